@@ -1,18 +1,16 @@
-library_sources = files(
-  'core/allocator.c', 'core/builtins.c', 'core/config.c', 'core/error.c', 'core/estimator.c',
-  'core/grid.c', 'core/heap.c', 'core/planner.c', 'core/prices.c', 'core/random.c',
-  'core/registry.c', 'core/ring.c', 'core/step_queues.c', 'core/tariff.c',
-  'costs/enter.c', 'costs/freight.c', 'costs/mean.c',
-  'heuristics/chebyshev.c', 'heuristics/embedding.c', 'heuristics/euclidean.c',
-  'heuristics/fastmap.c', 'heuristics/flood.c', 'heuristics/landmarks.c', 'heuristics/manhattan.c',
-  'heuristics/max.c', 'heuristics/octile.c', 'heuristics/perfect.c', 'heuristics/pivots.c',
-  'heuristics/zero.c',
-  'search/astar.c', 'search/best_first.c', 'search/best_first_instances.c', 'search/dijkstra.c',
-  'search/dstar_lite.c', 'search/dstar_lite_state.c', 'search/greedy.c', 'search/idastar.c',
-  'search/jps.c', 'search/jps_plus.c', 'search/jump_board.c', 'search/jump_queue.c',
-  'search/jump_search.c', 'search/null.c', 'search/wastar.c',
-  'smoothing/lines.c', 'smoothing/shortcuts.c', 'smoothing/smoother.c', 'smoothing/spline.c',
-)
+library_sources = files('search/null.c')
+foreach folder : [
+  'core',
+  'costs',
+  'heuristics',
+  'search/best_first',
+  'search/depth_first',
+  'search/incremental',
+  'search/jump',
+  'smoothing',
+]
+  subdir(folder)
+endforeach
 
 library_headers = include_directories('include')
 libm = cc.find_library('m', required: false)

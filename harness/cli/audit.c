@@ -1,9 +1,9 @@
 /* The audit runs in a child, so that a heuristic that crashes, hangs or prints spoils nothing. */
+#include "audit/output.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "report/audit_report.h"
-#include "run/deadline.h"
-#include "run/watchdog.h"
+#include "process/deadline.h"
+#include "process/watchdog.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* gridbench generate: writes the maps and queries of a problem as .map and .scen files. */
+#include "base/paths.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "experiment/paths.h"
 #include "experiment/recipe.h"
 #include "problems/map_file.h"
 

@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "plugins/plugins.h"
 #include "report/reference.h"
-#include "run/plugins.h"
 
 #include <stdio.h>
 #include <stdlib.h>

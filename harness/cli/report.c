@@ -1,7 +1,7 @@
 #include "base/files.h"
+#include "base/paths.h"
 #include "cli/commands.h"
 #include "cli/summary_flags.h"
-#include "experiment/paths.h"
 #include "report/html.h"
 
 static gb_status check_output(const char *path, gb_error *error) {

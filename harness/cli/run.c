@@ -1,11 +1,11 @@
 #include "run/run.h"
-#include "experiment/paths.h"
+#include "base/paths.h"
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "process/instructions.h"
 #include "report/summary.h"
 #include "run/findings.h"
-#include "run/instructions.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Experiments and algorithms that are given on a command line, and choosing a problem by name. */
-#include "experiment/paths.h"
+#include "base/paths.h"
 #include "experiment/reader.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* The `problems` list: turns each entry into recipes. */
-#include "experiment/paths.h"
+#include "base/paths.h"
 #include "experiment/reader.h"
 
 #include <inttypes.h>

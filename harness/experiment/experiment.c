@@ -2,9 +2,9 @@
 #include "analysis/claims.h"
 #include "analysis/regression_thresholds.h"
 #include "base/files.h"
-#include "experiment/paths.h"
+#include "base/paths.h"
 #include "experiment/reader.h"
-#include "run/plugins.h"
+#include "plugins/plugins.h"
 
 #include <inttypes.h>
 #include <string.h>

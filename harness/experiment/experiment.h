@@ -3,17 +3,12 @@
 #ifndef HARNESS_EXPERIMENT_EXPERIMENT_H
 #define HARNESS_EXPERIMENT_EXPERIMENT_H
 
-#include "experiment/yaml.h"
+#include "problems/problem.h"
 #include "referee/referee.h"
 
 #include <gridbench/registry.h>
 
-enum { EXPERIMENT_MAX_ALGORITHMS = 10000, EXPERIMENT_MAX_PROBLEMS = 100000 };
-
-/* One value of a sweep: weight = 1.5, heuristic.count = 8, density = 0.2, cost_model = mean. */
-typedef struct setting {
-    const char *key, *value;
-} setting;
+enum { EXPERIMENT_MAX_ALGORITHMS = 10000 };
 
 typedef struct algorithm {
     const char *label;
@@ -29,13 +24,6 @@ typedef struct query_limits {
     int64_t time_ns, expansions, memory_bytes;
     int64_t preparation_ns; /* for one algorithm on one map */
 } query_limits;
-
-/* A file that the results depend on. `path` can be opened from the current folder. */
-typedef struct input_file {
-    const char *path;
-    const char *kind; /* "map", "scenario", "patch", "image", "costs", "plugin" or "header" */
-    uint64_t hash;    /* as file_hash gives it */
-} input_file;
 
 /* What problem_load() makes one problem from; see experiment/recipe.h. */
 typedef struct recipe recipe;
@@ -108,6 +96,15 @@ gb_status experiment_read_specs(experiment *self, const char *const *specs,
  * `name` and `variant` may be NULL where there is no choice, and `query` is -1 for any. */
 gb_status experiment_find_problem(const experiment *self, const char *name, const char *variant,
                                   int64_t query, size_t *index, gb_error *error);
+
+/* Reads or generates the map, and makes and checks the queries. `index` is below the experiment's
+ * problem_count, and the experiment outlives the problem. Prints nothing, and gives the same
+ * problem every time. */
+gb_status problem_load(const experiment *source, size_t index, problem **result, gb_error *error);
+
+/* The same without making queries, so that its query_count may be 0. */
+gb_status problem_load_map(const experiment *source, size_t index, problem **result,
+                           gb_error *error);
 
 void experiment_destroy(experiment *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(experiment, experiment_destroy)

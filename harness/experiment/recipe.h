@@ -2,6 +2,7 @@
 #ifndef HARNESS_EXPERIMENT_RECIPE_H
 #define HARNESS_EXPERIMENT_RECIPE_H
 
+#include "experiment/experiment.h"
 #include "problems/generator.h"
 #include "problems/inflate.h"
 #include "problems/letters.h"

@@ -1,7 +1,7 @@
 /* The rules of a problem, in every combination of their sweeps. */
-#include "experiment/paths.h"
+#include "base/paths.h"
 #include "experiment/reader.h"
-#include "problems/rules.h"
+#include "experiment/rules.h"
 
 #include <gridbench/smoothing.h>
 

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "gate/protocol.h"
-#include "run/plugins_compile.h"
+#include "plugins/compile.h"
 
 #include <errno.h>
 #include <fcntl.h>

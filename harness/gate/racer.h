@@ -2,7 +2,7 @@
 #ifndef HARNESS_GATE_RACER_H
 #define HARNESS_GATE_RACER_H
 
-#include "run/process.h"
+#include "process/process.h"
 
 typedef enum reply_kind { REPLY_OK, REPLY_ERROR, REPLY_DIED, REPLY_SILENT } reply_kind;
 

@@ -3,8 +3,8 @@
 
 #include "base/files.h"
 #include "journey/journey.h"
+#include "plugins/plugins.h"
 #include "referee/referee.h"
-#include "run/plugins.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_JOURNEY_DOORS_H
 #define HARNESS_JOURNEY_DOORS_H
 
-#include "journey/spec.h"
+#include "problems/journey_spec.h"
 
 /* The rectangles that are drawn in these letters. */
 GArray *doors_marked(const gb_terrain *terrain, const uint8_t *letters, size_t letter_count);

@@ -3,8 +3,8 @@
 #include "journey/patched.h"
 #include "journey/walker.h"
 #include "problems/queries.h"
-#include "run/instructions.h"
-#include "run/smoothing.h"
+#include "process/instructions.h"
+#include "trial/smoothing.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef HARNESS_JOURNEY_JOURNEY_H
 #define HARNESS_JOURNEY_JOURNEY_H
 
-#include "run/measure.h"
 #include "store/rows.h"
+#include "trial/measure.h"
 
 static inline bool problem_changes(const problem *task) {
     return task->journey || task->dynamic;

@@ -1,6 +1,6 @@
 #include "journey/sensor.h"
 
-#include "run/measure.h"
+#include "trial/measure.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "journey/stage.h"
 
-#include "run/instructions.h"
+#include "process/instructions.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define HARNESS_JOURNEY_STAGE_H
 
 #include "referee/referee.h"
-#include "run/measure.h"
+#include "trial/measure.h"
 
 typedef struct edit {
     gb_cell cell;

@@ -1,7 +1,7 @@
 #include "journey/trip.h"
 
 #include "journey/sensor.h"
-#include "run/instructions.h"
+#include "process/instructions.h"
 
 #include <math.h>
 

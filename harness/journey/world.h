@@ -2,7 +2,7 @@
 #ifndef HARNESS_JOURNEY_WORLD_H
 #define HARNESS_JOURNEY_WORLD_H
 
-#include "problems/problem.h"
+#include "experiment/experiment.h"
 
 typedef struct world world;
 

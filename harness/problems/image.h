@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_IMAGE_H
 #define HARNESS_PROBLEMS_IMAGE_H
 
-#include "experiment/experiment.h"
+#include "problems/input.h"
 
 typedef struct grey_image {
     int32_t width, height;

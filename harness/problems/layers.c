@@ -1,6 +1,6 @@
 #include "problems/layers.h"
 
-#include "experiment/paths.h"
+#include "base/paths.h"
 #include "problems/image.h"
 #include "problems/letters.h"
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_LAYERS_H
 #define HARNESS_PROBLEMS_LAYERS_H
 
-#include "experiment/experiment.h"
+#include "problems/input.h"
 
 /* Gives the terrain the layers of `node`, which may be NULL. They belong to the arena. Appends an
  * input_file to `inputs` for each image. */

@@ -2,7 +2,7 @@
 #ifndef HARNESS_PROBLEMS_LETTERS_H
 #define HARNESS_PROBLEMS_LETTERS_H
 
-#include "experiment/experiment.h"
+#include "problems/input.h"
 
 /* Users write printable ASCII. The bytes above it are given out here. */
 enum {

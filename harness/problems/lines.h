@@ -3,7 +3,7 @@
 #ifndef HARNESS_PROBLEMS_LINES_H
 #define HARNESS_PROBLEMS_LINES_H
 
-#include "experiment/experiment.h"
+#include "problems/input.h"
 
 typedef struct line_reader {
     char *text; /* the current line, never empty; NULL at the end of the file */

@@ -1,7 +1,7 @@
 #include "problems/occupancy.h"
 
 #include "base/files.h"
-#include "experiment/paths.h"
+#include "base/paths.h"
 #include "problems/image.h"
 
 #include <math.h>

@@ -2,8 +2,13 @@
 #ifndef HARNESS_PROBLEMS_PROBLEM_H
 #define HARNESS_PROBLEMS_PROBLEM_H
 
-#include "experiment/experiment.h"
-#include "journey/spec.h"
+#include "problems/input.h"
+#include "problems/journey_spec.h"
+
+/* One value of a sweep: weight = 1.5, heuristic.count = 8, density = 0.2, cost_model = mean. */
+typedef struct setting {
+    const char *key, *value;
+} setting;
 
 typedef struct problem_query {
     int64_t index;        /* in its source */
@@ -73,15 +78,6 @@ typedef struct problem {
 
     yaml_arena *arena;
 } problem;
-
-/* Reads or generates the map, and makes and checks the queries. `index` is below the experiment's
- * problem_count, and the experiment outlives the problem. Prints nothing, and gives the same
- * problem every time. */
-gb_status problem_load(const experiment *source, size_t index, problem **result, gb_error *error);
-
-/* The same without making queries, so that its query_count may be 0. */
-gb_status problem_load_map(const experiment *source, size_t index, problem **result,
-                           gb_error *error);
 
 void problem_destroy(problem *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(problem, problem_destroy)

@@ -2,6 +2,7 @@
 
 #include "problems/letters.h"
 #include "problems/region.h"
+#include "referee/referee.h"
 
 #include <inttypes.h>
 #include <math.h>

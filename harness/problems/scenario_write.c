@@ -3,6 +3,7 @@
 #include "problems/letters.h"
 #include "problems/queries.h"
 #include "problems/scenario.h"
+#include "referee/referee.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "journey/journey.h"
-#include "run/instructions.h"
-#include "run/machine.h"
+#include "process/instructions.h"
+#include "process/machine.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "journey/journey.h"
-#include "run/deadline.h"
-#include "run/instructions.h"
+#include "process/deadline.h"
+#include "process/instructions.h"
 #include "store/rows.h"
 
 #include <stdio.h>

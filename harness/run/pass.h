@@ -3,11 +3,11 @@
 #ifndef HARNESS_RUN_PASS_H
 #define HARNESS_RUN_PASS_H
 
+#include "process/watchdog.h"
 #include "referee/referee.h"
-#include "run/measure.h"
 #include "run/schedule.h"
-#include "run/smoothing.h"
-#include "run/watchdog.h"
+#include "trial/measure.h"
+#include "trial/smoothing.h"
 
 /* A problem, ready to be run. */
 typedef struct venue {

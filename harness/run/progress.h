@@ -2,7 +2,7 @@
 #ifndef HARNESS_RUN_PROGRESS_H
 #define HARNESS_RUN_PROGRESS_H
 
-#include "problems/problem.h"
+#include "experiment/experiment.h"
 
 /* An amount of work. Scenarios are sorted by length, so a count alone would promise too much. */
 typedef struct workload {

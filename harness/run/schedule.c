@@ -1,6 +1,6 @@
 #include "run/schedule.h"
 
-#include "run/process.h"
+#include "process/process.h"
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "problems/queries.h"
-#include "run/instructions.h"
+#include "process/instructions.h"
 #include "store/columns.h"
 
 #include <math.h>

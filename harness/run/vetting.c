@@ -1,8 +1,8 @@
 #include "run/vetting.h"
 
-#include "run/deadline.h"
-#include "run/machine.h"
-#include "run/measure.h"
+#include "process/deadline.h"
+#include "process/machine.h"
+#include "trial/measure.h"
 
 #include <stdio.h>
 

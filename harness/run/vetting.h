@@ -2,8 +2,8 @@
 #ifndef HARNESS_RUN_VETTING_H
 #define HARNESS_RUN_VETTING_H
 
-#include "problems/problem.h"
-#include "run/watchdog.h"
+#include "experiment/experiment.h"
+#include "process/watchdog.h"
 
 typedef struct vetting {
     int64_t straight_step, diagonal_step, quanta; /* of the grid; -1 if it is broken */

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "journey/journey.h"
-#include "run/machine.h"
+#include "process/machine.h"
 #include "run/scoring.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "solve/attempt.h"
 
 #include "journey/journey.h"
+#include "process/deadline.h"
+#include "process/process.h"
 #include "report/trace.h"
-#include "run/deadline.h"
-#include "run/process.h"
-#include "run/smoothing.h"
+#include "trial/smoothing.h"
 
 #include <stdio.h>
 

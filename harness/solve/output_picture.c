@@ -1,8 +1,8 @@
-#include "journey/draw.h"
 #include "report/picture.h"
 #include "report/table_escape.h"
-#include "run/measure.h"
+#include "solve/draw_journey.h"
 #include "solve/output.h"
+#include "trial/measure.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 #include "solve/request.h"
-#include "experiment/paths.h"
+#include "base/paths.h"
 
 #include "store/results.h"
 

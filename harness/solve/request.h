@@ -2,7 +2,7 @@
 #ifndef HARNESS_SOLVE_REQUEST_H
 #define HARNESS_SOLVE_REQUEST_H
 
-#include "problems/problem.h"
+#include "experiment/experiment.h"
 
 /* As on the command line. Lists end with NULL, and anything but `source` may be NULL. */
 typedef struct solve_arguments {

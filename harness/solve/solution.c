@@ -1,9 +1,9 @@
 #include "solve/solution.h"
 
-#include "run/measure.h"
-#include "run/memory.h"
-#include "run/watchdog.h"
+#include "process/memory.h"
+#include "process/watchdog.h"
 #include "solve/attempt.h"
+#include "trial/measure.h"
 
 #include <math.h>
 

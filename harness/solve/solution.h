@@ -4,9 +4,9 @@
 #define HARNESS_SOLVE_SOLUTION_H
 
 #include "referee/referee.h"
-#include "run/smoothing.h"
 #include "solve/request.h"
 #include "store/rows.h"
+#include "trial/smoothing.h"
 
 /* It holds no pointers, and crosses a pipe. */
 typedef struct solution_figures {

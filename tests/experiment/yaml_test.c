@@ -1,4 +1,4 @@
-#include "experiment/yaml.h"
+#include "base/yaml.h"
 #include "support/program.h"
 
 SCRATCH_SUITE(yaml);

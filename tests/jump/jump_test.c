@@ -1,5 +1,5 @@
 /* The jump searches' open list, and their answers on larger maps. */
-#include "../../algorithms/search/jump_queue.h"
+#include "../../algorithms/search/jump/jump_queue.h"
 #include "../support/program.h"
 #include "../support/world.h"
 

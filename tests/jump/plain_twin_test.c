@@ -1,6 +1,6 @@
 /* Jump point search as the papers give it, cell by cell and with a scanned open list. The tuned
  * searches must expand the same nodes in the same order. */
-#include "../../algorithms/search/jump_board.h"
+#include "../../algorithms/search/jump/jump_board.h"
 #include "../support/world.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "run/plugins.h"
+#include "plugins/plugins.h"
 #include "support/program.h"
 
 SCRATCH_SUITE(loading);

@@ -1,5 +1,5 @@
 /* D* Lite's queue against its plain twin, a scan of all cells. */
-#include "../../algorithms/search/dstar_lite_queue.h"
+#include "../../algorithms/search/incremental/dstar_lite_queue.h"
 
 #include <criterion/criterion.h>
 

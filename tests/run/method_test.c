@@ -1,6 +1,6 @@
 /* The rules of measurement. No test here depends on how fast the machine is. */
 #include "base/clock.h"
-#include "run/memory.h"
+#include "process/memory.h"
 #include "support/exported.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef TESTS_SUPPORT_INPUTS_H
 #define TESTS_SUPPORT_INPUTS_H
 
-#include "problems/problem.h"
+#include "experiment/experiment.h"
 #include "program.h"
 
 experiment *parse_experiment(const char *text);

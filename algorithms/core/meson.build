@@ -1,0 +1,16 @@
+library_sources += files(
+  'allocator.c',
+  'builtins.c',
+  'config.c',
+  'error.c',
+  'estimator.c',
+  'grid.c',
+  'heap.c',
+  'planner.c',
+  'prices.c',
+  'random.c',
+  'registry.c',
+  'ring.c',
+  'step_queues.c',
+  'tariff.c',
+)

@@ -1,0 +1,5 @@
+library_sources += files(
+  'enter.c',
+  'freight.c',
+  'mean.c',
+)

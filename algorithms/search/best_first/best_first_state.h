@@ -1,0 +1,58 @@
+/* What best_first.c prepares for the loop in best_first_loop.h. */
+#ifndef GRIDBENCH_SEARCH_BEST_FIRST_STATE_H
+#define GRIDBENCH_SEARCH_BEST_FIRST_STATE_H
+
+#include "../../core/nodes.h"
+#include "../../core/open_list.h"
+#include "best_first.h"
+
+/* What becomes of a closed node when a cheaper way to it turns up. */
+typedef enum closing {
+    CLOSED_IS_FINAL, /* that cannot happen: keys never fall along a path */
+    CLOSED_STAYS,
+    CLOSED_REOPENS
+} closing;
+
+typedef enum estimating { NO_ESTIMATE, BY_FORMULA, BY_CALL } estimating;
+
+/* All that the loop branches on. In a specialised instance, these are constants. */
+typedef struct variant {
+    gb_open_kind open_list;
+    gb_tie_break tie_break;
+    closing closed;
+    estimating estimate;
+    bool uniform, weighted_key;
+    bool hashed, pathmax, traced;
+} variant;
+
+typedef struct best_first best_first;
+typedef gb_outcome best_first_instance(best_first *search, const gb_query *query,
+                                       gb_result *result);
+
+struct best_first {
+    /* Copies of what the loop reads, so that one pointer reaches it all. */
+    gb_grid grid;
+    gb_query query;
+    gb_formula formula;
+    gb_point steps[8];
+
+    gb_estimator *heuristic;
+    gb_allocator *allocator;
+    variant variant;
+    best_first_instance *instance;
+    gb_cost g_weight, h_weight;
+    int64_t max_nodes;
+    gb_nodes nodes;
+    gb_cost *raised_h; /* for pathmax, beside the nodes */
+    gb_open_list open;
+    int64_t node_bytes;
+    void *block; /* holds the nodes and all that stands beside them */
+};
+
+/* The fastest copy of the loop for a variant. */
+best_first_instance *gb_best_first_instance(variant is);
+
+/* The copy that serves every variant, and the only one that traces. */
+best_first_instance gb_best_first_find_any;
+
+#endif

@@ -1,0 +1,8 @@
+library_sources += files(
+  'astar.c',
+  'best_first.c',
+  'best_first_instances.c',
+  'dijkstra.c',
+  'greedy.c',
+  'wastar.c',
+)

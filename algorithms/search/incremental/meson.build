@@ -1,0 +1,4 @@
+library_sources += files(
+  'dstar_lite.c',
+  'dstar_lite_state.c',
+)

@@ -1,0 +1,6 @@
+library_sources += files(
+  'lines.c',
+  'shortcuts.c',
+  'smoother.c',
+  'spline.c',
+)

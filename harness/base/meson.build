@@ -1,0 +1,8 @@
+harness_sources += files(
+  'errors.c',
+  'files.c',
+  'paths.c',
+  'yaml_parse.c',
+  'yaml_tree.c',
+  'yaml_values.c',
+)

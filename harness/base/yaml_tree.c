@@ -1,0 +1,183 @@
+/* The arena, and making, searching and writing nodes. */
+#include "base/yaml.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 16384 };
+
+struct yaml_arena {
+    GPtrArray *blocks;
+    char *unused;
+    size_t unused_bytes;
+};
+
+yaml_arena *yaml_arena_create(void) {
+    yaml_arena *arena = g_new0(yaml_arena, 1);
+    arena->blocks = g_ptr_array_new_with_free_func(g_free);
+    return arena;
+}
+
+void yaml_arena_destroy(yaml_arena *arena) {
+    if (arena) {
+        g_ptr_array_unref(arena->blocks);
+        g_free(arena);
+    }
+}
+
+void *yaml_keep(yaml_arena *arena, void *block) {
+    g_ptr_array_add(arena->blocks, block);
+    return block;
+}
+
+void *yaml_allocate(yaml_arena *arena, size_t count, size_t size) {
+    if (count > CHUNK_BYTES / 8 / size) {
+        return yaml_keep(arena, g_malloc0_n(count, size));
+    }
+    size_t bytes = (count * size + alignof(int64_t) - 1) / alignof(int64_t) * alignof(int64_t);
+    if (bytes >= arena->unused_bytes) {
+        arena->unused = yaml_keep(arena, g_malloc0(CHUNK_BYTES));
+        arena->unused_bytes = CHUNK_BYTES;
+    }
+    void *room = arena->unused;
+    arena->unused += bytes;
+    arena->unused_bytes -= bytes;
+    return room;
+}
+
+const char *yaml_format(yaml_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return yaml_keep(arena, text);
+}
+
+void *yaml_keep_array(yaml_arena *arena, GArray *array, size_t *count) {
+    return yaml_keep(arena, g_array_steal(array, count));
+}
+
+const yaml_node *yaml_new_scalar(yaml_arena *arena, const char *text, location where) {
+    size_t size = strlen(text) + 1;
+    yaml_node *node = yaml_allocate(arena, 1, sizeof *node);
+    *node = (yaml_node){.kind = YAML_SCALAR, .where = where};
+    node->text = memcpy(yaml_allocate(arena, size, 1), text, size);
+    return node;
+}
+
+static const yaml_node **copy_nodes(yaml_arena *arena, const yaml_node *const *nodes,
+                                    size_t count) {
+    const yaml_node **copy = yaml_allocate(arena, count, sizeof *copy);
+    for (size_t i = 0; i < count; i++) {
+        copy[i] = nodes[i];
+    }
+    return copy;
+}
+
+const yaml_node *yaml_new_list(yaml_arena *arena, const yaml_node *const *items, size_t count,
+                               location where) {
+    yaml_node *node = yaml_allocate(arena, 1, sizeof *node);
+    *node = (yaml_node){.kind = YAML_LIST, .where = where, .count = count};
+    node->items = copy_nodes(arena, items, count);
+    return node;
+}
+
+const yaml_node *yaml_new_mapping(yaml_arena *arena, const yaml_node *const *keys,
+                                  const yaml_node *const *values, size_t count, location where) {
+    yaml_node *node = yaml_allocate(arena, 1, sizeof *node);
+    *node = (yaml_node){.kind = YAML_MAPPING, .where = where, .count = count};
+    node->keys = copy_nodes(arena, keys, count);
+    node->items = copy_nodes(arena, values, count);
+    return node;
+}
+
+const yaml_node *yaml_with(yaml_arena *arena, const yaml_node *mapping, const char *key,
+                           const yaml_node *value) {
+    location where = mapping ? mapping->where : value ? value->where : (location){0};
+    size_t old_count = mapping ? mapping->count : 0;
+    yaml_node *node = yaml_allocate(arena, 1, sizeof *node);
+    *node = (yaml_node){.kind = YAML_MAPPING, .where = where};
+    node->keys = yaml_allocate(arena, old_count + 1, sizeof *node->keys);
+    node->items = yaml_allocate(arena, old_count + 1, sizeof *node->items);
+    for (size_t i = 0; i < old_count; i++) {
+        bool replaced = strcmp(mapping->keys[i]->text, key) == 0;
+        if (!replaced || value) {
+            node->keys[node->count] = mapping->keys[i];
+            node->items[node->count++] = replaced ? value : mapping->items[i];
+        }
+    }
+    if (value && !yaml_get(mapping, key)) {
+        node->keys[node->count] = yaml_new_scalar(arena, key, value->where);
+        node->items[node->count++] = value;
+    }
+    return node;
+}
+
+const yaml_node *yaml_get(const yaml_node *mapping, const char *key) {
+    for (size_t i = 0; mapping && mapping->kind == YAML_MAPPING && i < mapping->count; i++) {
+        if (strcmp(mapping->keys[i]->text, key) == 0) {
+            return mapping->items[i];
+        }
+    }
+    return NULL;
+}
+
+size_t yaml_count(const yaml_node *node) {
+    if (!node) {
+        return 0;
+    }
+    return node->kind == YAML_LIST ? node->count : 1;
+}
+
+const yaml_node *yaml_item(const yaml_node *node, size_t index) {
+    return node->kind == YAML_LIST ? node->items[index] : node;
+}
+
+static bool needs_quotes(const char *text) {
+    static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-+/";
+    return !*text || text[strspn(text, plain)] || strcmp(text, "-") == 0 ||
+           g_str_has_prefix(text, "---") || g_str_has_prefix(text, "...");
+}
+
+static void write_scalar(GString *line, const char *text) {
+    if (!needs_quotes(text)) {
+        g_string_append(line, text);
+        return;
+    }
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_string_append_c(line, '"');
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        if (letter == '"' || letter == '\\') {
+            g_string_append_printf(line, "\\%c", *at);
+        } else if (letter == ' ' || (g_unichar_isprint(letter) && !g_unichar_isspace(letter))) {
+            g_string_append_unichar(line, letter);
+        } else {
+            g_string_append_printf(line, "\\U%08X", letter);
+        }
+    }
+    g_string_append_c(line, '"');
+}
+
+static void write_node(GString *line, const yaml_node *node) {
+    if (node->kind == YAML_SCALAR) {
+        write_scalar(line, node->text);
+        return;
+    }
+    g_string_append_c(line, node->kind == YAML_LIST ? '[' : '{');
+    for (size_t i = 0; i < node->count; i++) {
+        g_string_append(line, i ? ", " : "");
+        if (node->kind == YAML_MAPPING) {
+            write_scalar(line, node->keys[i]->text);
+            g_string_append(line, ": ");
+        }
+        write_node(line, node->items[i]);
+    }
+    g_string_append_c(line, node->kind == YAML_LIST ? ']' : '}');
+}
+
+char *yaml_to_line(const yaml_node *node) {
+    GString *line = g_string_new(NULL);
+    write_node(line, node);
+    return g_string_free(line, FALSE);
+}

@@ -1,0 +1,5 @@
+harness_sources += files(
+  'compile.c',
+  'gppc_dynamic.c',
+  'plugins.c',
+)

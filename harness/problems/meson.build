@@ -1,0 +1,18 @@
+harness_sources += files(
+  'frame.c',
+  'generator.c',
+  'generator_keys.c',
+  'image.c',
+  'inflate.c',
+  'journey_spec.c',
+  'layers.c',
+  'letters.c',
+  'lines.c',
+  'map_file.c',
+  'occupancy.c',
+  'problem.c',
+  'queries.c',
+  'region.c',
+  'scenario.c',
+  'scenario_write.c',
+)

@@ -1,0 +1,84 @@
+#include "process/memory.h"
+
+#include "base/clock.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    SMALL_PAGE = 4096,
+    HUGE_PAGE = 2 << 20,
+    LARGE_BLOCK = HUGE_PAGE / 4,
+    /* Beyond this part of the machine's memory, fitting in matters more than page faults. */
+    TOUCHED_PART = 8
+};
+
+static size_t in_huge_pages(size_t size) {
+    return (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
+static char *map_on_huge_pages(size_t size) {
+    size_t length = in_huge_pages(size);
+    char *area =
+        mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (area == MAP_FAILED) {
+        return NULL;
+    }
+    size_t before = in_huge_pages((uintptr_t)area) - (uintptr_t)area;
+    if (before) {
+        munmap(area, before);
+    }
+    munmap(area + before + length, HUGE_PAGE - before);
+    madvise(area + before, length, MADV_HUGEPAGE);
+    return area + before;
+}
+
+static void touch_pages(volatile char *block, size_t size) {
+    for (size_t offset = 0; offset < size; offset += SMALL_PAGE) {
+        block[offset] = 0;
+    }
+    block[size - 1] = 0;
+}
+
+static void *allocate(void *user, size_t size) {
+    search_memory *memory = user;
+    if (size > SIZE_MAX / 2) {
+        return NULL;
+    }
+    bool grows = memory->held + size > memory->most_held;
+    int64_t start = grows ? clock_ns() : 0;
+    char *block = size >= LARGE_BLOCK ? map_on_huge_pages(size) : calloc(1, size);
+    if (!block) {
+        return NULL;
+    }
+    if (size > 0 && size <= memory->largest_touched) {
+        touch_pages(block, size);
+    }
+    memory->allocations++;
+    memory->held += size;
+    if (grows) {
+        memory->most_held = memory->held;
+        memory->growth_ns += clock_ns() - start;
+    }
+    return block;
+}
+
+static void release(void *user, void *block, size_t size) {
+    search_memory *memory = user;
+    memory->held -= size;
+    if (size >= LARGE_BLOCK) {
+        munmap(block, in_huge_pages(size));
+    } else {
+        free(block);
+    }
+}
+
+void search_memory_init(search_memory *memory, size_t limit) {
+    *memory = (search_memory){
+        .allocator = {.allocate = allocate, .release = release, .user = memory, .limit = limit},
+        .largest_touched = (size_t)machine_memory_bytes() / TOUCHED_PART};
+}
+
+int64_t search_clock_ns(const search_memory *memory) {
+    return clock_ns() - memory->growth_ns;
+}

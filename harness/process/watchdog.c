@@ -1,0 +1,103 @@
+#include "process/watchdog.h"
+
+#include "base/clock.h"
+#include "process/machine.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LOOK_EVERY_MS = 50 };
+
+/* Counts how often this process has been continued after a stop. */
+static volatile sig_atomic_t continuations;
+
+static void on_continue(int signal_number) {
+    (void)signal_number;
+    continuations++;
+}
+
+static void enter_child(void *user, int channel) {
+    const watchdog *self = user;
+    machine_offer_as_victim();
+    self->body(self->body_user, channel);
+}
+
+gb_status watchdog_start(watchdog *self, process_body *body, void *user, gb_error *error) {
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = on_continue, .sa_flags = SA_RESTART},
+              NULL);
+    self->body = body;
+    self->body_user = user;
+    self->inherited_bytes = machine_private_bytes(getpid());
+    self->memory_kills = machine_memory_kills();
+    self->next_look = clock_ns() + (int64_t)LOOK_EVERY_MS * 1000000;
+    watchdog_forget_stops(self);
+    return process_start(&self->child, enter_child, self, error);
+}
+
+void watchdog_forget_stops(watchdog *self) {
+    self->continuations = continuations;
+}
+
+bool watchdog_saw_stop(const watchdog *self) {
+    return self->continuations != continuations;
+}
+
+static bool misbehaves(watchdog *self, fault *found) {
+    if (self->ends_after_stop && watchdog_saw_stop(self)) {
+        *found = (fault){.outcome = GB_CRASHED, .from_outside = true, .reason = "was suspended"};
+        return true;
+    }
+    int64_t now = clock_ns();
+    if (now < self->next_look) {
+        return false;
+    }
+    self->next_look = now + (int64_t)LOOK_EVERY_MS * 1000000;
+    int64_t kill_at = *self->kill_at;
+    if (kill_at && now > kill_at) {
+        *found = (fault){.outcome = GB_TIME_LIMIT,
+                         .reason = "did not stop at its time limit and was killed"};
+        return true;
+    }
+    if (machine_private_bytes(self->child.id) - self->inherited_bytes > self->allowed_bytes) {
+        *found = (fault){.outcome = GB_MEMORY_LIMIT,
+                         .reason = "went over its memory limit and was killed"};
+        return true;
+    }
+    return false;
+}
+
+static fault cause_of_death(const watchdog *self, int wait_status) {
+    bool killed = WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == SIGKILL;
+    if (killed && machine_memory_kills() > self->memory_kills) {
+        return (fault){.outcome = GB_MEMORY_LIMIT,
+                       .from_outside = true,
+                       .reason = "was killed by the kernel for lack of memory"};
+    }
+    fault found = {.outcome = GB_CRASHED, .from_outside = killed};
+    g_autofree char *reason = process_explain(wait_status);
+    g_strlcpy(found.reason, reason, sizeof found.reason);
+    return found;
+}
+
+bool watchdog_receive(watchdog *self, GByteArray *message, fault *found) {
+    struct pollfd channel = {.fd = self->child.channel, .events = POLLIN};
+    for (bool waited = false;; waited = true) {
+        if (misbehaves(self, found)) {
+            process_stop(&self->child);
+            return false;
+        }
+        if (waited && self->while_waiting) {
+            self->while_waiting(self->user);
+        }
+        if (poll(&channel, 1, LOOK_EVERY_MS) > 0) {
+            break;
+        }
+    }
+    if (message_receive(channel.fd, message)) {
+        return true;
+    }
+    *found = cause_of_death(self, process_stop(&self->child));
+    return false;
+}

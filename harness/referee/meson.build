@@ -1,0 +1,6 @@
+harness_sources += files(
+  'curve.c',
+  'dijkstra.c',
+  'referee.c',
+  'verdict.c',
+)

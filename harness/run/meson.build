@@ -1,0 +1,15 @@
+harness_sources += files(
+  'contestant.c',
+  'crew.c',
+  'findings.c',
+  'pass.c',
+  'progress.c',
+  'provenance.c',
+  'run.c',
+  'schedule.c',
+  'scoring.c',
+  'survey.c',
+  'tally.c',
+  'vetting.c',
+  'worker.c',
+)

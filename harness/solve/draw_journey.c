@@ -1,0 +1,77 @@
+#include "solve/draw_journey.h"
+
+#include "journey/sensor.h"
+#include "journey/walker.h"
+#include "report/picture.h"
+#include "store/rows.h"
+
+#include <inttypes.h>
+
+static char *describe(const trip *log) {
+    GString *note = g_string_new(NULL);
+    if (log->arrived) {
+        g_string_printf(note, "cost %.1f", log->end.cost);
+    } else {
+        g_string_assign(note, status_names[trip_last_plan(log)->judged.answer.outcome]);
+    }
+    guint replans = log->plans->len - 1;
+    g_string_append_printf(note, ", %u replan%s", replans, replans == 1 ? "" : "s");
+    if (log->expanded >= 0) {
+        g_string_append_printf(note, ", %" PRId64 " expanded", log->expanded);
+    }
+    return g_string_free(note, FALSE);
+}
+
+static const gb_point *keep_points(yaml_arena *arena, const GArray *points) {
+    return yaml_keep(arena, g_memdup2(points->data, points->len * sizeof(gb_point)));
+}
+
+static const gb_terrain *keep_terrain(yaml_arena *arena, const gb_terrain *terrain) {
+    gb_terrain *copy = yaml_keep(arena, g_memdup2(terrain, sizeof *terrain));
+    size_t cells = (size_t)terrain->width * (size_t)terrain->height;
+    copy->letters = yaml_keep(arena, g_memdup2(terrain->letters, cells));
+    return copy;
+}
+
+static gb_status fill_panel(const experiment *source, const problem *task,
+                            const problem_query *query, const algorithm *chosen, yaml_arena *arena,
+                            journey_panel *panel, gb_error *error) {
+    g_autoptr(walker) journeys = NULL;
+    const trip *log = NULL;
+    TRY(walker_create(source, task, chosen->config, &journeys, error));
+    TRY(walker_travel(journeys, query, &log, error));
+
+    gb_point *replans = yaml_keep(arena, g_new(gb_point, log->plans->len));
+    for (guint i = 1; i < log->plans->len; i++) {
+        replans[i - 1] = trip_plan(log, i)->made_at.position;
+    }
+    *panel = (journey_panel){.label = chosen->label,
+                             .note = yaml_keep(arena, describe(log)),
+                             .terrain = keep_terrain(arena, world_terrain(journeys->outside)),
+                             .original = task->terrain.letters,
+                             .start = query->start,
+                             .goal = query->goal,
+                             .walk = keep_points(arena, log->stood),
+                             .walk_count = log->stood->len,
+                             .replans = replans,
+                             .replan_count = log->plans->len - 1,
+                             .first_plan = keep_points(arena, log->first_path),
+                             .first_plan_count = log->first_path->len};
+    if (task->journey->known < 1) {
+        panel->seen =
+            yaml_keep(arena, sensor_coverage(source, task, panel->walk, panel->walk_count));
+    }
+    return GB_OK;
+}
+
+gb_status journey_draw(const experiment *source, const problem *task, const problem_query *query,
+                       const algorithm *algorithms, size_t count, const char *title,
+                       figure **picture, gb_error *error) {
+    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    journey_panel *panels = yaml_keep(arena, g_new0(journey_panel, count));
+    for (size_t i = 0; i < count; i++) {
+        TRY(fill_panel(source, task, query, &algorithms[i], arena, &panels[i], error));
+    }
+    *picture = picture_journeys(panels, count, title);
+    return GB_OK;
+}

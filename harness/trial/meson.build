@@ -1,0 +1,4 @@
+harness_sources += files(
+  'measure.c',
+  'smoothing.c',
+)
