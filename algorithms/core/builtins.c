@@ -19,6 +19,7 @@
     X(gb_heuristic, gb_landmarks) \
     X(gb_heuristic, gb_fastmap)   \
     X(gb_heuristic, gb_max)       \
+    X(gb_heuristic, gb_scaled)    \
     X(gb_heuristic, gb_perfect)   \
     X(gb_cost_model, gb_enter)    \
     X(gb_cost_model, gb_mean)     \

@@ -1,5 +1,5 @@
 /* A heuristic at work on one grid. */
-#include <gridbench/heuristic.h>
+#include "estimator.h"
 
 #include "builtins.h"
 
@@ -101,6 +101,13 @@ gb_status gb_estimator_create(const gb_setup *setup, gb_estimator **estimator, g
     }
     *estimator = &self->estimator;
     return GB_OK;
+}
+
+void gb_estimator_offer_formula(gb_estimator *estimator, gb_formula formula) {
+    if (is_in_range(formula, ((owned_estimator *)estimator)->setup.grid)) {
+        estimator->has_formula = true;
+        estimator->formula = formula;
+    }
 }
 
 void gb_estimator_destroy(gb_estimator *estimator) {

@@ -10,5 +10,6 @@ library_sources += files(
   'octile.c',
   'perfect.c',
   'pivots.c',
+  'scaled.c',
   'zero.c',
 )
