@@ -4,8 +4,6 @@ harness_sources += files(
   'claims.c',
   'claims_check.c',
   'grouping.c',
-  'keys.c',
-  'measure.c',
   'metrics.c',
   'published.c',
   'queries.c',

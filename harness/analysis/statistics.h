@@ -3,6 +3,7 @@
 #define HARNESS_ANALYSIS_STATISTICS_H
 
 #include "analysis/quantity.h"
+#include "experiment/statistic.h"
 
 #include <gridbench/base.h>
 
@@ -12,29 +13,5 @@ double statistics_quantile(double *values, size_t count, double fraction);
 
 /* The value that Student's t stays below with this probability. */
 double student_quantile(double probability, double degrees);
-
-typedef enum statistic_kind {
-    STATISTIC_MEAN,
-    STATISTIC_GEOMETRIC_MEAN, /* of the positive values */
-    STATISTIC_QUANTILE,
-    STATISTIC_MINIMUM,
-    STATISTIC_MAXIMUM
-} statistic_kind;
-
-/* A zeroed one is the mean. */
-typedef struct statistic {
-    statistic_kind kind;
-    double fraction; /* of a quantile; 0.5 is the median */
-} statistic;
-
-static inline bool statistic_is_extreme(statistic named) {
-    return named.kind == STATISTIC_MINIMUM || named.kind == STATISTIC_MAXIMUM;
-}
-
-/* Reads mean, geomean, median, min, max, or a percentile such as p95. */
-gb_status statistic_parse(const char *text, statistic *result, gb_error *error);
-
-/* The name that statistic_parse reads. The caller frees it with g_free. */
-char *statistic_name(statistic named);
 
 #endif

@@ -3,9 +3,10 @@
 #ifndef HARNESS_ANALYSIS_SUMMARY_H
 #define HARNESS_ANALYSIS_SUMMARY_H
 
-#include "analysis/keys.h"
-#include "analysis/measure.h"
 #include "analysis/queries.h"
+#include "analysis/statistics.h"
+#include "experiment/keys.h"
+#include "experiment/measure.h"
 
 typedef struct summary_request {
     const measure *measures;

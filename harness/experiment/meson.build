@@ -4,9 +4,12 @@ harness_sources += files(
   'config.c',
   'entries.c',
   'experiment.c',
+  'keys.c',
   'labels.c',
+  'measure.c',
   'problem_load.c',
   'rules.c',
+  'statistic.c',
   'sweep.c',
   'variants.c',
 )

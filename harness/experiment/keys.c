@@ -1,4 +1,4 @@
-#include "analysis/keys.h"
+#include "experiment/keys.h"
 
 #include "base/errors.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/measure.h"
+#include "experiment/measure.h"
 
 #include "base/errors.h"
 

@@ -1,7 +1,7 @@
 /* What results are grouped and filtered by: problem, variant, map, family, bucket, a swept setting
  * of the problems or an option of the algorithms. */
-#ifndef HARNESS_ANALYSIS_KEYS_H
-#define HARNESS_ANALYSIS_KEYS_H
+#ifndef HARNESS_EXPERIMENT_KEYS_H
+#define HARNESS_EXPERIMENT_KEYS_H
 
 #include "store/catalog.h"
 

@@ -1,9 +1,9 @@
 /* One figure of a table: a statistic of a metric, alone or against a baseline. */
-#ifndef HARNESS_ANALYSIS_MEASURE_H
-#define HARNESS_ANALYSIS_MEASURE_H
+#ifndef HARNESS_EXPERIMENT_MEASURE_H
+#define HARNESS_EXPERIMENT_MEASURE_H
 
 #include "analysis/metrics.h"
-#include "analysis/statistics.h"
+#include "experiment/statistic.h"
 
 typedef enum measure_kind {
     MEASURE_VALUE,  /* over the queries that the algorithm solved */
