@@ -1,6 +1,8 @@
 /* Values for a descriptor's options: parsing, range checks and look-up. */
 #include <gridbench/option.h>
 
+#include "descriptor.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -22,6 +24,7 @@ typedef struct setting {
 
 struct gb_config {
     const gb_descriptor *descriptor;
+    gb_any_descriptor padded;
     size_t option_count;
     double *numbers; /* of each setting's first value; it lies after the settings */
     setting settings[];
@@ -151,6 +154,7 @@ static gb_config *create_empty(const gb_descriptor *descriptor) {
     gb_config *config = calloc(1, sizeof *config + count * (sizeof(setting) + sizeof(double)));
     if (config) {
         config->descriptor = descriptor;
+        gb_descriptor_pad(descriptor, &config->padded);
         config->option_count = count;
         config->numbers = (double *)(config->settings + count);
     }
@@ -200,6 +204,11 @@ void gb_config_destroy(gb_config *config) {
 
 const gb_descriptor *gb_config_descriptor(const gb_config *config) {
     return config->descriptor;
+}
+
+const gb_descriptor *gb_config_padded(const gb_config *config) {
+    const gb_descriptor *given = config->descriptor;
+    return given->size < gb_descriptor_size(given->kind) ? &config->padded.info : given;
 }
 
 const gb_option *gb_option_find(const gb_descriptor *descriptor, const char *name,

@@ -2,6 +2,7 @@
 #include "estimator.h"
 
 #include "builtins.h"
+#include "descriptor.h"
 
 #include <math.h>
 
@@ -20,7 +21,7 @@ const gb_heuristic *gb_default_heuristic(const gb_grid *grid) {
 }
 
 static const gb_heuristic *heuristic_of(const gb_config *config, const gb_grid *grid) {
-    return config ? (const gb_heuristic *)gb_config_descriptor(config) : gb_default_heuristic(grid);
+    return config ? (const gb_heuristic *)gb_config_padded(config) : gb_default_heuristic(grid);
 }
 
 unsigned gb_heuristic_promises(const gb_config *config, const gb_grid *grid) {

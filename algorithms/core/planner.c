@@ -1,6 +1,8 @@
 /* A configured search, with its heuristic, on one grid. */
 #include <gridbench/planner.h>
 
+#include "descriptor.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -13,7 +15,11 @@ struct gb_planner {
     bool has_plan; /* the search has last seen `goal`, and has finished with it */
     gb_point goal;
     gb_result result;
+    int64_t counters[GB_MAX_COUNTERS];
 };
+
+/* What the planner keeps in gb_query.reserved. */
+enum { WORD_COUNTERS = 0 };
 
 static const volatile int never = 0;
 
@@ -23,7 +29,7 @@ gb_query gb_query_between(gb_point start, gb_point goal) {
 }
 
 static const gb_search *search_of(const gb_config *config) {
-    return (const gb_search *)gb_config_descriptor(config);
+    return (const gb_search *)gb_config_padded(config);
 }
 
 static bool takes_heuristic(const gb_config *config) {
@@ -49,6 +55,16 @@ double gb_search_bound(const gb_config *config, const gb_grid *grid) {
 double gb_search_headroom(const gb_config *config) {
     const gb_search *search = search_of(config);
     return search->headroom ? search->headroom(config) : 1;
+}
+
+const gb_counter *gb_search_counters(const gb_config *config) {
+    static const gb_counter none = {0};
+    const gb_counter *counters = search_of(config)->counters;
+    return counters ? counters : &none;
+}
+
+bool gb_search_counts(const gb_config *config, const gb_counter *counter) {
+    return !counter->only_with || gb_config_flag(config, counter->only_with);
 }
 
 static const char *unsupported_feature(unsigned supports, const gb_grid *grid) {
@@ -104,6 +120,13 @@ gb_status gb_search_accepts(const gb_config *config, const gb_grid *grid, gb_err
     return search->accepts ? search->accepts(grid, config, error) : GB_OK;
 }
 
+static void forget_counters(gb_planner *planner) {
+    planner->result.counters = gb_counters_unknown();
+    for (size_t i = 0; i < GB_MAX_COUNTERS; i++) {
+        planner->counters[i] = -1;
+    }
+}
+
 static void destroy_search(gb_planner *planner) {
     if (planner->ready && planner->search->create && planner->search->destroy) {
         planner->search->destroy(planner->state);
@@ -150,6 +173,7 @@ gb_status gb_planner_create(const gb_config *config, const gb_grid *grid, gb_all
                              .seed = seed,
                              .option_values = gb_config_option_values(config)};
     self->result.path.allocator = self->setup.allocator;
+    forget_counters(self);
     status = prepare(self, error);
     if (status == GB_OK) {
         *planner = self;
@@ -178,13 +202,33 @@ gb_status gb_planner_prepare_goal(gb_planner *planner, gb_point goal) {
                : GB_OK;
 }
 
+void gb_report_counter(const gb_query *query, size_t place, int64_t value) {
+    int64_t *counters = (int64_t *)(uintptr_t)query->reserved[WORD_COUNTERS];
+    if (counters && place < GB_MAX_COUNTERS) {
+        counters[place] = value < 0 ? -1 : value;
+    }
+}
+
+const int64_t *gb_planner_counters(const gb_planner *planner) {
+    return planner->counters;
+}
+
+static void count_no_work(gb_planner *planner) {
+    const gb_config *config = planner->setup.config;
+    const gb_counter *declared = gb_search_counters(config);
+    planner->result.counters = (gb_counters){0};
+    for (size_t i = 0; i < GB_MAX_COUNTERS && declared[i].name; i++) {
+        planner->counters[i] = gb_search_counts(config, &declared[i]) ? 0 : -1;
+    }
+}
+
 static gb_outcome find(gb_planner *planner, gb_query query) {
     const gb_grid *grid = planner->setup.grid;
     query.replan = query.replan && planner->has_plan && planner->goal.x == query.goal.x &&
                    planner->goal.y == query.goal.y;
     planner->has_plan = query.replan;
     if (!gb_grid_passable(grid, query.start) || !gb_grid_passable(grid, query.goal)) {
-        planner->result.counters = (gb_counters){0};
+        count_no_work(planner);
         return GB_BLOCKED_ENDPOINT;
     }
     if (gb_planner_prepare_goal(planner, query.goal) != GB_OK) {
@@ -192,6 +236,7 @@ static gb_outcome find(gb_planner *planner, gb_query query) {
     }
     query.interrupt = query.interrupt ? query.interrupt : &never;
     query.max_expansions = query.max_expansions > 0 ? query.max_expansions : INT64_MAX;
+    query.reserved[WORD_COUNTERS] = (uintptr_t)planner->counters;
     gb_outcome outcome = planner->search->find(planner->state, &query, &planner->result);
     planner->goal = query.goal;
     planner->has_plan = outcome == GB_SOLVED || outcome == GB_NO_PATH;
@@ -202,7 +247,7 @@ const gb_result *gb_planner_find(gb_planner *planner, const gb_query *query) {
     gb_result *result = &planner->result;
     result->cost = -1;
     result->path.count = 0;
-    result->counters = (gb_counters){-1, -1, -1, -1, -1, -1};
+    forget_counters(planner);
     result->outcome = find(planner, *query);
     if (result->outcome != GB_SOLVED) {
         result->cost = -1;

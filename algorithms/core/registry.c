@@ -2,19 +2,13 @@
 #include <gridbench/registry.h>
 
 #include "builtins.h"
+#include "descriptor.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef union any_descriptor {
-    gb_descriptor info;
-    gb_search search;
-    gb_heuristic heuristic;
-    gb_cost_model cost_model;
-} any_descriptor;
-
 struct gb_registry {
-    any_descriptor **entries;
+    gb_any_descriptor **entries;
     size_t count;
 };
 
@@ -27,7 +21,7 @@ static bool is_name(const char *name) {
     return name && *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")];
 }
 
-static const char *missing_function(const any_descriptor *entry) {
+static const char *missing_function(const gb_any_descriptor *entry) {
     const gb_heuristic *heuristic = &entry->heuristic;
     switch (entry->info.kind) {
     case GB_SEARCH:
@@ -73,7 +67,42 @@ static gb_status check_option(const gb_descriptor *descriptor, const gb_option *
                                      descriptor->name, cause.message);
 }
 
-static gb_status check(const gb_registry *registry, const any_descriptor *entry, gb_error *error) {
+static gb_status check_counter(const gb_search *search, const gb_counter *counter,
+                               gb_error *error) {
+    const char *name = search->info.name;
+    if (counter - search->counters == GB_MAX_COUNTERS) {
+        return gb_fail(error, GB_BAD_INPUT, "'%s' can have at most %d counters", name,
+                       GB_MAX_COUNTERS);
+    }
+    const gb_counter *first = search->counters;
+    while (strcmp(first->name, counter->name) != 0) {
+        first++;
+    }
+    if (!is_name(counter->name) || first != counter) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "'%s' cannot have a counter '%s': the name is repeated, or not made of "
+                       "lower-case letters, digits and underscores",
+                       name, counter->name);
+    }
+    if (!counter->summary || (unsigned)counter->fold > GB_FOLD_MAX ||
+        (unsigned)counter->better > GB_NEITHER_IS_BETTER) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "counter '%s' of '%s' lacks its summary, or a valid fold or better",
+                       counter->name, name);
+    }
+    if (!counter->only_with) {
+        return GB_OK;
+    }
+    const gb_option *flag = gb_option_find(&search->info, counter->only_with, NULL);
+    return flag && flag->type == GB_OPTION_FLAG
+               ? GB_OK
+               : gb_fail(error, GB_BAD_INPUT,
+                         "counter '%s' of '%s' is only_with '%s', which is no flag of that search",
+                         counter->name, name, counter->only_with);
+}
+
+static gb_status check(const gb_registry *registry, const gb_any_descriptor *entry,
+                       gb_error *error) {
     const gb_descriptor *info = &entry->info;
     if (!is_name(info->name) || !info->summary || (unsigned)info->kind > GB_COST_MODEL) {
         return gb_fail(
@@ -98,30 +127,33 @@ static gb_status check(const gb_registry *registry, const any_descriptor *entry,
     for (const gb_option *option = info->options; option && option->name && !status; option++) {
         status = check_option(info, option, error);
     }
+    const gb_counter *counter = info->kind == GB_SEARCH ? entry->search.counters : NULL;
+    for (; counter && counter->name && !status; counter++) {
+        status = check_counter(&entry->search, counter, error);
+    }
     return status;
 }
 
 gb_status gb_registry_add(gb_registry *registry, const gb_descriptor *descriptor, gb_error *error) {
-    static const size_t sizes[] = {sizeof(gb_search), sizeof(gb_heuristic), sizeof(gb_cost_model)};
     if (descriptor->abi_version != GB_ABI_VERSION) {
         return gb_fail(error, GB_BAD_INPUT,
                        "built for plugin ABI version %u, but this gridbench has version %d; "
                        "rebuild it with this gridbench's headers",
                        descriptor->abi_version, GB_ABI_VERSION);
     }
-    if ((unsigned)descriptor->kind <= GB_COST_MODEL && descriptor->size > sizes[descriptor->kind]) {
+    size_t size = gb_descriptor_size(descriptor->kind);
+    if (size > 0 && descriptor->size > size) {
         return gb_fail(error, GB_BAD_INPUT,
                        "built for a newer gridbench; rebuild it with this gridbench's headers");
     }
-    any_descriptor padded;
-    memset(&padded, 0, sizeof padded);
-    memcpy(&padded, descriptor,
-           descriptor->size < sizeof padded ? descriptor->size : sizeof padded);
+    gb_any_descriptor padded;
+    gb_descriptor_pad(descriptor, &padded);
     gb_status status = check(registry, &padded, error);
     if (status != GB_OK) {
         return status;
     }
-    any_descriptor **entries = realloc(registry->entries, (registry->count + 1) * sizeof *entries);
+    gb_any_descriptor **entries =
+        realloc(registry->entries, (registry->count + 1) * sizeof *entries);
     if (entries) {
         registry->entries = entries;
         entries[registry->count] = malloc(sizeof padded);

@@ -24,7 +24,7 @@ run_row run_row_blank(row_key key) {
         .published_cost = NAN,
         .length = NAN,
         .steps = -1,
-        .counters = {-1, -1, -1, -1, -1, -1},
+        .counters = gb_counters_unknown(),
         .time_ns = -1,
         .instructions = -1,
     };

@@ -51,6 +51,7 @@ gb_config *gb_config_create(const gb_descriptor *descriptor);
 gb_config *gb_config_copy(const gb_config *config);
 void gb_config_destroy(gb_config *config);
 
+/* The pointer that it was created with. */
 const gb_descriptor *gb_config_descriptor(const gb_config *config);
 
 /* NULL, with a suggestion in `error`, when there is no such option. */

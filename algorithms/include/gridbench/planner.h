@@ -6,7 +6,7 @@
 
 GB_BEGIN_C
 
-/* These four answer for a search's `config` without preparing anything. */
+/* These answer for a search's `config` without preparing anything. */
 
 /* GB_BAD_INPUT, with the reason, if the search cannot do this grid or its heuristic right. */
 gb_status gb_search_accepts(const gb_config *config, const gb_grid *grid, gb_error *error);
@@ -18,6 +18,10 @@ unsigned gb_search_promises(const gb_config *config, const gb_grid *grid);
 double gb_search_bound(const gb_config *config, const gb_grid *grid);
 
 double gb_search_headroom(const gb_config *config);
+
+/* The table of its own counters, never NULL, and whether it counts one with these options. */
+const gb_counter *gb_search_counters(const gb_config *config);
+bool gb_search_counts(const gb_config *config, const gb_counter *counter);
 
 typedef struct gb_planner gb_planner;
 
@@ -33,6 +37,9 @@ gb_status gb_planner_prepare_goal(gb_planner *planner, gb_point goal);
 
 /* The result belongs to the planner and lasts until its next call. */
 const gb_result *gb_planner_find(gb_planner *planner, const gb_query *query);
+
+/* The last query's values of gb_search_counters, by place; -1 for one that is unknown. */
+const int64_t *gb_planner_counters(const gb_planner *planner);
 
 /* Tells the search and its heuristic what gb_grid_update was told. After a failure the planner
  * answers GB_MEMORY_LIMIT until an update succeeds. */

@@ -37,7 +37,7 @@ typedef struct gb_query {
     void (*trace)(void *user, const gb_event *event); /* NULL when off */
     void *trace_user;
 
-    uint64_t reserved[4]; /* zero */
+    uint64_t reserved[4]; /* zero; the planner's, for functions such as gb_report_counter */
 } gb_query;
 
 /* A query with no limit and no trace. */
@@ -61,6 +61,33 @@ typedef struct gb_counters {
     int64_t peak_open;    /* the most live nodes on the open list */
     int64_t memory_bytes; /* the nodes that this query touched, and its open list at the peak */
 } gb_counters;
+
+static inline gb_counters gb_counters_unknown(void) {
+    gb_counters unknown = {-1, -1, -1, -1, -1, -1};
+    return unknown;
+}
+
+/* How the plans of a journey make one figure. */
+typedef enum gb_fold { GB_FOLD_SUM, GB_FOLD_MAX } gb_fold;
+
+typedef enum gb_better { GB_LOWER_IS_BETTER, GB_HIGHER_IS_BETTER, GB_NEITHER_IS_BETTER } gb_better;
+
+/* A counter of a search's own. A table of them ends with an entry whose name is NULL. Searches that
+ * declare one name share its column, and must agree on `fold` and `better`. */
+typedef struct gb_counter {
+    const char *name; /* it gives the unit: one that ends in _ns is a time, and in _bytes a size */
+    const char *summary;
+    gb_fold fold;
+    gb_better better;
+    const char *only_with; /* a flag option without which it is not counted; NULL for none */
+    uint64_t reserved[2];  /* zero */
+} gb_counter;
+
+#define GB_MAX_COUNTERS 16
+
+/* Gives this query's value of the counter at `place` in the search's table. It is not negative.
+ * A counter that a query does not report is unknown, which is not 0. */
+void gb_report_counter(const gb_query *query, size_t place, int64_t value);
 
 /* Every cell of a path, from the start to the goal. */
 typedef struct gb_path {
@@ -87,7 +114,7 @@ typedef struct gb_result {
     gb_cost cost;       /* of the path; stays -1 if the search does not say */
     gb_path path;
     gb_bad_estimates bad_estimates; /* set by the planner */
-    gb_counters counters;           /* last, so that counters can be added */
+    gb_counters counters;
 } gb_result;
 
 typedef enum gb_guarantee { GB_NO_GUARANTEE, GB_WITHIN_FACTOR, GB_OPTIMAL } gb_guarantee;
@@ -131,6 +158,8 @@ typedef struct gb_search {
     double (*headroom)(const gb_config *config);
 
     bool incremental; /* it repairs its plan when asked to `replan` */
+
+    const gb_counter *counters; /* at most GB_MAX_COUNTERS; NULL for none */
 } gb_search;
 
 #define GB_SEARCH_INFO(name, summary, options) \
