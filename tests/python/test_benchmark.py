@@ -43,16 +43,27 @@ def rows_of(text, name):
 def test_a_peer_is_timed_after_its_warm_up(folder):
     done = benchmark(folder, "--rows=jps", "--warthog-jps=./warthog")
     assert done.returncode == 0, done.stderr
-    assert rows_of(done.stdout, "warthog jps2") == [["5000.0", "5000.0"], ["7", "7"]]
+    assert rows_of(done.stdout, "warthog jps2") == [["all", "5000.0", "5000.0"], ["all", "7", "7"]]
     _, expansions, (peer, *ratios) = rows_of(done.stdout, "jps")
-    assert (expansions, peer) == (["1", "1"], "warthog jps2")
+    assert (expansions, peer) == (["all", "1", "1"], "warthog jps2")
     first, second, mean = map(float, ratios)
     assert mean == pytest.approx((first * second) ** 0.5, rel=0.01)
 
 
-def test_a_row_between_two_of_ours_needs_no_peer(folder):
-    done = benchmark(folder, "--rows=dstar_lite")
-    assert rows_of(done.stdout, "dstar_lite, per expansion")[0][0] == "astar, binary_heap"
+def test_a_row_between_two_of_ours_needs_no_peer_and_may_change_the_ground(folder):
+    done = benchmark(folder, "--rows=even_t*,even_4_moves")
+    assert done.returncode == 0, done.stderr
+    assert "Speed-up" not in done.stdout
+    for name in ["astar, weighted terrain", "astar, 4 moves"]:
+        assert rows_of(done.stdout, name)[-1][0] == "astar"
+
+
+def test_another_gridbench_is_a_peer_and_preparation_is_reported(folder):
+    other = Path(os.environ["GRIDBENCH"]).resolve()
+    done = benchmark(folder, "--rows=other_jps_plus", "--other", other, "--rounds=2")
+    times, expansions, seconds, megabytes = rows_of(done.stdout, "other jps_plus")
+    assert expansions == ["all", "1", "1"]
+    assert float(times[1]) > 0 and float(seconds[1]) < 1 and float(megabytes[1]) < 1
 
 
 @pytest.mark.parametrize("arguments, cause", [
@@ -60,6 +71,8 @@ def test_a_row_between_two_of_ours_needs_no_peer(folder):
     (["--rows=astar", "--warthog=false"], "--warthog needs the program `warthog`"),
     (["--rows=astar", "--warthog=true"], "did not print one line per query"),
     (["--rows=dstar_lite", "--maps=Paris_1_512"], "there is no Paris_1_512.map.scen"),
+    (["--rows=other_astar"], "needs --other PATH"),
+    (["--rows=nothing*"], "is none of astar"),
     (["--rounds=0"], "from 1 up"),
 ])
 def test_bad_usage_names_its_cause(folder, arguments, cause):
