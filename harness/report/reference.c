@@ -7,6 +7,53 @@
 
 static const char *const kind_titles[] = {"Searches", "Heuristics", "Cost models"};
 
+/* In the order of every list. Other families follow. */
+static const struct {
+    const char *name, *use;
+} families[] = {
+    {GB_FAMILY_BEST_FIRST, "the baselines, for any grid and any heuristic"},
+    {GB_FAMILY_ANYTIME, "under a deadline: a path at once, and better ones while time remains"},
+    {GB_FAMILY_BIDIRECTIONAL, "where the heuristic is weak, or either end may lie in a dead end"},
+    {GB_FAMILY_DEPTH_FIRST, "when memory is scarce and the map is small"},
+    {GB_FAMILY_JUMP, "on uniform ground, for speed with little or no preparation"},
+    {GB_FAMILY_PREPARED, "for many queries on a fixed map, where preparation pays off"},
+    {GB_FAMILY_INCREMENTAL, "when the map changes on the way to one goal"},
+    {GB_FAMILY_ANY_ANGLE, "when a path may run in any direction"},
+};
+
+static const char *family_of(const gb_descriptor *entry) {
+    return entry->kind == GB_SEARCH ? ((const gb_search *)entry)->family : NULL;
+}
+
+static size_t family_place(const gb_descriptor *entry) {
+    size_t place = 0;
+    while (place < G_N_ELEMENTS(families) &&
+           g_strcmp0(families[place].name, family_of(entry)) != 0) {
+        place++;
+    }
+    return place;
+}
+
+static int compare_groups(const void *first, const void *second) {
+    const gb_descriptor *a = *(const gb_descriptor *const *)first;
+    const gb_descriptor *b = *(const gb_descriptor *const *)second;
+    if (a->kind != b->kind) {
+        return (int)a->kind - (int)b->kind;
+    }
+    int places = (int)family_place(a) - (int)family_place(b);
+    return places ? places : g_strcmp0(family_of(a), family_of(b));
+}
+
+/* The descriptors by kind and family, and then as they were registered. */
+static GPtrArray *grouped_entries(const gb_registry *registry) {
+    GPtrArray *entries = g_ptr_array_new();
+    for (size_t i = 0; i < gb_registry_count(registry); i++) {
+        g_ptr_array_add(entries, (void *)gb_registry_at(registry, i));
+    }
+    g_ptr_array_sort(entries, compare_groups);
+    return entries;
+}
+
 typedef struct page {
     table_format format;
     GString *out;
@@ -60,6 +107,9 @@ static void append_search(page *self, const gb_search *search, const gb_config *
     g_autofree char *guarantee = guarantee_text(search, defaults);
     g_autofree char *refused = join_flags(~search->supports, features, "");
     g_autofree char *needs = promises_text(search->needs);
+    if (search->family) {
+        append_fact(self, "Family", search->family);
+    }
     append_fact(self, "Guarantee", guarantee);
     if (*refused) {
         append_fact(self, "Refuses", refused);
@@ -171,20 +221,24 @@ void reference_append_overview(const gb_registry *registry, table_format format,
     g_autoptr(table) sheet = table_create(NULL);
     table_add_column(sheet, (table_column){.key = "Name", .code = true});
     table_add_column(sheet, (table_column){.key = "Kind"});
-    table_add_column(sheet, (table_column){.key = "Summary"});
-    for (gb_kind kind = GB_SEARCH; kind <= GB_COST_MODEL; kind++) {
-        if (kind > GB_SEARCH) {
+    table_add_column(sheet, (table_column){.key = "Family"});
+    table_add_column(sheet, (table_column){.key = "Summary", .prose = true});
+    g_autoptr(GPtrArray) entries = grouped_entries(registry);
+    for (guint i = 0; i < entries->len; i++) {
+        const gb_descriptor *entry = entries->pdata[i];
+        bool opens_group = i == 0 || compare_groups(&entries->pdata[i - 1], &entries->pdata[i]);
+        size_t place = family_place(entry);
+        if (opens_group && i > 0) {
             table_add_section(sheet);
         }
-        for (size_t i = 0; i < gb_registry_count(registry); i++) {
-            const gb_descriptor *entry = gb_registry_at(registry, i);
-            if (entry->kind == kind) {
-                table_add_row(sheet);
-                table_add_text(sheet, entry->name);
-                table_add_text(sheet, gb_kind_name(kind));
-                table_add_text(sheet, entry->summary);
-            }
+        if (opens_group && place < G_N_ELEMENTS(families)) {
+            table_add_note(sheet, "%s: %s.", families[place].name, families[place].use);
         }
+        table_add_row(sheet);
+        table_add_text(sheet, entry->name);
+        table_add_text(sheet, gb_kind_name(entry->kind));
+        table_add_text(sheet, family_of(entry));
+        table_add_text(sheet, entry->summary);
     }
     table_add_note(sheet, "'gridbench list NAME' shows an entry's options.");
     table_render(sheet, format, out);
@@ -196,15 +250,15 @@ void reference_append_all(const gb_registry *registry, table_format format, GStr
                            "%sSearches, heuristics and cost models\n\n"
                            "This page is the output of `gridbench list --all --format %s`.\n",
                            markdown ? "# " : "", table_format_names[format]);
-    for (gb_kind kind = GB_SEARCH; kind <= GB_COST_MODEL; kind++) {
-        if (markdown) {
-            g_string_append_printf(out, "\n## %s\n", kind_titles[kind]);
+    g_autoptr(GPtrArray) entries = grouped_entries(registry);
+    const gb_descriptor *previous = NULL;
+    for (guint i = 0; i < entries->len; i++) {
+        const gb_descriptor *entry = entries->pdata[i];
+        if (markdown && (!previous || previous->kind != entry->kind)) {
+            g_string_append_printf(out, "\n## %s\n", kind_titles[entry->kind]);
         }
-        for (size_t i = 0; i < gb_registry_count(registry); i++) {
-            if (gb_registry_at(registry, i)->kind == kind) {
-                g_string_append_c(out, '\n');
-                reference_append_entry(gb_registry_at(registry, i), format, out);
-            }
-        }
+        g_string_append_c(out, '\n');
+        reference_append_entry(entry, format, out);
+        previous = entry;
     }
 }

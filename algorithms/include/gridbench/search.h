@@ -16,7 +16,21 @@ typedef enum gb_outcome {
     GB_CRASHED /* also stands for any value from `find` that is no outcome */
 } gb_outcome;
 
-typedef enum gb_event_type { GB_EVENT_GENERATE, GB_EVENT_IMPROVE, GB_EVENT_EXPAND } gb_event_type;
+typedef enum gb_event_type {
+    GB_EVENT_GENERATE,
+    GB_EVENT_IMPROVE,
+    GB_EVENT_EXPAND,
+
+    /* The same on a frontier that grows from the goal. There g is the cost to the goal. */
+    GB_EVENT_GENERATE_BACKWARD,
+    GB_EVENT_IMPROVE_BACKWARD,
+    GB_EVENT_EXPAND_BACKWARD
+} gb_event_type;
+
+/* `type` is one of the first three. */
+static inline gb_event_type gb_event_on_side(gb_event_type type, bool backward) {
+    return (gb_event_type)(type + (backward ? GB_EVENT_GENERATE_BACKWARD : 0));
+}
 
 typedef struct gb_event {
     gb_event_type type;
@@ -129,6 +143,16 @@ enum {
     GB_SUPPORTS_ALL = (1U << 5U) - 1
 };
 
+/* The families of the built-ins. A plugin may join one, or name its own. */
+#define GB_FAMILY_BEST_FIRST "best-first"
+#define GB_FAMILY_ANYTIME "anytime"
+#define GB_FAMILY_BIDIRECTIONAL "bidirectional"
+#define GB_FAMILY_DEPTH_FIRST "depth-first"
+#define GB_FAMILY_JUMP "jump"
+#define GB_FAMILY_PREPARED "prepared"
+#define GB_FAMILY_INCREMENTAL "incremental"
+#define GB_FAMILY_ANY_ANGLE "any-angle"
+
 /* Only `find` is required. */
 typedef struct gb_search {
     gb_descriptor info;
@@ -160,6 +184,8 @@ typedef struct gb_search {
     bool incremental; /* it repairs its plan when asked to `replan` */
 
     const gb_counter *counters; /* at most GB_MAX_COUNTERS; NULL for none */
+
+    const char *family; /* the group that `gridbench list` shows it in; NULL for none */
 } gb_search;
 
 #define GB_SEARCH_INFO(name, summary, options) \

@@ -17,7 +17,7 @@ double gb_best_first_bound(const gb_config *config, unsigned promises);
 
 #define GB_BEST_FIRST_FUNCTIONS                                                                \
     .supports = GB_SUPPORTS_ALL, .find = gb_best_first_find, .destroy = gb_best_first_destroy, \
-    .update = gb_best_first_update
+    .update = gb_best_first_update, .family = GB_FAMILY_BEST_FIRST
 
 // clang-format off
 #define GB_BEST_FIRST_OPTIONS(default_tie_break) \

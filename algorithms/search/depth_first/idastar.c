@@ -220,6 +220,7 @@ static const gb_option options[] = {
 const gb_search gb_idastar = {
     .info = GB_SEARCH_INFO("idastar", "iterative-deepening A*, with a bounded transposition table",
                            options),
+    .family = GB_FAMILY_DEPTH_FIRST,
     .guarantee = GB_OPTIMAL,
     .supports = GB_SUPPORTS_ALL,
     .find = find,

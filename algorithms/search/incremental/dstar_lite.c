@@ -251,6 +251,7 @@ static const gb_option options[] = {
 
 const gb_search gb_dstar_lite = {
     .info = GB_SEARCH_INFO("dstar_lite", "D* Lite: repairs its plan when the map changes", options),
+    .family = GB_FAMILY_INCREMENTAL,
     .guarantee = GB_OPTIMAL,
     .supports = GB_SUPPORTS_ALL,
     .needs = GB_ADMISSIBLE | GB_CONSISTENT | GB_TRIANGLE,

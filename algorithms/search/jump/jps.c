@@ -111,6 +111,7 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
 
 const gb_search gb_jps = {
     .info = GB_SEARCH_INFO("jps", "jump point search, scanning up to 64 cells at a time", options),
+    .family = GB_FAMILY_JUMP,
     .guarantee = GB_OPTIMAL,
     .supports = GB_SUPPORTS_ANY_DIAGONAL_COST,
     .find = find,

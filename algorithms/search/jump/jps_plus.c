@@ -222,6 +222,7 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
 
 const gb_search gb_jps_plus = {
     .info = GB_SEARCH_INFO("jps_plus", "jump point search with precomputed jumps", options),
+    .family = GB_FAMILY_JUMP,
     .guarantee = GB_OPTIMAL,
     .supports = GB_SUPPORTS_ANY_DIAGONAL_COST,
     .find = find,
