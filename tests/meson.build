@@ -6,7 +6,7 @@ endif
 # Each folder is one test program, made of the files NAME_test.c.
 library_tests = {
   'conformance': ['known_faults', 'random_grids'],
-  'core': ['counters', 'grid', 'plugin_interface', 'registry', 'ring'],
+  'core': ['context', 'counters', 'grid', 'plugin_interface', 'registry', 'ring'],
   'costs': ['models'],
   'heuristics': ['tables'],
   'jump': ['jump', 'plain_twin', 'published_counts'],

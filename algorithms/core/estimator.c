@@ -2,6 +2,7 @@
 #include "estimator.h"
 
 #include "builtins.h"
+#include "context.h"
 #include "descriptor.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ typedef struct owned_estimator {
     gb_bad_estimates bad;
     gb_point goal;
     bool has_goal;
+    gb_context padded[]; /* only where the caller gave no context, or an older one */
 } owned_estimator;
 
 const gb_heuristic *gb_default_heuristic(const gb_grid *grid) {
@@ -72,13 +74,19 @@ gb_status gb_estimator_create(const gb_setup *setup, gb_estimator **estimator, g
             "%s: its formula gives estimates that are negative or above every path's cost",
             heuristic->info.name);
     }
-    owned_estimator *self = gb_allocate(setup->allocator, 1, sizeof *self);
+    bool pads = !setup->context || setup->context->size < sizeof(gb_context);
+    owned_estimator *self =
+        gb_allocate(setup->allocator, 1, sizeof *self + (pads ? sizeof(gb_context) : 0));
     if (!self) {
         return gb_fail(error, GB_NO_MEMORY, "out of memory");
     }
     self->heuristic = heuristic;
     self->whole = setup->heuristic ? ((owned_estimator *)setup->heuristic)->whole : self;
     self->setup = *setup;
+    if (pads) {
+        self->padded[0] = gb_context_padded(setup->context);
+        self->setup.context = self->padded;
+    }
     self->setup.heuristic = &self->estimator;
     self->setup.option_values = gb_config_option_values(setup->config);
     self->estimator = (gb_estimator){

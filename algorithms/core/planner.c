@@ -1,6 +1,7 @@
 /* A configured search, with its heuristic, on one grid. */
 #include <gridbench/planner.h>
 
+#include "context.h"
 #include "descriptor.h"
 
 #include <math.h>
@@ -9,6 +10,7 @@
 struct gb_planner {
     const gb_search *search;
     gb_setup setup;
+    gb_context context;
     gb_allocator own_allocator;
     void *state;
     bool ready;    /* `state` has been created */
@@ -157,6 +159,12 @@ static gb_status prepare(gb_planner *planner, gb_error *error) {
 
 gb_status gb_planner_create(const gb_config *config, const gb_grid *grid, gb_allocator *allocator,
                             uint64_t seed, gb_planner **planner, gb_error *error) {
+    return gb_planner_create_in(NULL, config, grid, allocator, seed, planner, error);
+}
+
+gb_status gb_planner_create_in(const gb_context *context, const gb_config *config,
+                               const gb_grid *grid, gb_allocator *allocator, uint64_t seed,
+                               gb_planner **planner, gb_error *error) {
     *planner = NULL;
     gb_status status = gb_search_accepts(config, grid, error);
     if (status != GB_OK) {
@@ -167,11 +175,13 @@ gb_status gb_planner_create(const gb_config *config, const gb_grid *grid, gb_all
         return gb_fail(error, GB_NO_MEMORY, "out of memory");
     }
     self->search = search_of(config);
+    self->context = gb_context_padded(context);
     self->setup = (gb_setup){.grid = grid,
                              .config = config,
                              .allocator = allocator ? allocator : &self->own_allocator,
                              .seed = seed,
-                             .option_values = gb_config_option_values(config)};
+                             .option_values = gb_config_option_values(config),
+                             .context = &self->context};
     self->result.path.allocator = self->setup.allocator;
     forget_counters(self);
     status = prepare(self, error);

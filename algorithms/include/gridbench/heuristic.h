@@ -2,6 +2,7 @@
 #ifndef GRIDBENCH_HEURISTIC_H
 #define GRIDBENCH_HEURISTIC_H
 
+#include <gridbench/context.h>
 #include <gridbench/grid.h>
 
 #include <math.h>
@@ -22,7 +23,9 @@ typedef struct gb_setup {
     gb_estimator *heuristic;     /* a search's `heuristic` option, or NULL; a heuristic's own */
     const double *option_values; /* gb_config_option_values of `config` */
 
-    uint64_t reserved[4]; /* zero */
+    const gb_context *context; /* a caller may leave it NULL; `create` always gets one */
+
+    uint64_t reserved[3]; /* zero */
 } gb_setup;
 
 /* A heuristic's promises. */

@@ -29,6 +29,11 @@ typedef struct gb_planner gb_planner;
  * NULL. GB_NO_MEMORY if the allocator's limit is met. */
 gb_status gb_planner_create(const gb_config *config, const gb_grid *grid, gb_allocator *allocator,
                             uint64_t seed, gb_planner **planner, gb_error *error);
+
+/* The same in a context, which may be NULL. */
+gb_status gb_planner_create_in(const gb_context *context, const gb_config *config,
+                               const gb_grid *grid, gb_allocator *allocator, uint64_t seed,
+                               gb_planner **planner, gb_error *error);
 void gb_planner_destroy(gb_planner *planner);
 
 /* Does the heuristic's work for one goal. gb_planner_find does it too if it has not been done:
