@@ -3,10 +3,8 @@
 
 #include <math.h>
 
-/* Whether a segment misses every blocked cell, each grown by `margin` on all sides. */
-static bool is_clear(const gb_grid *grid, gb_position from, gb_position to, double margin) {
-    /* A line exactly at the margin passes, whichever way it is rounded. */
-    double reach = 0.5 + margin - 1e-9;
+/* Whether a segment misses every blocked cell, each grown to `reach` around its centre. */
+static bool is_clear(const gb_grid *grid, gb_position from, gb_position to, double reach) {
     gb_position left = from.x < to.x ? from : to;
     gb_position right = from.x < to.x ? to : from;
     double run = right.x - left.x;
@@ -84,14 +82,18 @@ static double line_cost(const gb_grid *grid, const gb_position *points, size_t c
     return line.cost + line.length * (line.rate == 0 ? (double)grid->cheapest_rate : line.rate);
 }
 
+bool gb_is_no_dearer(const gb_grid *grid, gb_position corner, const gb_position *points,
+                     size_t count) {
+    const gb_position around[3] = {points[0], corner, points[count - 1]};
+    return grid->uniform || line_cost(grid, points, count) <= line_cost(grid, around, 3);
+}
+
 bool gb_can_cut_corner(const gb_smoother *smoother, gb_position corner, const gb_position *points,
                        size_t count) {
-    const gb_grid *grid = smoother->grid;
     for (size_t i = 1; i < count; i++) {
-        if (!is_clear(grid, points[i - 1], points[i], smoother->margin)) {
+        if (!is_clear(smoother->grid, points[i - 1], points[i], gb_reach_of(smoother))) {
             return false;
         }
     }
-    const gb_position around[3] = {points[0], corner, points[count - 1]};
-    return grid->uniform || line_cost(grid, points, count) <= line_cost(grid, around, 3);
+    return gb_is_no_dearer(smoother->grid, corner, points, count);
 }

@@ -1,6 +1,7 @@
 library_sources += files(
   'lines.c',
   'shortcuts.c',
+  'sightlines.c',
   'smoother.c',
   'spline.c',
 )

@@ -98,6 +98,13 @@ static bool make_room(gb_smoother *smoother) {
 }
 
 const gb_curve *gb_smooth(gb_smoother *smoother, const gb_path *path) {
+    return gb_smooth_until(smoother, path, NULL);
+}
+
+const gb_curve *gb_smooth_until(gb_smoother *smoother, const gb_path *path,
+                                const volatile int *interrupt) {
+    static const volatile int never = 0;
+    smoother->interrupt = interrupt ? interrupt : &never;
     if (!gb_choose_waypoints(smoother, path) || !make_room(smoother)) {
         return NULL;
     }
@@ -111,5 +118,5 @@ const gb_curve *gb_smooth(gb_smoother *smoother, const gb_path *path) {
         }
     }
     smoother->curve = (gb_curve){route->points, route->count, smoother->points, count};
-    return &smoother->curve;
+    return *smoother->interrupt ? NULL : &smoother->curve;
 }

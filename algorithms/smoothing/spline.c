@@ -66,7 +66,7 @@ size_t gb_fit_spline(gb_smoother *smoother) {
         settled = true;
         smoother->points[0] = gb_centre_of(waypoints[0]);
         count = 1;
-        for (size_t i = 1; i < last; i++) {
+        for (size_t i = 1; i < last && !*smoother->interrupt; i++) {
             gb_position *bend = smoother->points + count;
             size_t size = sample_bend(smoother, i, bend);
             while (reaches[i] > 0 &&

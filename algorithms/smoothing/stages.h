@@ -6,6 +6,16 @@
 
 #include <math.h>
 
+/* What the lines tested from one waypoint have shown. A column is a step along their longer axis.
+ */
+typedef struct gb_lookout {
+    gb_point at;
+    gb_point ahead;   /* one column's step; 0,0 while nothing is known */
+    double low, high; /* rays with a slope between these are clear for `clear_columns` */
+    int32_t clear_columns;
+    int32_t blocked_column; /* where the last line that failed met an obstacle */
+} gb_lookout;
+
 struct gb_smoother {
     const gb_grid *grid;
     gb_allocator *allocator, own_allocator;
@@ -13,12 +23,20 @@ struct gb_smoother {
     double margin;
     size_t samples;
 
+    const volatile int *interrupt;
+    gb_lookout lookouts[2]; /* of the two waypoints from which each new cell is tested */
     gb_path waypoints;
     double *reaches; /* by waypoint: how far before and after it the spline may leave the route */
     gb_position *points;
     size_t capacity; /* the waypoints that `reaches` and `points` have room for */
     gb_curve curve;
 };
+
+/* How near a line may come to a blocked cell's centre, on both axes. A line exactly at the margin
+ * passes, whichever way it is rounded. */
+static inline double gb_reach_of(const gb_smoother *smoother) {
+    return 0.5 + smoother->margin - 1e-9;
+}
 
 static inline gb_position gb_centre_of(gb_point cell) {
     return (gb_position){cell.x, cell.y};
@@ -34,10 +52,19 @@ static inline double gb_distance(gb_position from, gb_position to) {
 bool gb_can_cut_corner(const gb_smoother *smoother, gb_position corner, const gb_position *points,
                        size_t count);
 
-/* Fills `waypoints`. False when memory is short. */
+/* Whether the line between two cells keeps the margin. Lines from one cell that end near each other
+ * take constant time on average. The grid must not have changed since `lookout` was zeroed. */
+bool gb_is_in_sight(const gb_smoother *smoother, gb_lookout *lookout, gb_point from, gb_point to);
+
+/* Whether the line through `points` costs no more than the way by `corner`. */
+bool gb_is_no_dearer(const gb_grid *grid, gb_position corner, const gb_position *points,
+                     size_t count);
+
+/* Fills `waypoints`. False when memory is short, or on an interrupt. */
 bool gb_choose_waypoints(gb_smoother *smoother, const gb_path *path);
 
-/* Fills `reaches` and `points`, which have room, and returns the number of points. */
+/* Fills `reaches` and `points`, which have room, and returns the number of points. After an
+ * interrupt they mean nothing. */
 size_t gb_fit_spline(gb_smoother *smoother);
 
 #endif

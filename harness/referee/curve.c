@@ -53,6 +53,13 @@ static double segment_to_square(gb_position from, gb_position to, box square) {
     return straddles && gap_between(box_with(box_at(from), to), square) == 0 ? 0 : nearest;
 }
 
+/* A line that starts on free ground comes no nearer to any blocked cell than to these. */
+static bool is_shore(const gb_terrain *terrain, int32_t x, int32_t y) {
+    return gb_terrain_cost(terrain, x, y) == 0 &&
+           (gb_terrain_cost(terrain, x - 1, y) > 0 || gb_terrain_cost(terrain, x + 1, y) > 0 ||
+            gb_terrain_cost(terrain, x, y - 1) > 0 || gb_terrain_cost(terrain, x, y + 1) > 0);
+}
+
 /* The distance from a stretch of line to the nearest blocked cell, or `limit` if that is less. */
 static double stretch_clearance(const gb_terrain *terrain, const gb_position *points, size_t count,
                                 box around, double limit) {
@@ -62,7 +69,7 @@ static double stretch_clearance(const gb_terrain *terrain, const gb_position *po
     for (int32_t y = (int32_t)floor(around.top - limit); y <= bottom; y++) {
         for (int32_t x = left; x <= right; x++) {
             box square = {x - 0.5, y - 0.5, x + 0.5, y + 0.5};
-            if (gb_terrain_cost(terrain, x, y) > 0 || gap_between(around, square) >= limit) {
+            if (!is_shore(terrain, x, y) || gap_between(around, square) >= limit) {
                 continue;
             }
             for (size_t i = 0; i < count; i++) {
@@ -113,6 +120,9 @@ static double clearance(const gb_terrain *terrain, const gb_position *points, si
         if (!on_map) {
             return 0;
         }
+    }
+    if (gb_terrain_cost(terrain, (int32_t)lround(points[0].x), (int32_t)lround(points[0].y)) == 0) {
+        return 0;
     }
     g_autoptr(GArray) fine = subdivided(points, count);
     /* Cells off the map count as blocked, so this ends. */

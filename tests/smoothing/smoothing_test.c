@@ -1,3 +1,4 @@
+#include "../../algorithms/smoothing/stages.h"
 #include "../support/program.h"
 #include "../support/world.h"
 #include "referee/curve.h"
@@ -83,6 +84,50 @@ Test(smoothing, no_curve_touches_an_obstacle_in_10000_cases) {
     cr_expect_gt(improved, cases / 2);
     gb_config_destroy(searches[0]);
     gb_config_destroy(searches[1]);
+}
+
+Test(smoothing, remembered_lines_agree_with_lines_walked_whole) {
+    static const double margins[] = {0.001, 0.25, 0.3, 0.5};
+    int long_and_clear = 0;
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        gb_random random = {seed};
+        world place;
+        world_scatter(&place, &random, seed % 2 ? 90 : 9, seed % 3 ? 80 : 7, ".");
+        quickly_assert(world_open(&place), "refused");
+        gb_smoother smoother = {.grid = place.grid, .margin = margins[seed / 6 % 4]};
+        gb_lookout lookout = {0};
+        gb_point from = world_point(&place, &random);
+        gb_point to = world_point(&place, &random);
+        for (int step = 0; step < 500; step++) {
+            unsigned direction = (unsigned)gb_random_below(&random, 8);
+            to.x = CLAMP(to.x + gb_direction_x(direction), 0, place.grid->width - 1);
+            to.y = CLAMP(to.y + gb_direction_y(direction), 0, place.grid->height - 1);
+            const gb_position ends[2] = {gb_centre_of(from), gb_centre_of(to)};
+            bool clear = gb_can_cut_corner(&smoother, ends[0], ends, 2);
+            quickly_assert((from.x == to.x && from.y == to.y) ||
+                               gb_is_in_sight(&smoother, &lookout, from, to) == clear,
+                           "seed %d, step %d", (int)seed, step);
+            long_and_clear += clear && gb_distance(ends[0], ends[1]) > 25;
+        }
+        world_close(&place);
+    }
+    cr_expect_gt(long_and_clear, 5000);
+}
+
+Test(smoothing, an_interrupt_stops_it) {
+    world place;
+    world_draw(&place, "...");
+    cr_assert(world_open(&place));
+    gb_smoother *smoother;
+    cr_assert_eq(gb_smoother_create(NULL, place.grid, NULL, &smoother, NULL), GB_OK);
+    gb_point cells[] = {{0, 0}, {1, 0}, {2, 0}};
+    const gb_path path = {cells, .count = 3};
+    volatile int interrupt = 1;
+    cr_expect_null(gb_smooth_until(smoother, &path, &interrupt));
+    interrupt = 0;
+    cr_expect_eq(gb_smooth_until(smoother, &path, &interrupt)->waypoint_count, 2);
+    gb_smoother_destroy(smoother);
+    world_close(&place);
 }
 
 Test(smoothing, an_open_map_gives_one_straight_line) {

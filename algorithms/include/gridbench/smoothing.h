@@ -37,6 +37,10 @@ void gb_smoother_destroy(gb_smoother *smoother);
  * its next call. NULL when memory is short. */
 const gb_curve *gb_smooth(gb_smoother *smoother, const gb_path *path);
 
+/* The same, but it also gives up and returns NULL once `*interrupt` is not 0. */
+const gb_curve *gb_smooth_until(gb_smoother *smoother, const gb_path *path,
+                                const volatile int *interrupt);
+
 GB_END_C
 
 #endif
