@@ -15,7 +15,7 @@ library_tests = {
   'smoothing': ['smoothing'],
 }
 harness_tests = {
-  'analysis': ['claims', 'coverage', 'summary'],
+  'analysis': ['claims', 'coverage', 'keys', 'summary'],
   'audit': ['audit'],
   'cli': ['library', 'main', 'reference'],
   'experiment': ['bad_input', 'experiment', 'yaml'],

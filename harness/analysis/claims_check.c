@@ -2,9 +2,10 @@
 #include "analysis/claim_fields.h"
 #include "experiment/recipe.h"
 
-static void add_settings(GArray *settings, size_t owner, const setting *swept, size_t count) {
+static void add_settings(GArray *settings, size_t owner, const setting *given, size_t count,
+                         bool swept) {
     for (size_t i = 0; i < count; i++) {
-        setting_entry entry = {(int32_t)owner, swept[i].key, swept[i].value, 1};
+        setting_entry entry = {(int32_t)owner, given[i].key, given[i].value, swept};
         g_array_append_val(settings, entry);
     }
 }
@@ -16,7 +17,7 @@ static catalog *foresee_catalog(const experiment *checked) {
         const algorithm *each = &checked->algorithms[i];
         algorithm_entry entry = {.label = each->label};
         g_array_append_val(contents->algorithms, entry);
-        add_settings(contents->algorithm_settings, i, each->swept, each->swept_count);
+        add_settings(contents->algorithm_settings, i, each->swept, each->swept_count, true);
     }
     for (size_t i = 0; i < checked->problem_count; i++) {
         const recipe *each = checked->recipes[i];
@@ -26,7 +27,9 @@ static catalog *foresee_catalog(const experiment *checked) {
                                .family = each->family};
         g_array_append_val(contents->problems, entry);
         add_settings(contents->problem_settings, i, each->variant->swept,
-                     each->variant->swept_count);
+                     each->variant->swept_count, true);
+        add_settings(contents->problem_settings, i, each->entry->tags, each->entry->tag_count,
+                     false);
     }
     return contents;
 }

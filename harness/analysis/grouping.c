@@ -5,6 +5,7 @@
 typedef struct filter {
     group_key key;
     const char *value;
+    bool excludes;
 } filter;
 
 struct grouping {
@@ -39,12 +40,13 @@ static gb_status read_request(grouping *self, const summary_request *request, gb
             continue;
         }
         group_key key;
-        TRY(group_key_find(self->contents, *name, &key, error));
+        TRY(group_key_find_binned(self->contents, *name, &key, error));
         g_array_append_val(self->keys, key);
         self->uses_buckets |= key.kind == KEY_BUCKET;
     }
     for (size_t i = 0; i < request->where_count; i++) {
-        filter added = {.value = g_string_chunk_insert(self->strings, request->where[i].value)};
+        filter added = {.value = g_string_chunk_insert(self->strings, request->where[i].value),
+                        .excludes = request->where[i].excludes};
         TRY(group_key_find(self->contents, request->where[i].key, &added.key, error));
         g_array_append_val(self->filters, added);
         self->uses_buckets |= added.key.kind == KEY_BUCKET;
@@ -109,11 +111,17 @@ static const char *value_of(const grouping *self, group_key key, subject of) {
                                   : group_key_value(self->contents, key, of.problem, of.algorithm);
 }
 
+static const char *binned_value_of(const grouping *self, group_key key, subject of) {
+    g_autofree char *bin = group_key_bin(key, value_of(self, key, of));
+    return g_string_chunk_insert_const(self->strings, bin);
+}
+
 static bool passes_key(const grouping *self, group_key key, subject of) {
     const char *value = value_of(self, key, of);
     for (size_t i = 0; i < self->filters->len; i++) {
         const filter *other = &g_array_index(self->filters, filter, i);
-        if (other->key.kind == key.kind && strcmp(other->key.name, key.name) == 0 &&
+        if (!other->excludes && other->key.kind == key.kind &&
+            strcmp(other->key.name, key.name) == 0 &&
             group_key_matches(key.kind, other->value, value)) {
             return true;
         }
@@ -123,8 +131,11 @@ static bool passes_key(const grouping *self, group_key key, subject of) {
 
 static bool passes(const grouping *self, subject of) {
     for (size_t i = 0; i < self->filters->len; i++) {
-        group_key key = g_array_index(self->filters, filter, i).key;
-        if (key_applies(key, of) && !passes_key(self, key, of)) {
+        const filter *each = &g_array_index(self->filters, filter, i);
+        group_key key = each->key;
+        if (key_applies(key, of) &&
+            (each->excludes ? group_key_matches(key.kind, each->value, value_of(self, key, of))
+                            : !passes_key(self, key, of))) {
             return false;
         }
     }
@@ -146,7 +157,7 @@ static int32_t find_place(grouping *self, const query_record *query) {
     const char **values = g_new0(const char *, self->keys->len + 1);
     for (size_t i = 0; i < self->keys->len; i++) {
         group_key key = g_array_index(self->keys, group_key, i);
-        values[i] = key_applies(key, of) ? value_of(self, key, of) : "";
+        values[i] = key_applies(key, of) ? binned_value_of(self, key, of) : "";
     }
     g_autofree char *joined = g_strjoinv("\n", (char **)values);
     int32_t number = GPOINTER_TO_INT(g_hash_table_lookup(self->numbers, joined));
@@ -180,7 +191,7 @@ const char **grouping_values(const grouping *self, int32_t group, int32_t algori
     subject of = {.algorithm = algorithm};
     for (size_t i = 0; i < self->keys->len; i++) {
         group_key key = g_array_index(self->keys, group_key, i);
-        values[i] = key_applies(key, of) ? value_of(self, key, of) : shared[i];
+        values[i] = key_applies(key, of) ? binned_value_of(self, key, of) : shared[i];
     }
     return values;
 }

@@ -30,19 +30,6 @@ typedef struct summary_state {
     GArray *groups; /* of query_group */
 } summary_state;
 
-gb_status algorithm_find(const catalog *contents, const char *label, int32_t *index,
-                         gb_error *error) {
-    *index = catalog_find_algorithm(contents, label);
-    if (*index >= 0) {
-        return GB_OK;
-    }
-    g_autofree const char **labels = g_new(const char *, contents->algorithms->len);
-    for (int32_t i = 0; i < (int32_t)contents->algorithms->len; i++) {
-        labels[i] = catalog_algorithm(contents, i)->label;
-    }
-    return gb_fail_unknown(error, "algorithm", label, labels, contents->algorithms->len);
-}
-
 gb_status summary_create(const catalog *contents, const summary_request *request, summary **result,
                          gb_error *error) {
     int32_t baseline = -1;
@@ -210,10 +197,8 @@ typedef struct row_order {
 static int compare_keys(const summary_row *first, const summary_row *second,
                         const row_order *order) {
     for (size_t i = 0; i < order->key_count; i++) {
-        double a = 0;
-        double b = 0;
-        a = text_is_number(first->keys[i], &a) ? a : INFINITY;
-        b = text_is_number(second->keys[i], &b) ? b : INFINITY;
+        double a = group_key_order(first->keys[i]);
+        double b = group_key_order(second->keys[i]);
         if (a != b) {
             return a < b ? -1 : 1;
         }

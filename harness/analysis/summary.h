@@ -75,8 +75,4 @@ gb_status summaries_fill(const results *file, summary *const *summaries, size_t 
 void summary_destroy(summary *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(summary, summary_destroy)
 
-/* An unknown label gets a suggestion. */
-gb_status algorithm_find(const catalog *contents, const char *label, int32_t *index,
-                         gb_error *error);
-
 #endif

@@ -55,7 +55,7 @@ static gb_status describe_map(yaml_arena *arena, const char *operand, const gene
 /* The files cannot hold the other keys, so they would be dropped without a word. */
 static gb_status check_setting(yaml_arena *arena, const char *text, gb_error *error) {
     static const char *const keys[] = {"terrain", "unknown", "robot",  "resolution", "origin",
-                                       "units",   "every",   "sample", NULL};
+                                       "units",   "every",   "sample", "spread",     NULL};
     const yaml_node *node = NULL;
     TRY(parse_flag(arena, "set", text, &node, error));
     return node->kind == YAML_MAPPING ? yaml_check_keys(node, "setting", keys, error) : GB_OK;

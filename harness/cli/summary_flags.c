@@ -46,17 +46,26 @@ void split_at_commas(char ***list) {
     }
 }
 
+/* The condition borrows `text`, and spoils it. */
+static gb_status read_condition(const char *flag, char *text, condition *result, gb_error *error) {
+    size_t length = strcspn(text, "=<>");
+    if (text[length] != '=') {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "--%s takes KEY=VALUE, KEY!=VALUE or a range such as bucket=10..20 or "
+                       "bucket=10.., not '%s'",
+                       flag, text);
+    }
+    bool excludes = length > 0 && text[length - 1] == '!';
+    text[length - excludes] = '\0';
+    *result = (condition){g_strstrip(text), g_strstrip(text + length + 1), excludes};
+    return GB_OK;
+}
+
 gb_status summary_flags_read(summary_flags *flags, summary_options *options, gb_error *error) {
     options->where_count = flags->where ? g_strv_length(flags->where) : 0;
     options->where = flags->conditions = g_new(condition, options->where_count);
     for (size_t i = 0; i < options->where_count; i++) {
-        char *equals = strchr(flags->where[i], '=');
-        if (!equals) {
-            return gb_fail(error, GB_BAD_INPUT, "--where takes KEY=VALUE, not '%s'",
-                           flags->where[i]);
-        }
-        *equals = '\0';
-        flags->conditions[i] = (condition){g_strstrip(flags->where[i]), g_strstrip(equals + 1)};
+        TRY(read_condition("where", flags->where[i], &flags->conditions[i], error));
     }
     split_at_commas(&flags->by);
     split_at_commas(&flags->columns);

@@ -3,12 +3,15 @@
 #include "experiment/reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
-const char *const entry_keys[] = {
-    "name",    "scen",           "maps",       "map",       "queries", "every",   "sample",
-    "units",   "resolution",     "origin",     "layers",    "robot",   "unknown", "movement",
-    "terrain", "occupancy_cost", "cost_model", "smoothing", "journey", NULL};
+const char *const entry_keys[] = {"name",       "scen",      "maps",    "map",
+                                  "queries",    "every",     "sample",  "units",
+                                  "resolution", "origin",    "layers",  "robot",
+                                  "unknown",    "movement",  "terrain", "occupancy_cost",
+                                  "cost_model", "smoothing", "journey", "spread",
+                                  "min_length", "tags",      NULL};
 
 typedef struct entry_reader {
     experiment *owner;
@@ -55,6 +58,7 @@ static gb_status add_recipe(entry_reader *self, recipe made, const entry_variant
                        "experiment",
                        EXPERIMENT_MAX_PROBLEMS);
     }
+    TRY(check_tags(self->entry, variant, self->error));
     recipe *kept = yaml_allocate(self->owner->arena, 1, sizeof *kept);
     *kept = made;
     kept->entry = self->entry;
@@ -128,6 +132,17 @@ static gb_status refuse_keys(const entry_reader *self, const char *const *keys,
     return GB_OK;
 }
 
+/* Moves the others, in order, to the front, and returns their count. */
+static size_t drop_short_queries(scenario_query *queries, size_t count, double min_length) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (g_ascii_strtod(queries[i].query.published_text, NULL) >= min_length) {
+            queries[kept++] = queries[i];
+        }
+    }
+    return kept;
+}
+
 static gb_status add_scenario(entry_reader *self, const char *path, const char *name) {
     yaml_arena *arena = self->owner->arena;
     scenario *file = yaml_allocate(arena, 1, sizeof *file);
@@ -135,6 +150,16 @@ static gb_status add_scenario(entry_reader *self, const char *path, const char *
     recipe made = {.name = name, .scenario = file, .queries = file->queries};
     made.query_count = queries_select(&self->entry->selection, self->owner->seed, file->queries,
                                       file->query_count, sizeof *file->queries);
+    const yaml_node *min_length = yaml_get(self->entry->node, "min_length");
+    if (min_length) {
+        made.query_count =
+            drop_short_queries(file->queries, made.query_count, self->entry->min_length);
+    }
+    if (min_length && made.query_count == 0) {
+        return fail_at(self->error, min_length->where,
+                       "no chosen query of %s has a published length of %s or more", path,
+                       min_length->text);
+    }
     if (file->dynamic) {
         TRY(refuse_keys(self, (const char *[]){"map", "maps", "journey", "robot", NULL},
                         "cannot be used with a dynamic scenario, whose patches make the map"));
@@ -255,6 +280,9 @@ static gb_status read_entry(entry_reader *self, const yaml_node *node) {
     TRY(yaml_text(yaml_get(node, "name"), "name", &self->name, error));
     TRY(read_frame(node, entry, error));
     TRY(query_selection_read(node, &entry->selection, error));
+    TRY(yaml_number(yaml_get(node, "min_length"), "min_length", 0, INFINITY, &entry->min_length,
+                    error));
+    TRY(read_tags(self->owner, entry, error));
     if (yaml_get(node, "scen")) {
         TRY(refuse_keys(self, (const char *[]){"queries", NULL},
                         "cannot be used with 'scen', which has its own"));
@@ -263,7 +291,8 @@ static gb_status read_entry(entry_reader *self, const yaml_node *node) {
     if (!yaml_get(node, "map")) {
         return fail_at(error, node->where, "the problem has neither 'scen' nor 'map'; add one");
     }
-    TRY(refuse_keys(self, (const char *[]){"maps", NULL}, "has no use without 'scen'"));
+    TRY(refuse_keys(self, (const char *[]){"maps", "min_length", NULL},
+                    "has no use without 'scen'"));
     if (!yaml_get(node, "queries")) {
         return fail_at(error, node->where,
                        "the map has no queries; add `queries: {random: 100}`, for example");

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 
+#include <math.h>
 #include <string.h>
 
 const char *const fixed_key_names[KEY_PROBLEM_SETTING] = {"problem", "variant", "map", "family",
@@ -17,7 +18,7 @@ static void list_settings(const GArray *settings, key_kind kind, bool swept, GAr
     for (size_t i = 0; i < settings->len; i++) {
         const setting_entry *entry = &g_array_index(settings, setting_entry, i);
         if ((entry->swept != 0) == swept && g_hash_table_add(seen, (void *)entry->name)) {
-            group_key key = {kind, entry->name};
+            group_key key = {.kind = kind, .name = entry->name};
             g_array_append_val(keys, key);
         }
     }
@@ -27,7 +28,7 @@ static void list_settings(const GArray *settings, key_kind kind, bool swept, GAr
 static GArray *list_keys(const catalog *contents) {
     GArray *keys = g_array_new(false, false, sizeof(group_key));
     for (key_kind kind = 0; kind < KEY_PROBLEM_SETTING; kind++) {
-        group_key key = {kind, fixed_key_names[kind]};
+        group_key key = {.kind = kind, .name = fixed_key_names[kind]};
         g_array_append_val(keys, key);
     }
     list_settings(contents->problem_settings, KEY_PROBLEM_SETTING, true, keys);
@@ -99,6 +100,72 @@ bool text_is_number(const char *text, double *number) {
     return end != text && *end == '\0' && !g_ascii_isalpha(text[0]);
 }
 
+typedef struct number_range {
+    double least, most;
+    bool below; /* `most` itself is outside */
+} number_range;
+
+static bool text_is_range(const char *text, number_range *range) {
+    const char *dots = strstr(text, "..");
+    if (!dots) {
+        return false;
+    }
+    *range = (number_range){-INFINITY, INFINITY, dots[2] == '<'};
+    g_autofree char *first = g_strchomp(g_strndup(text, (size_t)(dots - text)));
+    const char *last = dots + (range->below ? 3 : 2);
+    return (first[0] || last[0]) && (!first[0] || text_is_number(first, &range->least)) &&
+           (!last[0] || text_is_number(last, &range->most));
+}
+
+static const GArray *owners_of(const catalog *contents, group_key key) {
+    return key.kind == KEY_ALGORITHM_SETTING ? contents->algorithms : contents->problems;
+}
+
+gb_status group_key_find_binned(const catalog *contents, const char *name, group_key *key,
+                                gb_error *error) {
+    const char *colon = strchr(name, ':');
+    g_autofree char *plain = g_strndup(name, strcspn(name, ":"));
+    TRY(group_key_find(contents, plain, key, error));
+    if (!colon) {
+        return GB_OK;
+    }
+    if (!text_is_number(colon + 1, &key->bin_width) || key->bin_width <= 0 ||
+        !isfinite(key->bin_width)) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "the bins of '%s' need a width above 0, as in bucket:100", name);
+    }
+    key->is_whole = key->bin_width == floor(key->bin_width);
+    for (int32_t i = 0; i < (int32_t)owners_of(contents, *key)->len; i++) {
+        const char *value = group_key_value(contents, *key, i, i);
+        double number = 0;
+        if (value[0] && !text_is_number(value, &number)) {
+            return gb_fail(error, GB_BAD_INPUT, "%s cannot be binned, since '%s' is no number",
+                           key->name, value);
+        }
+        key->is_whole &= number == floor(number);
+    }
+    return GB_OK;
+}
+
+char *group_key_bin(group_key key, const char *value) {
+    const double rounding = 1e-9; /* 0.3 / 0.1 is just below 3 */
+    double number = 0;
+    if (key.bin_width == 0 || !text_is_number(value, &number)) {
+        return g_strdup(value);
+    }
+    double least = floor(number / key.bin_width + rounding) * key.bin_width;
+    return g_strdup_printf("%.12g..%s%.12g", least, key.is_whole ? "" : "<",
+                           least + key.bin_width - key.is_whole);
+}
+
+double group_key_order(const char *value) {
+    number_range range;
+    if (text_is_range(value, &range) || text_is_number(value, &range.least)) {
+        return range.least;
+    }
+    return INFINITY;
+}
+
 /* A generator names its problems NAME-0, NAME-1 and so on. */
 static bool is_generated_from(const char *name, const char *value) {
     if (!g_str_has_prefix(value, name)) {
@@ -114,6 +181,10 @@ bool group_key_matches(key_kind kind, const char *wanted, const char *value) {
     if (text_is_number(wanted, &wanted_number) && text_is_number(value, &number)) {
         return wanted_number == number;
     }
+    number_range range;
+    if (text_is_range(wanted, &range) && text_is_number(value, &number)) {
+        return number >= range.least && (range.below ? number < range.most : number <= range.most);
+    }
     return strcmp(wanted, value) == 0 || g_pattern_match_simple(wanted, value) ||
            (kind == KEY_PROBLEM && is_generated_from(wanted, value));
 }
@@ -124,8 +195,7 @@ gb_status condition_check(const catalog *contents, condition wanted, gb_error *e
     if (key.kind == KEY_BUCKET) {
         return GB_OK;
     }
-    const GArray *owners =
-        key.kind == KEY_ALGORITHM_SETTING ? contents->algorithms : contents->problems;
+    const GArray *owners = owners_of(contents, key);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     for (int32_t i = 0; i < (int32_t)owners->len; i++) {
@@ -139,4 +209,17 @@ gb_status condition_check(const catalog *contents, condition wanted, gb_error *e
     }
     return gb_fail_unknown(error, key.name, wanted.value, (const char **)values->pdata,
                            values->len);
+}
+
+gb_status algorithm_find(const catalog *contents, const char *label, int32_t *index,
+                         gb_error *error) {
+    *index = catalog_find_algorithm(contents, label);
+    if (*index >= 0) {
+        return GB_OK;
+    }
+    g_autofree const char **labels = g_new(const char *, contents->algorithms->len);
+    for (int32_t i = 0; i < (int32_t)contents->algorithms->len; i++) {
+        labels[i] = catalog_algorithm(contents, i)->label;
+    }
+    return gb_fail_unknown(error, "algorithm", label, labels, contents->algorithms->len);
 }

@@ -1,5 +1,5 @@
 /* What results are grouped and filtered by: problem, variant, map, family, bucket, a swept setting
- * of the problems or an option of the algorithms. */
+ * or a tag of the problems, or an option of the algorithms. */
 #ifndef HARNESS_EXPERIMENT_KEYS_H
 #define HARNESS_EXPERIMENT_KEYS_H
 
@@ -20,6 +20,8 @@ extern const char *const fixed_key_names[KEY_PROBLEM_SETTING];
 typedef struct group_key {
     key_kind kind;
     const char *name; /* in full; it lasts as long as the catalog */
+    double bin_width; /* 0 unless its numbers are grouped into bins */
+    bool is_whole;    /* of a binned key: its numbers and the width are */
 } group_key;
 
 /* A setting such as movement.connectivity may be named by its last part. */
@@ -28,21 +30,36 @@ bool setting_has_name(const char *full_name, const char *name);
 gb_status group_key_find(const catalog *contents, const char *name, group_key *key,
                          gb_error *error);
 
+/* The same for a key to group by, which may be KEY:WIDTH. */
+gb_status group_key_find_binned(const catalog *contents, const char *name, group_key *key,
+                                gb_error *error);
+
+/* The range of a value's bin, such as 100..199 or 0.1..<0.2. The caller frees it with g_free. */
+char *group_key_bin(group_key key, const char *value);
+
+/* What a value is sorted by: its number, the start of its bin, or else infinity. */
+double group_key_order(const char *value);
+
 /* "" where a problem or an algorithm has no such setting. Not for KEY_BUCKET. */
 const char *group_key_value(const catalog *contents, group_key key, int32_t problem,
                             int32_t algorithm);
 
-/* Whether `value` is `wanted`: as text, as a number, or as a pattern with * and ?. A generator's
- * name also stands for all its problems. */
+/* Whether `value` is `wanted`: as text, as a number, as a pattern with * and ?, or as a range such
+ * as 10..20, 10.. or ..<20. A generator's name also stands for all its problems. */
 bool group_key_matches(key_kind kind, const char *wanted, const char *value);
 
 /* Keeps what has this value under this key. Conditions with the same key are alternatives. */
 typedef struct condition {
     const char *key, *value;
+    bool excludes; /* it drops that instead */
 } condition;
 
 /* An unknown key, or a value that nothing has, gets a suggestion. */
 gb_status condition_check(const catalog *contents, condition wanted, gb_error *error);
+
+/* An unknown label gets a suggestion. */
+gb_status algorithm_find(const catalog *contents, const char *label, int32_t *index,
+                         gb_error *error);
 
 bool text_is_number(const char *text, double *number);
 

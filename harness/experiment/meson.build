@@ -11,5 +11,6 @@ harness_sources += files(
   'rules.c',
   'statistic.c',
   'sweep.c',
+  'tags.c',
   'variants.c',
 )

@@ -47,6 +47,12 @@ gb_status read_algorithms(experiment *self, const yaml_node *list, const algorit
 gb_status read_variants(experiment *self, const yaml_node *entry, const yaml_node *generated,
                         const entry_variant **variants, size_t *count, gb_error *error);
 
+/* The `tags` of an entry. The experiment's algorithms are already read. */
+gb_status read_tags(experiment *self, entry_settings *entry, gb_error *error);
+
+/* That no tag has the name of a swept setting. */
+gb_status check_tags(const entry_settings *entry, const entry_variant *variant, gb_error *error);
+
 gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error);
 
 #endif

@@ -34,6 +34,9 @@ typedef struct entry_settings {
     bool has_origin, in_metres;
     query_plan queries;
     query_selection selection;
+    double min_length; /* of a scenario's queries, as published */
+    const setting *tags;
+    size_t tag_count;
 } entry_settings;
 
 struct recipe {

@@ -210,10 +210,16 @@ gb_status query_selection_read(const yaml_node *entry, query_selection *selectio
                                gb_error *error) {
     const yaml_node *every = yaml_get(entry, "every");
     const yaml_node *sample = yaml_get(entry, "sample");
+    const yaml_node *spread = yaml_get(entry, "spread");
     if (every && sample) {
         return fail_at(error, sample->where, "give either 'every' or 'sample', not both");
     }
-    *selection = (query_selection){1, 0};
+    if (spread && (every || sample)) {
+        return fail_at(error, spread->where, "give either 'spread' or '%s', not both",
+                       every ? "every" : "sample");
+    }
+    *selection = (query_selection){.every = 1};
+    TRY(yaml_integer(spread, "spread", 1, INT64_MAX, &selection->spread, error));
     TRY(yaml_integer(every, "every", 1, INT64_MAX, &selection->every, error));
     return yaml_integer(sample, "sample", 1, INT64_MAX, &selection->sample, error);
 }
@@ -223,9 +229,12 @@ size_t queries_select(const query_selection *selection, uint64_t seed, void *ite
     gb_random random = {gb_seed_derive(seed, "sample", count)};
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        bool chosen = selection->sample
-                          ? gb_random_below(&random, count - i) < (size_t)selection->sample - kept
-                          : i % (size_t)selection->every == 0;
+        bool chosen = i % (size_t)selection->every == 0;
+        if (selection->sample) {
+            chosen = gb_random_below(&random, count - i) < (size_t)selection->sample - kept;
+        } else if (selection->spread) {
+            chosen = i == 0 || (i + 1) % MAX(count / (size_t)selection->spread, 1) == 0;
+        }
         if (chosen) {
             memmove((char *)items + kept++ * item_size, (char *)items + i * item_size, item_size);
         }

@@ -1,4 +1,4 @@
-/* The keys `queries`, `every` and `sample`. */
+/* The keys `queries`, `every`, `sample` and `spread`. */
 #ifndef HARNESS_PROBLEMS_QUERIES_H
 #define HARNESS_PROBLEMS_QUERIES_H
 
@@ -27,7 +27,7 @@ gb_status query_plan_read(const yaml_node *node, query_plan *plan, gb_error *err
 gb_status queries_make(const query_plan *plan, uint64_t seed, problem *target, gb_error *error);
 
 typedef struct query_selection {
-    int64_t every, sample; /* 1 and 0 keep all */
+    int64_t every, sample, spread; /* 1, 0 and 0 keep all */
 } query_selection;
 
 gb_status query_selection_read(const yaml_node *entry, query_selection *selection, gb_error *error);

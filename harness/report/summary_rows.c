@@ -26,7 +26,8 @@ void add_naming_cells(table *out, const summary *source, const summary_row *row,
         table_set_row_apart(out);
     }
     for (size_t i = 0; i < source->key_count; i++) {
-        if (source->keys[i].kind == KEY_BUCKET && row->keys[i][0]) {
+        if (source->keys[i].kind == KEY_BUCKET && source->keys[i].bin_width == 0 &&
+            row->keys[i][0]) {
             table_add_integer(out, g_ascii_strtoll(row->keys[i], NULL, 10));
         } else {
             table_add_text(out, row->keys[i]);

@@ -110,9 +110,13 @@ void provenance_add_problem(catalog *contents, const experiment *source, const p
                             const vetting *vetted) {
     static const char *const corner_names[] = {
         [GB_CUT_NEVER] = "never", [GB_CUT_ONE_BLOCKED] = "one_blocked", [GB_CUT_ALWAYS] = "always"};
-    begin_settings(contents, contents->problem_settings, contents->problems->len, task->swept,
-                   task->swept_count);
-    const yaml_node *journey = source->recipes[contents->problems->len]->variant->journey;
+    const recipe *made = source->recipes[contents->problems->len];
+    settings_list list = begin_settings(contents, contents->problem_settings,
+                                        contents->problems->len, task->swept, task->swept_count);
+    for (size_t i = 0; i < made->entry->tag_count; i++) {
+        add_setting(&list, made->entry->tags[i].key, made->entry->tags[i].value, false);
+    }
+    const yaml_node *journey = made->variant->journey;
     g_autofree char *journey_text = journey ? yaml_to_line(journey) : NULL;
     problem_entry entry = {.name = catalog_keep(contents, task->name),
                            .variant = catalog_keep(contents, task->variant),

@@ -30,7 +30,7 @@ typedef struct algorithm_entry {
     const char *spec;   /* on one line, as -a takes it, and not quoted for a shell */
 } algorithm_entry;
 
-/* An option of an algorithm, defaults included, or a swept setting of a problem. */
+/* An option of an algorithm, defaults included, or a swept setting or a tag of a problem. */
 typedef struct setting_entry {
     int32_t owner;            /* a place in `algorithms` or `problems` */
     const char *name, *value; /* a nested name has dots: heuristic.count, movement.connectivity */

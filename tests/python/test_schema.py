@@ -135,7 +135,8 @@ def test_both_know_the_same_choices(name, complaint):
     "experiment", "problem", "movement", "limits", "smoothing", "generator", "image",
     "random_queries", "bucket_queries", "robot", "journey"])
 def test_both_have_the_same_ranges(name, complaint):
-    ranges = [(key, form) for key, forms in values_of(name) for form in forms if "minimum" in form]
+    ranges = [(key, form) for key, forms in values_of(name) for form in forms
+              if "minimum" in form and key != "min_length"]  # that one needs a scenario
     assert ranges
     for key, form in ranges:
         place = place_for(name, key)
