@@ -3,6 +3,7 @@ harness_sources += files(
   'claim_fields.c',
   'claims.c',
   'claims_check.c',
+  'families.c',
   'grouping.c',
   'metrics.c',
   'published.c',

@@ -53,7 +53,7 @@ static void keep_value(sample *self, sample_origin origin, double value) {
 void sample_add(sample *self, sample_origin origin, double value, double divisor) {
     statistic_kind kind = self->wanted.kind;
     unit_sum added = {value, divisor, 1};
-    if (kind != STATISTIC_MEAN) {
+    if (kind != STATISTIC_MEAN && kind != STATISTIC_SUM) {
         /* A query whose start is its goal costs both algorithms 0, and has no ratio. */
         double ratio = value / divisor;
         added = (unit_sum){kind == STATISTIC_GEOMETRIC_MEAN ? log(ratio) : ratio, 1, 1};
@@ -68,6 +68,11 @@ void sample_add(sample *self, sample_origin origin, double value, double divisor
         self->greatest = -INFINITY;
     }
     self->several_maps |= origin.map != self->first_map;
+    if (kind == STATISTIC_DEVIATION && self->total.count > 0) {
+        double count = (double)self->total.count;
+        double distance = added.values - self->total.values / count;
+        self->squares += distance * distance * count / (count + 1);
+    }
     self->total.values += added.values;
     self->total.divisors += added.divisors;
     self->total.count++;
@@ -177,6 +182,10 @@ estimate sample_estimate(const sample *self, uint64_t seed) {
     if (statistic_is_extreme(self->wanted)) {
         return (estimate){kind == STATISTIC_MINIMUM ? self->least : self->greatest, NAN, NAN};
     }
+    double count = (double)self->total.count;
+    if (kind == STATISTIC_DEVIATION) {
+        return (estimate){count > 1 ? sqrt(self->squares / (count - 1)) : NAN, NAN, NAN};
+    }
     unit_list units;
     list_units(self, &units);
     if (kind == STATISTIC_QUANTILE) {
@@ -185,8 +194,8 @@ estimate sample_estimate(const sample *self, uint64_t seed) {
     estimate result = {self->total.values / self->total.divisors, NAN, NAN};
     if (units.count >= LEAST_UNITS) {
         bootstrap_scale scale = self->is_share ? SCALE_LOGIT : SCALE_LOGARITHM;
-        bootstrap_mean(units.sums, units.count, kind == STATISTIC_MEAN ? scale : SCALE_LINEAR, seed,
-                       &result);
+        bootstrap_mean(units.sums, units.count,
+                       kind == STATISTIC_GEOMETRIC_MEAN ? SCALE_LINEAR : scale, seed, &result);
         keep_among_queries(self, &result);
     }
     if (self->is_share && result.low == result.high && (result.value == 0 || result.value == 1)) {
@@ -197,6 +206,9 @@ estimate sample_estimate(const sample *self, uint64_t seed) {
     }
     if (kind == STATISTIC_GEOMETRIC_MEAN) {
         return (estimate){exp(result.value), exp(result.low), exp(result.high)};
+    }
+    if (kind == STATISTIC_SUM && !self->is_paired) {
+        return (estimate){self->total.values, result.low * count, result.high * count};
     }
     return result;
 }

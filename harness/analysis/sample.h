@@ -41,6 +41,7 @@ typedef struct sample {
     unit_sum total;
     size_t left_out;
     double least, greatest; /* of the single queries */
+    double squares;         /* of their distances from their mean */
     uint16_t first_map;
     bool several_maps;
     GArray *by_map, *by_query; /* of unit_sum, for intervals */
@@ -50,13 +51,14 @@ typedef struct sample {
 void sample_clear(sample *self);
 
 /* `divisor` is the baseline's value on the same query, or 1. The mean is then the sum of the values
- * over the sum of the divisors. Every other statistic is that of the single queries' ratios. */
+ * over the sum of the divisors. So is a paired sum. Every other statistic is that of the single
+ * queries' ratios. */
 void sample_add(sample *self, sample_origin origin, double value, double divisor);
 
 /* 0 without `with_interval`. */
 size_t sample_unit_count(const sample *self);
 
-/* The least and the greatest value have no interval. */
+/* The least and the greatest value have no interval, nor has a standard deviation. */
 estimate sample_estimate(const sample *self, uint64_t seed);
 
 #endif

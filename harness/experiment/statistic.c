@@ -5,11 +5,11 @@
 static const struct {
     const char *name;
     statistic meaning;
-} named_statistics[] = {{"mean", {STATISTIC_MEAN, 0}},
-                        {"geomean", {STATISTIC_GEOMETRIC_MEAN, 0}},
-                        {"median", {STATISTIC_QUANTILE, 0.5}},
-                        {"min", {STATISTIC_MINIMUM, 0}},
-                        {"max", {STATISTIC_MAXIMUM, 0}}};
+} named_statistics[] = {
+    {"mean", {STATISTIC_MEAN, 0}},         {"geomean", {STATISTIC_GEOMETRIC_MEAN, 0}},
+    {"median", {STATISTIC_QUANTILE, 0.5}}, {"min", {STATISTIC_MINIMUM, 0}},
+    {"max", {STATISTIC_MAXIMUM, 0}},       {"mean_of_ratios", {STATISTIC_MEAN_OF_RATIOS, 0}},
+    {"sum", {STATISTIC_SUM, 0}},           {"sd", {STATISTIC_DEVIATION, 0}}};
 
 gb_status statistic_parse(const char *text, statistic *result, gb_error *error) {
     for (size_t i = 0; i < G_N_ELEMENTS(named_statistics); i++) {
@@ -26,10 +26,7 @@ gb_status statistic_parse(const char *text, statistic *result, gb_error *error) 
             return GB_OK;
         }
     }
-    return gb_fail(error, GB_BAD_INPUT,
-                   "unknown statistic '%s'; use mean, geomean, median, min, max or a percentile "
-                   "such as p95",
-                   text);
+    return gb_fail(error, GB_BAD_INPUT, "unknown statistic '%s'; use " STATISTIC_NAMES, text);
 }
 
 char *statistic_name(statistic named) {

@@ -1,4 +1,6 @@
+#include "base/errors.h"
 #include "report/table_cells.h"
+#include "report/table_escape.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -22,6 +24,7 @@ table *table_create(const char *title) {
     self->rows = g_array_new(false, false, sizeof(table_row));
     g_array_set_clear_func(self->rows, clear_row);
     self->notes = g_ptr_array_new_with_free_func(g_free);
+    self->caveats = g_ptr_array_new_with_free_func(g_free);
     return self;
 }
 
@@ -33,6 +36,7 @@ void table_destroy(table *self) {
     g_array_unref(self->columns);
     g_array_unref(self->rows);
     g_ptr_array_unref(self->notes);
+    g_ptr_array_unref(self->caveats);
     g_free(self);
 }
 
@@ -40,6 +44,7 @@ void table_add_column(table *self, table_column column) {
     g_assert(self->rows->len == 0);
     column.title = keep(self, column.title ? column.title : column.key);
     column.group = keep(self, column.group);
+    column.index = keep(self, column.index);
     column.key = keep(self, column.key);
     g_array_append_val(self->columns, column);
 }
@@ -95,11 +100,40 @@ void table_add_estimate(table *self, estimate value) {
     add_cell(self, (table_cell){.kind = kind, .number = value, .has_interval = true});
 }
 
+static table_cell *last_cell(table *self) {
+    table_row *row = current_row(self);
+    g_assert(row->filled > 0);
+    return &row->cells[row->filled - 1];
+}
+
+void table_mark_cell(table *self, const char *mark) {
+    table_cell *cell = last_cell(self);
+    g_autofree char *marks = g_strconcat(cell->mark ? cell->mark : "", mark, NULL);
+    cell->mark = keep(self, marks);
+}
+
+void table_set_cell_apart(table *self) {
+    last_cell(self)->apart = true;
+}
+
+void table_style_cell(table *self, const char *style) {
+    last_cell(self)->style = style;
+}
+
 void table_add_note(table *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_ptr_array_add(self->notes, g_strdup_vprintf(format, arguments));
     va_end(arguments);
+}
+
+void table_add_caveat(table *self, const char *mark, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    table_add_note(self, "%s%s%s", mark, mark[0] ? " " : "", text);
+    g_ptr_array_add(self->caveats, text);
 }
 
 size_t table_row_count(const table *self) {
@@ -140,4 +174,10 @@ void table_print(const table *self, table_format format) {
     g_autoptr(GString) out = g_string_new(NULL);
     table_render(self, format, out);
     fwrite(out->str, 1, out->len, stdout);
+    for (size_t i = 0; (format == TABLE_CSV || format == TABLE_JSON) && i < self->caveats->len;
+         i++) {
+        g_autoptr(GString) plain = g_string_new(NULL);
+        append_terminal_text(plain, self->caveats->pdata[i]);
+        warning("%s", plain->str);
+    }
 }

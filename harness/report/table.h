@@ -28,12 +28,15 @@ typedef enum table_best { BEST_UNMARKED, BEST_LOWEST, BEST_HIGHEST } table_best;
 /* Only `key` is required. Numbers are set to the right, and text to the left. */
 typedef struct table_column {
     const char *key;   /* the heading in CSV and JSON */
+    const char *index; /* makes that KEY[INDEX] */
     const char *title; /* the heading for people; by default the key */
     const char *group; /* a heading for people above it and its neighbours that have the same */
     quantity quantity;
-    table_best best; /* marked in each section */
-    bool code;       /* commands and the like: set in a fixed font */
-    bool figures;    /* its text, such as "5/20", is set like numbers */
+    table_best best;  /* marked in each section */
+    size_t peers;     /* unless it is 0, columns with the same number share their unit and digits */
+    bool best_in_row; /* the best is chosen among the row's peers instead */
+    bool code;        /* commands and the like: set in a fixed font */
+    bool figures;     /* its text, such as "5/20", is set like numbers */
 
     /* These let a text table keep to TEXT_WIDTH. */
     bool prose;     /* its lines may be broken */
@@ -68,8 +71,19 @@ void table_add_number(table *self, double value);
 /* CSV and JSON give the interval in two more columns, KEY_low and KEY_high. */
 void table_add_estimate(table *self, estimate value);
 
+/* These apply to the cell that was added last. The first puts a sign after it, for people. */
+void table_mark_cell(table *self, const char *mark);
+void table_set_cell_apart(table *self);
+
+/* In HTML the cell gets this class, which is the program's own word. */
+void table_style_cell(table *self, const char *style);
+
 /* A sentence under the table. CSV and JSON leave out the title and the notes. */
 void table_add_note(table *self, const char *format, ...) GB_PRINTF(2, 3);
+
+/* A note without which the figures mislead, after the sign that it explains, or "". With CSV and
+ * JSON, table_print warns of it. */
+void table_add_caveat(table *self, const char *mark, const char *format, ...) GB_PRINTF(3, 4);
 
 size_t table_row_count(const table *self);
 

@@ -12,6 +12,8 @@ typedef struct table_cell {
     int64_t integer;
     estimate number;   /* an integer's too */
     bool has_interval; /* it was added as an estimate, even if the ends are not known */
+    bool apart;
+    const char *mark, *style;
 } table_cell;
 
 typedef struct table_row {
@@ -27,6 +29,7 @@ struct table {
     GArray *columns; /* of table_column */
     GArray *rows;    /* of table_row */
     GPtrArray *notes;
+    GPtrArray *caveats; /* those notes, without their signs */
     size_t section;
 };
 
@@ -48,7 +51,7 @@ static inline bool table_starts_section(const table *self, size_t row) {
 
 /* A table as people read it: rounded, in units, and not yet escaped. */
 typedef struct shown_cell {
-    const char *value, *interval;
+    const char *value, *interval, *mark;
     bool best;
 } shown_cell;
 

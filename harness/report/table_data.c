@@ -35,9 +35,12 @@ static GArray *list_fields(const table *self) {
         for (size_t row = 0; row < self->rows->len; row++) {
             last = table_cell_at(self, row, column)->has_interval ? PART_HIGH : last;
         }
-        const char *key = table_column_at(self, column)->key;
+        const table_column *named = table_column_at(self, column);
         for (field_part part = PART_VALUE; part <= last; part++) {
-            field added = {g_strconcat(key, endings[part], NULL), column, part};
+            char *key = named->index
+                            ? g_strdup_printf("%s%s[%s]", named->key, endings[part], named->index)
+                            : g_strconcat(named->key, endings[part], NULL);
+            field added = {key, column, part};
             g_array_append_val(fields, added);
         }
     }

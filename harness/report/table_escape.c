@@ -66,7 +66,10 @@ static const char *latex_replacement(gunichar character) {
                         {'[', "{[}"},
                         {']', "{]}"},
                         {0xB5, "$\\mu$"},
-                        {0x2020, "$\\dagger$"}};
+                        {0x2020, "$\\dagger$"},
+                        {0x2021, "$\\ddagger$"},
+                        {0x2713, "$\\surd$"},
+                        {0x2717, "$\\times$"}};
     for (size_t i = 0; i < G_N_ELEMENTS(replacements); i++) {
         if (replacements[i].character == character) {
             return replacements[i].replacement;

@@ -71,6 +71,12 @@ static void append_cell(const shown_column *column, size_t row, GString *out) {
     if (cell->best || column->code) {
         g_string_append_c(out, '}');
     }
+    if (cell->mark[0]) {
+        /* It hangs into the gap, so that the digits stay in line. */
+        g_string_append(out, column->has_intervals ? "{\\scriptsize " : "\\rlap{\\scriptsize ");
+        append_latex_text(out, cell->mark);
+        g_string_append_c(out, '}');
+    }
     if (column->has_intervals) {
         g_string_append_printf(out, " & {\\scriptsize %s}", cell->interval);
     }

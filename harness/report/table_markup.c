@@ -26,7 +26,8 @@ static void append_markdown_cell(GString *out, const shown_column *column, size_
     } else {
         append_markdown_text(out, cell->value);
     }
-    g_string_append_printf(out, "%s %s%s", emphasis, cell->interval, cell->interval[0] ? " " : "");
+    g_string_append_printf(out, "%s%s %s%s", emphasis, cell->mark, cell->interval,
+                           cell->interval[0] ? " " : "");
 }
 
 void render_markdown(const shown_table *shown, GString *out) {
@@ -76,14 +77,22 @@ static void append_html_element(GString *out, const char *tag, const char *text)
     g_string_append_printf(out, "</%s>", tag);
 }
 
-static void append_html_cell(GString *out, const shown_column *column, size_t row) {
+static void append_html_cell(GString *out, const shown_column *column, size_t row,
+                             const char *style) {
     const shown_cell *cell = &column->cells[row];
     bool may_wrap = g_utf8_strlen(cell->value, -1) > LONGEST_UNWRAPPED;
-    g_string_append_printf(out, "<td%s>", may_wrap ? " class=\"prose\"" : html_class(column));
+    if (style) {
+        g_string_append_printf(out, "<td class=\"%s%s\">", column->numeric ? "number " : "", style);
+    } else {
+        g_string_append_printf(out, "<td%s>", may_wrap ? " class=\"prose\"" : html_class(column));
+    }
     if (cell->best || column->code) {
         append_html_element(out, cell->best ? "strong" : "code", cell->value);
     } else {
         append_html_text(out, cell->value);
+    }
+    if (cell->mark[0]) {
+        append_html_element(out, "sup", cell->mark);
     }
     if (cell->interval[0]) {
         g_string_append_c(out, ' ');
@@ -130,7 +139,7 @@ void render_html(const shown_table *shown, GString *out) {
         }
         g_string_append(out, "<tr>");
         for (size_t i = 0; i < shown->column_count; i++) {
-            append_html_cell(out, &shown->columns[i], row);
+            append_html_cell(out, &shown->columns[i], row, table_cell_at(source, row, i)->style);
         }
         g_string_append(out, "</tr>\n");
     }

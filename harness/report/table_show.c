@@ -134,18 +134,32 @@ char *range_text(quantity kind, double low, double high) {
     return g_strdup_printf("%s to %s", first, last);
 }
 
+static bool are_peers(const table *self, size_t first, size_t second) {
+    size_t peers = table_column_at(self, first)->peers;
+    return first == second || (peers > 0 && peers == table_column_at(self, second)->peers);
+}
+
+static size_t first_peer(const table *self, size_t column) {
+    size_t first = 0;
+    while (!are_peers(self, first, column)) {
+        first++;
+    }
+    return first;
+}
+
 static notation column_notation(const table *self, size_t column) {
-    double *magnitudes = g_new(double, self->rows->len + 1);
-    size_t count = 0;
-    for (size_t row = 0; row < self->rows->len; row++) {
-        const table_cell *cell = table_cell_at(self, row, column);
-        if (is_numeric(cell) && isfinite(cell->number.value) && cell->number.value != 0) {
-            magnitudes[count++] = fabs(cell->number.value);
+    g_autoptr(GArray) magnitudes = g_array_new(false, false, sizeof(double));
+    for (size_t peer = column; peer < self->columns->len; peer++) {
+        for (size_t row = 0; are_peers(self, column, peer) && row < self->rows->len; row++) {
+            const table_cell *cell = table_cell_at(self, row, peer);
+            double magnitude = fabs(cell->number.value);
+            if (is_numeric(cell) && isfinite(magnitude) && magnitude != 0) {
+                g_array_append_val(magnitudes, magnitude);
+            }
         }
     }
-    notation chosen = notation_of(table_column_at(self, column)->quantity, magnitudes, count);
-    g_free(magnitudes);
-    return chosen;
+    return notation_of(table_column_at(self, column)->quantity, (double *)(void *)magnitudes->data,
+                       magnitudes->len);
 }
 
 static const char *adopt(shown_table *shown, char *text) {
@@ -155,7 +169,9 @@ static const char *adopt(shown_table *shown, char *text) {
 }
 
 static shown_cell show_cell(shown_table *shown, const table_cell *cell, const notation *style) {
-    shown_cell result = {.value = cell->text ? cell->text : "", .interval = ""};
+    shown_cell result = {.value = cell->text ? cell->text : "",
+                         .interval = "",
+                         .mark = cell->mark ? cell->mark : ""};
     if (!is_numeric(cell)) {
         return result;
     }
@@ -173,40 +189,63 @@ static shown_cell show_cell(shown_table *shown, const table_cell *cell, const no
     return result;
 }
 
-static bool competes(const table *self, size_t row, size_t column) {
-    return is_numeric(table_cell_at(self, row, column)) && !table_row_at(self, row)->apart;
+typedef struct rival {
+    double value; /* lower is better */
+    shown_cell *cell;
+    shown_column *column;
+} rival;
+
+static void add_rival(shown_table *shown, size_t row, size_t column, GArray *rivals) {
+    const table *self = shown->source;
+    const table_cell *cell = table_cell_at(self, row, column);
+    if (is_numeric(cell) && !cell->apart && !table_row_at(self, row)->apart) {
+        double sign = table_column_at(self, column)->best == BEST_LOWEST ? 1 : -1;
+        shown_column *target = &shown->columns[column];
+        rival added = {sign * cell->number.value, &target->cells[row], target};
+        g_array_append_val(rivals, added);
+    }
 }
 
-/* Values that read the same are marked alike, and none is marked where all do. */
-static void mark_best(shown_table *shown, size_t column, size_t first, size_t end) {
+/* Values that read the same are marked alike, and none is marked where all do. Empties `rivals`. */
+static void mark_best(GArray *rivals) {
+    const rival *all = (rival *)(void *)rivals->data;
+    const rival *best = all;
+    bool differ = false;
+    for (size_t i = 0; i < rivals->len; i++) {
+        best = all[i].value < best->value ? &all[i] : best;
+        differ |= strcmp(all[i].cell->value, all->cell->value) != 0;
+    }
+    for (size_t i = 0; differ && i < rivals->len; i++) {
+        all[i].cell->best = strcmp(all[i].cell->value, best->cell->value) == 0;
+        all[i].column->has_best = true;
+    }
+    g_array_set_size(rivals, 0);
+}
+
+static void mark_best_values(shown_table *shown, size_t column) {
     const table *self = shown->source;
-    shown_column *target = &shown->columns[column];
-    double sign = table_column_at(self, column)->best == BEST_LOWEST ? 1 : -1;
-    const char *best = NULL;
-    double lowest = INFINITY;
-    for (size_t row = first; row < end; row++) {
-        double value = sign * table_cell_at(self, row, column)->number.value;
-        if (competes(self, row, column) && value < lowest) {
-            lowest = value;
-            best = target->cells[row].value;
+    bool in_row = table_column_at(self, column)->best_in_row;
+    if (table_column_at(self, column)->best == BEST_UNMARKED ||
+        (in_row && first_peer(self, column) < column)) {
+        return;
+    }
+    g_autoptr(GArray) rivals = g_array_new(false, false, sizeof(rival));
+    for (size_t row = 0; row < shown->row_count; row++) {
+        for (size_t peer = column; peer < (in_row ? shown->column_count : column + 1); peer++) {
+            if (are_peers(self, column, peer)) {
+                add_rival(shown, row, peer, rivals);
+            }
+        }
+        if (in_row || row + 1 == shown->row_count || table_starts_section(self, row + 1)) {
+            mark_best(rivals);
         }
     }
-    bool differ = false;
-    for (size_t row = first; best && row < end; row++) {
-        differ |= competes(self, row, column) && strcmp(target->cells[row].value, best) != 0;
-    }
-    for (size_t row = first; differ && row < end; row++) {
-        target->cells[row].best =
-            competes(self, row, column) && strcmp(target->cells[row].value, best) == 0;
-    }
-    target->has_best |= differ;
 }
 
-static void show_column(shown_table *shown, size_t column) {
+static void show_column(shown_table *shown, size_t column, notation style) {
     const table *self = shown->source;
     const table_column *source = table_column_at(self, column);
     shown_column *target = &shown->columns[column];
-    notation style = column_notation(self, column);
     target->code = source->code;
     target->numeric = source->figures;
     target->cells = g_new0(shown_cell, shown->row_count);
@@ -219,13 +258,6 @@ static void show_column(shown_table *shown, size_t column) {
     target->heading = style.unit && target->numeric
                           ? adopt(shown, g_strdup_printf("%s (%s)", source->title, style.unit))
                           : source->title;
-    size_t first = 0;
-    for (size_t end = 1; source->best != BEST_UNMARKED && end <= shown->row_count; end++) {
-        if (end == shown->row_count || table_starts_section(self, end)) {
-            mark_best(shown, column, first, end);
-            first = end;
-        }
-    }
 }
 
 shown_table table_show(const table *self) {
@@ -234,8 +266,14 @@ shown_table table_show(const table *self) {
                          .row_count = self->rows->len,
                          .column_count = self->columns->len,
                          .columns = g_new0(shown_column, self->columns->len)};
+    g_autofree notation *styles = g_new(notation, shown.column_count);
     for (size_t column = 0; column < shown.column_count; column++) {
-        show_column(&shown, column);
+        size_t first = first_peer(self, column);
+        styles[column] = first < column ? styles[first] : column_notation(self, column);
+        show_column(&shown, column, styles[column]);
+    }
+    for (size_t column = 0; column < shown.column_count; column++) {
+        mark_best_values(&shown, column);
     }
     for (size_t i = shown.column_count; i-- > 0;) {
         shown_column *column = &shown.columns[i];

@@ -51,6 +51,8 @@ static column_layout measure(const shown_column *column, size_t row_count) {
     for (size_t row = 0; row < row_count; row++) {
         size_t value = shown_width(column->cells[row].value);
         layout.value = MAX(layout.value, value);
+        layout.mark =
+            MAX(layout.mark, column->cells[row].best + shown_width(column->cells[row].mark));
         if (column->has_intervals) {
             layout.interval = MAX(layout.interval, 1 + strlen(column->cells[row].interval));
         }
@@ -143,7 +145,8 @@ static void append_row(const shown_table *shown, const column_layout *layout, si
             first_line = take_line(&rest, prose_width);
         }
         append_padded(out, first_line ? first_line : cell->value, layout[i].value, column->numeric);
-        append_padded(out, cell->best ? "*" : "", layout[i].mark, false);
+        g_autofree char *marks = g_strconcat(cell->best ? "*" : "", cell->mark, NULL);
+        append_padded(out, marks, layout[i].mark, false);
         append_padded(out, cell->interval, layout[i].interval, true);
         append_repeated(out, ' ', COLUMN_GAP);
     }
@@ -172,6 +175,17 @@ static void append_block(const shown_table *shown, const column_layout *layout, 
             append_rule(shown, layout, out);
         }
         append_row(shown, layout, row, out);
+    }
+}
+
+/* A group's first column grows until the group's heading fits above them all. */
+static void fit_groups(const shown_table *shown, column_layout *layout) {
+    for (size_t i = 0; i < shown->column_count; i += shown->columns[i].span) {
+        size_t needed = shown->columns[i].group ? shown_width(shown->columns[i].group) + 2 : 0;
+        size_t width = total_width(layout, i, i + shown->columns[i].span) - COLUMN_GAP;
+        size_t lacking = needed - MIN(needed, width);
+        layout[i].value += lacking;
+        layout[i].whole += lacking;
     }
 }
 
@@ -241,6 +255,7 @@ void render_text(const shown_table *shown, GString *out) {
         append_terminal_text(out, source->title);
         g_string_append(out, "\n\n");
     }
+    fit_groups(shown, layout);
     narrow_prose(shown, layout);
     append_blocks(shown, layout, out);
     if (has_best || source->notes->len > 0) {
