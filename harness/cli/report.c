@@ -15,6 +15,18 @@ static gb_status check_output(const char *path, gb_error *error) {
     return GB_OK;
 }
 
+static gb_status check_replacement(const char *path, const char *page, gb_error *error) {
+    g_autofree char *older = NULL;
+    if (html_has_plots(page) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &older, NULL, NULL) || !html_has_plots(older)) {
+        return GB_OK;
+    }
+    gb_fail(error, GB_ENVIRONMENT,
+            "this page has plots, and is kept, since its replacement would have none; remove it, "
+            "or name another");
+    return locate(error, (location){.file = path});
+}
+
 gb_status command_report(int argc, const char **argv, gb_error *error) {
     g_auto(summary_flags) flags;
     summary_flags_init(&flags);
@@ -36,6 +48,7 @@ gb_status command_report(int argc, const char **argv, gb_error *error) {
     TRY(results_open(operands[0], &file, error));
     TRY(summary_tables_create(file, &options, &tables, error));
     TRY(html_page(file, &options, &tables, page, error));
+    TRY(check_replacement(output, page->str, error));
     TRY(file_replace(output, page->str, page->len, error));
     return flags.strict ? summary_tables_enforce(&tables, error) : GB_OK;
 }

@@ -282,11 +282,7 @@ static gb_status run_gnuplot(const char *folder, GBytes **bytes, gb_error *error
     g_autoptr(GBytes) picture = take_contents(out);
     g_autoptr(GBytes) messages = take_contents(err);
     if (cause) {
-        return gb_fail(
-            error, GB_ENVIRONMENT,
-            "drawing needs gnuplot 5.4.1 or later, which did not start (%s); install it, "
-            "on Debian or Ubuntu with 'apt install gnuplot-nox'",
-            cause->message);
+        return gb_fail(error, GB_ENVIRONMENT, "gnuplot did not start: %s", cause->message);
     }
     if (ending != 0 || g_bytes_get_size(picture) == 0) {
         size_t size = 0;
@@ -299,8 +295,17 @@ static gb_status run_gnuplot(const char *folder, GBytes **bytes, gb_error *error
     return GB_OK;
 }
 
+gb_status figure_can_draw(gb_error *error) {
+    g_autofree char *found = g_find_program_in_path("gnuplot");
+    return found ? GB_OK
+                 : gb_fail(error, GB_ENVIRONMENT,
+                           "drawing needs gnuplot 5.4.1 or later; install it, on Debian or Ubuntu "
+                           "with 'apt install gnuplot-nox'");
+}
+
 gb_status figure_render(const figure *drawing, figure_format format, GBytes **bytes,
                         gb_error *error) {
+    TRY(figure_can_draw(error));
     g_autoptr(GError) cause = NULL;
     g_autofree char *folder = g_dir_make_tmp("gridbench-XXXXXX", &cause);
     if (!folder) {

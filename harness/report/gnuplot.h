@@ -54,7 +54,10 @@ void figure_append_image(figure *drawing, GBytes *png);
 /* The format that a file's extension names. Call it early, to refuse a bad name. */
 gb_status figure_format_of(const char *path, figure_format *format, gb_error *error);
 
-/* GB_ENVIRONMENT, saying what to install, without gnuplot. The caller unrefs `*bytes`. */
+/* GB_ENVIRONMENT, saying what to install, without gnuplot. */
+gb_status figure_can_draw(gb_error *error);
+
+/* The caller unrefs `*bytes`. */
 gb_status figure_render(const figure *drawing, figure_format format, GBytes **bytes,
                         gb_error *error);
 

@@ -3,6 +3,11 @@
 #include "report/plot.h"
 #include "report/table_escape.h"
 
+#define NARROW_SCREEN "42rem"
+
+/* A plot is laid out twice, in points, so that its text keeps its size on either kind of screen. */
+enum { NARROW_PLOT = 276, WIDE_PLOT = 630 };
+
 /* The policy makes the browser hold the page to its promise of loading and running nothing. */
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -12,30 +17,43 @@ static const char head[] =
     "<link rel=\"icon\" href=\"data:,\">\n"
     "<style>\n"
     "body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1a; background: #fff;\n"
-    "       max-width: 76rem; margin: 0 auto; padding: 1rem; }\n"
+    "  max-width: 66rem; margin: 0 auto; padding: 1rem; }\n"
     "h1, h2, p { overflow-wrap: anywhere; }\n"
     "h2 { font-size: 1.15rem; margin: 2.2rem 0 .6rem; }\n"
     "nav a { display: inline-block; margin-right: 1rem; color: #0060a0; }\n"
     ".table, pre { overflow-x: auto; }\n"
+    /* A shadow shows at the edge where a table goes on. */
+    ".table { background: linear-gradient(to left, #fff, #fff) right / 1rem 100% local no-repeat,\n"
+    "  linear-gradient(to left, #0005, #0000) right / .7rem 100% scroll no-repeat; }\n"
     "table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }\n"
     "thead { border-top: 2px solid; border-bottom: 1px solid; }\n"
     "tbody { border-bottom: 1px solid; }\n"
-    "tbody tr:nth-child(even) { background: #f5f5f5; }\n"
-    "th, td { padding: .25rem .6rem; text-align: left; vertical-align: top; white-space: nowrap; "
-    "}\n"
-    "th { vertical-align: bottom; white-space: normal; }\n"
+    "tbody tr:nth-child(even) { background: #0000000a; }\n"
+    "th, td { padding: .25rem .7rem; text-align: left; vertical-align: top; }\n"
+    "td { white-space: nowrap; }\n"
+    "th { vertical-align: bottom; }\n"
     "td.prose { white-space: normal; min-width: 16rem; overflow-wrap: anywhere; }\n"
     ".number { text-align: right; }\n"
     ".group span { display: block; text-align: center; border-bottom: 1px solid #888; }\n"
     "small { display: block; color: #595959; font-size: 11px; }\n"
+    "sup { display: inline-block; width: 0; line-height: 0; }\n"
     ".note { color: #595959; font-size: 14px; margin: .4rem 0; }\n"
     ".warning { background: #fdf0d5; border-left: 4px solid #e69f00; padding: .5rem .8rem; }\n"
     "#claims td:first-child { font-weight: 600; }\n"
     ".holds { color: #0060a0; }\n"
     ".fails { color: #fff; background: #b84500; }\n"
     ".undecided { background: #fdf0d5; }\n"
-    "img { width: 37rem; max-width: 100%; margin: 1rem 0; vertical-align: top; }\n"
+    "img { display: block; width: 100%; margin: 1.5rem 0; }\n"
     "pre { background: #f5f5f5; padding: .8rem; font-size: 13px; }\n"
+    "@media (max-width: " NARROW_SCREEN ") {\n"
+    "  body { padding: .6rem; }\n"
+    "  table { font-size: 13px; }\n"
+    "  th, td { padding: .25rem .6rem .25rem .3rem; }\n"
+    "  td.prose { min-width: 11rem; }\n"
+    "  tr > :first-child { position: sticky; left: 0; background-color: #fff; }\n"
+    "  tr > td:first-child { white-space: normal; min-width: 5rem; box-shadow: 1px 0 #ddd; }\n"
+    "  tr > td.fails:first-child { background: #b84500; }\n"
+    "}\n"
     "</style>\n";
 
 static const summary_part part_order[] = {PART_CLAIMS, PART_PUBLISHED, PART_SUMMARY, PART_JOURNEYS,
@@ -75,19 +93,33 @@ static void append_top(const results *file, const summary_tables *tables, GStrin
 }
 
 /* As an image and not inline, so that no label can become part of the page. */
-static gb_status append_plot(const results *file, const plot_request *request, GString *out,
-                             gb_error *error) {
+static gb_status encode_plot(const results *file, plot_request request, double width,
+                             char **encoded, gb_error *error) {
     g_autoptr(figure) drawing = NULL;
     g_autoptr(GBytes) svg = NULL;
-    TRY(plot_create(&file, 1, request, &drawing, error));
+    request.page.width = width;
+    TRY(plot_create(&file, 1, &request, &drawing, error));
     TRY(figure_render(drawing, FIGURE_SVG, &svg, error));
-    g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
-    g_string_append_printf(out, "<img alt=\"%s plot\" src=\"data:image/svg+xml;base64,%s\">\n",
-                           plot_kind_names[request->kind], encoded);
+    *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
     return GB_OK;
 }
 
-static void append_plots(const results *file, const summary_options *options, GString *out) {
+static gb_status append_plot(const results *file, plot_request request, GString *out,
+                             gb_error *error) {
+    g_autofree char *wide = NULL;
+    g_autofree char *narrow = NULL;
+    TRY(encode_plot(file, request, WIDE_PLOT, &wide, error));
+    TRY(encode_plot(file, request, NARROW_PLOT, &narrow, error));
+    g_string_append_printf(out,
+                           "<picture><source media=\"(max-width: " NARROW_SCREEN ")\" "
+                           "srcset=\"data:image/svg+xml;base64,%s\">\n"
+                           "<img alt=\"%s plot\" src=\"data:image/svg+xml;base64,%s\"></picture>\n",
+                           narrow, plot_kind_names[request.kind], wide);
+    return GB_OK;
+}
+
+static gb_status append_plots(const results *file, const summary_options *options, GString *out,
+                              gb_error *error) {
     g_string_append(out, "<h2>Plots</h2>\n");
     plot_request request = {.statistic = options->statistic,
                             .algorithms = options->algorithms,
@@ -96,21 +128,24 @@ static void append_plots(const results *file, const summary_options *options, GS
                             .where_count = options->where_count};
     size_t drawn = 0;
     gb_error reason = {0};
-    for (request.kind = 0; request.kind < PLOT_TREND; request.kind++) {
+    bool can_draw = figure_can_draw(&reason) == GB_OK;
+    for (request.kind = 0; can_draw && request.kind < PLOT_TREND; request.kind++) {
         request.by = request.kind == PLOT_BARS ? options->by : NULL;
         /* Bad input means that this kind does not apply to these results. */
-        gb_status status = append_plot(file, &request, out, &reason);
+        gb_status status = append_plot(file, request, out, &reason);
         drawn += status == GB_OK ? 1 : 0;
         if (status != GB_OK && status != GB_BAD_INPUT) {
-            warning("the report lacks plots: %s", reason.message);
-            break;
+            *error = reason;
+            return status;
         }
     }
-    if (drawn == 0 || request.kind < PLOT_TREND) {
+    if (drawn == 0) {
+        warning("the report lacks plots: %s", reason.message);
         g_string_append(out, "<p class=\"warning\">Plots are missing: ");
         append_html_text(out, reason.message);
         g_string_append(out, "</p>\n");
     }
+    return GB_OK;
 }
 
 /* Every `<` of a user's text is escaped, so this finds only the first cell of a row. */
@@ -138,11 +173,15 @@ gb_status html_page(const results *file, const summary_options *options,
         }
     }
     g_string_append(out, "<section id=\"plots\">\n");
-    append_plots(file, options, out);
+    TRY(append_plots(file, options, out, error));
     g_string_append(out, "</section>\n<section id=\"failures\">\n");
     TRY(html_failures(file, out, error));
     g_string_append(out, "</section>\n<section id=\"provenance\">\n");
     html_provenance(results_catalog(file), out);
     g_string_append(out, "</section>\n</body>\n</html>\n");
     return GB_OK;
+}
+
+bool html_has_plots(const char *page) {
+    return strstr(page, "<img alt=") != NULL;
 }

@@ -4,9 +4,12 @@
 
 #include "report/summary.h"
 
-/* Appends the page to `out`. If gnuplot is missing, it warns and leaves the plots out. */
+/* Appends the page to `out`. If gnuplot is missing, it warns and leaves the plots out; if
+ * gnuplot fails, so does this. */
 gb_status html_page(const results *file, const summary_options *options,
                     const summary_tables *tables, GString *out, gb_error *error);
+
+bool html_has_plots(const char *page);
 
 /* Its sections. */
 gb_status html_failures(const results *file, GString *out, gb_error *error);

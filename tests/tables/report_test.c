@@ -40,6 +40,23 @@ Test(report, run_table_and_report_work_without_gnuplot) {
     cr_assert(exists("s.html"));
 }
 
+Test(report, a_page_with_plots_is_never_replaced_by_one_without) {
+    write_text("e.yaml", experiment);
+    shell_ok("gridbench run e.yaml -o r.h5");
+    write_text("r.html", "<img alt=\"bars plot\">");
+    shell_ok("mkdir broken && ln -s /bin/false broken/gnuplot");
+    const char *report = "g=$(command -v gridbench); PATH=%s; $g report r.h5 -o %s";
+    output missing = shell(report, "/nowhere", "r.html");
+    cr_assert_eq(missing.exit_code, 3);
+    assert_contains(missing.err, "is kept");
+    output failed = shell(report, "$PWD/broken", "r.html");
+    cr_assert_eq(failed.exit_code, 3);
+    assert_contains(failed.err, "gnuplot failed");
+    cr_assert_str_eq(read_text("r.html"), "<img alt=\"bars plot\">");
+    cr_assert_eq(shell(report, "$PWD/broken", "s.html").exit_code, 3);
+    cr_assert_not(exists("s.html"));
+}
+
 Test(report, never_replaces_the_results) {
     write_text("e.yaml", experiment);
     shell_ok("gridbench run e.yaml -o r.h5");

@@ -1,0 +1,43 @@
+# One metric against another. A line joins each series in the order of its rows, a point whose
+# `front` is 1 gets a ring, and a `setting` is written beside its point.
+#
+#   gnuplot -e "data='pareto.csv'; output='pareto.png'; x_label='Bytes'; y_label='Nodes'" pareto.gp
+
+required = "panel series x y front setting label"
+folder = ARG0[1:strlen(ARG0) - strlen("pareto.gp")]
+load folder . "style.gp"
+load folder . "series.gp"
+load folder . "axes.gp"
+
+tick_height = 1.5 * line
+legend_count = |labels|
+load folder . "plane.gp"
+
+x_of(s) = on_x(in_series("x", p, s))
+y_of(s) = on_y(in_series("y", p, s))
+on_front(name) = column("front") == 1 ? in_panel(name, p) : NaN
+
+# Points at either end of an axis stand clear of it, with their rings.
+widened(axis, a, b) = is_log ? sprintf("set %srange [%.12g:%.12g]; ", axis, a * (a / b)**0.04, b * (b / a)**0.04) : \
+                               sprintf("set %srange [%.12g:%.12g]; ", axis, a - 0.04 * (b - a), b + 0.04 * (b - a))
+
+do for [p = 1:panel_count] {
+    eval forget . measure("x") . settle
+    x_is_log = is_log
+    eval measured_axis("x", x_ticks)
+    eval widened("x", 1.0 * x_floor, 1.0 * x_ceiling)
+    eval forget . measure("y") . settle
+    y_is_log = is_log
+    eval y_axis(measured_axis("y", y_ticks))
+    eval widened("y", 1.0 * y_floor, 1.0 * y_ceiling)
+    eval open_panel
+    eval name_axes
+    plot data using (on_x(on_front("x"))):(on_y(on_front("y"))) \
+             with points pointtype 6 pointsize 2.2 * mark_size(0) linewidth 0.7 linecolor rgb ink, \
+         for [s = 1:|labels|] data using (x_of(s)):(y_of(s)) with linespoints linewidth 1 \
+             linecolor rgb colour(s) dashtype dash(s) pointtype mark(s) pointsize mark_size(0), \
+         for [s = 1:|labels|] data using (x_of(s)):(y_of(s)):(strcol("setting")) \
+             with labels left offset 0.5,0.6 textcolor rgb faint
+    eval close_panel
+}
+unset multiplot
