@@ -14,7 +14,8 @@ gb_status read_label(const claim_reader *reader, const yaml_node *node, const ch
                : locate(error, node->where);
 }
 
-gb_status read_metric(const yaml_node *node, metric_id *metric, gb_error *error) {
+gb_status read_metric(const claim_reader *reader, const yaml_node *node, const metric_info **metric,
+                      gb_error *error) {
     const char *name = NULL;
     TRY(yaml_text(node, "metric", &name, error));
     if (node && (g_str_has_suffix(name, "speedup") || g_str_has_suffix(name, "_ratio"))) {
@@ -22,7 +23,9 @@ gb_status read_metric(const yaml_node *node, metric_id *metric, gb_error *error)
                        "a ratio is written with 'divided_by', as in {metric: time, algorithm: "
                        "SLOW, divided_by: FAST}");
     }
-    return !node || metric_find(name, metric, error) == GB_OK ? GB_OK : locate(error, node->where);
+    return !node || metric_find(reader->contents, name, metric, error) == GB_OK
+               ? GB_OK
+               : locate(error, node->where);
 }
 
 gb_status read_statistic(const yaml_node *node, statistic *result, gb_error *error) {

@@ -16,7 +16,8 @@ gb_status claim_set_read(claim_set *self, const catalog *contents, const yaml_no
 
 gb_status read_label(const claim_reader *reader, const yaml_node *node, const char **label,
                      gb_error *error);
-gb_status read_metric(const yaml_node *node, metric_id *metric, gb_error *error);
+gb_status read_metric(const claim_reader *reader, const yaml_node *node, const metric_info **metric,
+                      gb_error *error);
 gb_status read_statistic(const yaml_node *node, statistic *result, gb_error *error);
 
 /* Reads the keys `where` and `by` of a mapping. */

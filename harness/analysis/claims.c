@@ -46,7 +46,7 @@ static char *describe(const claim *described) {
 }
 
 quantity claim_quantity(const claim *self) {
-    return self->divided_by ? QUANTITY_RATIO : metric_infos[self->metric].quantity;
+    return self->divided_by ? QUANTITY_RATIO : self->metric->quantity;
 }
 
 static gb_status read_claim(const claim_reader *reader, const yaml_node *node, gb_error *error) {
@@ -57,15 +57,15 @@ static gb_status read_claim(const claim_reader *reader, const yaml_node *node, g
     const yaml_node *required = NULL;
     TRY(yaml_check_keys(node, "a claim", keys, error));
     TRY(yaml_require(node, "metric", &required, error));
-    TRY(read_metric(required, &added.metric, error));
+    TRY(read_metric(reader, required, &added.metric, error));
     TRY(yaml_require(node, "algorithm", &required, error));
     TRY(read_label(reader, required, &added.algorithm, error));
     TRY(read_label(reader, yaml_get(node, "divided_by"), &added.divided_by, error));
     TRY(read_statistic(yaml_get(node, "statistic"), &added.statistic, error));
-    if (metric_is_share(added.metric) && added.statistic.kind != STATISTIC_MEAN) {
+    if (added.metric->is_share && added.statistic.kind != STATISTIC_MEAN) {
         return fail_at(error, yaml_get(node, "statistic")->where,
                        "'%s' is a share of the queries, and takes no statistic",
-                       metric_infos[added.metric].name);
+                       added.metric->name);
     }
     TRY(read_range(node, claim_quantity(&added), &added.range, error));
     TRY(read_scope(reader, node, &added.scope, error));

@@ -21,7 +21,7 @@ typedef struct claimed_range {
 
 typedef struct claim {
     const char *text;
-    metric_id metric;
+    const metric_info *metric;
     statistic statistic;
     const char *algorithm;
     const char *divided_by; /* or NULL */
@@ -33,17 +33,26 @@ typedef struct claim {
 /* Of its range and of what is measured for it. */
 quantity claim_quantity(const claim *self);
 
+typedef struct published_figure {
+    const metric_info *metric;
+    double value;     /* NaN where there is none */
+    const char *word; /* a share that was given as a word, such as "nearly" */
+} published_figure;
+
 typedef struct published_row {
     const char *algorithm;
-    double values[METRIC_COUNT];     /* NaN where there is none */
-    const char *words[METRIC_COUNT]; /* a share that was given as a word, such as "nearly" */
+    published_figure *figures;
+    size_t figure_count;
 } published_row;
+
+/* Its `metric` is NULL if the row does not give it. */
+published_figure published_figure_of(const published_row *row, const metric_info *metric);
 
 typedef struct published_table {
     const char *source; /* or NULL */
     statistic statistic;
     claim_scope scope;
-    metric_id metrics[METRIC_COUNT]; /* in the order in which they first appear */
+    const metric_info **metrics; /* in the order in which they first appear */
     size_t metric_count;
     published_row *rows;
     size_t row_count;              /* 0 without a published table */

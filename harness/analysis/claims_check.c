@@ -31,6 +31,7 @@ static catalog *foresee_catalog(const experiment *checked) {
         add_settings(contents->problem_settings, i, each->entry->tags, each->entry->tag_count,
                      false);
     }
+    experiment_list_counters(checked, contents);
     return contents;
 }
 

@@ -5,7 +5,6 @@ harness_sources += files(
   'claims_check.c',
   'families.c',
   'grouping.c',
-  'metrics.c',
   'published.c',
   'queries.c',
   'regression.c',

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static void note_metric(published_table *published, metric_id metric) {
+static void note_metric(published_table *published, const metric_info *metric) {
     for (size_t i = 0; i < published->metric_count; i++) {
         if (published->metrics[i] == metric) {
             return;
@@ -12,19 +12,27 @@ static void note_metric(published_table *published, metric_id metric) {
     published->metrics[published->metric_count++] = metric;
 }
 
-static gb_status read_figure(const yaml_node *node, metric_id metric, published_row *row,
-                             gb_error *error) {
-    if (metric_is_share(metric) && node->text && g_ascii_isalpha(node->text[0])) {
+published_figure published_figure_of(const published_row *row, const metric_info *metric) {
+    for (size_t i = 0; i < row->figure_count; i++) {
+        if (row->figures[i].metric == metric) {
+            return row->figures[i];
+        }
+    }
+    return (published_figure){.value = NAN};
+}
+
+static gb_status read_figure(const yaml_node *node, published_figure *figure, gb_error *error) {
+    const metric_info *metric = figure->metric;
+    if (metric->is_share && node->text && g_ascii_isalpha(node->text[0])) {
         bool is_all = g_ascii_strcasecmp(node->text, "yes") == 0 ||
                       g_ascii_strcasecmp(node->text, "true") == 0;
-        row->words[metric] = node->text;
+        figure->word = node->text;
         bool is_not_all = g_ascii_strcasecmp(node->text, "no") == 0 ||
                           g_ascii_strcasecmp(node->text, "false") == 0;
-        row->values[metric] = is_all || is_not_all ? (double)is_all : NAN;
+        figure->value = is_all || is_not_all ? (double)is_all : NAN;
         return GB_OK;
     }
-    const metric_info *info = &metric_infos[metric];
-    return read_amount(node, info->name, info->quantity, &row->values[metric], error);
+    return read_amount(node, metric->name, metric->quantity, &figure->value, error);
 }
 
 static gb_status read_row(const claim_reader *reader, const yaml_node *node, published_row *row,
@@ -33,23 +41,20 @@ static gb_status read_row(const claim_reader *reader, const yaml_node *node, pub
     TRY(yaml_check_kind(node, "a published row", YAML_MAPPING, error));
     TRY(yaml_require(node, "algorithm", &label, error));
     TRY(read_label(reader, label, &row->algorithm, error));
-    for (metric_id metric = 0; metric < METRIC_COUNT; metric++) {
-        row->values[metric] = NAN;
-    }
-    metric_set seen = 0;
+    row->figures = yaml_keep(reader->set->arena, g_new(published_figure, node->count));
     for (size_t i = 0; i < node->count; i++) {
         if (strcmp(node->keys[i]->text, "algorithm") == 0) {
             continue;
         }
-        metric_id metric = 0;
-        TRY(read_metric(node->keys[i], &metric, error));
-        if (seen & metric_bit(metric)) {
-            return fail_at(error, node->keys[i]->where, "this row already gives %s",
-                           metric_infos[metric].name);
+        const metric_info *metric = NULL;
+        TRY(read_metric(reader, node->keys[i], &metric, error));
+        if (published_figure_of(row, metric).metric) {
+            return fail_at(error, node->keys[i]->where, "this row already gives %s", metric->name);
         }
-        seen |= metric_bit(metric);
+        published_figure *figure = &row->figures[row->figure_count++];
+        *figure = (published_figure){.metric = metric, .value = NAN};
         note_metric(&reader->set->published, metric);
-        TRY(read_figure(node->items[i], metric, row, error));
+        TRY(read_figure(node->items[i], figure, error));
     }
     return GB_OK;
 }
@@ -66,6 +71,8 @@ const published_row *published_row_find(const published_table *published, const 
 static gb_status read_rows(const claim_reader *reader, const yaml_node *rows, gb_error *error) {
     published_table *published = &reader->set->published;
     TRY(yaml_check_kind(rows, "rows", YAML_LIST, error));
+    g_autoptr(GPtrArray) known = metrics_list(reader->contents);
+    published->metrics = yaml_keep(reader->set->arena, g_new(const metric_info *, known->len));
     published->rows = yaml_keep(reader->set->arena, g_new0(published_row, rows->count + 1));
     for (size_t i = 0; i < rows->count; i++) {
         TRY(read_row(reader, rows->items[i], &published->rows[i], error));
@@ -83,40 +90,44 @@ static gb_status read_rows(const claim_reader *reader, const yaml_node *rows, gb
 }
 
 /* `tolerances` is one value for every metric, or a mapping with one for each. */
-static gb_status find_tolerance(const yaml_node *tolerances, metric_id metric,
-                                const yaml_node **found, gb_error *error) {
+static gb_status find_tolerance(const claim_reader *reader, const yaml_node *tolerances,
+                                const metric_info *metric, const yaml_node **found,
+                                gb_error *error) {
     bool is_mapping = tolerances->kind == YAML_MAPPING;
     *found = is_mapping ? NULL : tolerances;
     for (size_t i = 0; is_mapping && i < tolerances->count; i++) {
-        metric_id named = 0;
-        TRY(read_metric(tolerances->keys[i], &named, error));
+        const metric_info *named = NULL;
+        TRY(read_metric(reader, tolerances->keys[i], &named, error));
         *found = named == metric ? tolerances->items[i] : *found;
     }
     return GB_OK;
 }
 
-static gb_status add_figure_claim(claim_set *set, const published_row *row, metric_id metric,
-                                  const yaml_node *tolerance, gb_error *error) {
+static gb_status add_figure_claim(claim_set *set, const published_row *row,
+                                  const metric_info *metric, const yaml_node *tolerance,
+                                  gb_error *error) {
     const published_table *published = &set->published;
-    const metric_info *info = &metric_infos[metric];
-    bool is_time = info->quantity == QUANTITY_TIME;
-    double value = row->values[metric];
+    published_figure figure = published_figure_of(row, metric);
+    bool is_time = metric->quantity == QUANTITY_TIME;
+    double value = figure.value;
     claim added = {.metric = metric,
                    .statistic = statistic_for(metric, published->statistic),
                    .algorithm = row->algorithm,
                    .scope = published->scope,
                    .is_published = true};
     if (is_time) {
-        value = row == published->baseline ? NAN : published->baseline->values[metric] / value;
+        value = row == published->baseline
+                    ? NAN
+                    : published_figure_of(published->baseline, metric).value / value;
         added.algorithm = published->baseline->algorithm;
         added.divided_by = row->algorithm;
     }
     if (!isfinite(value)) {
         return GB_OK;
     }
-    TRY(read_tolerance(tolerance, is_time ? QUANTITY_RATIO : info->quantity, value, &added.range,
+    TRY(read_tolerance(tolerance, is_time ? QUANTITY_RATIO : metric->quantity, value, &added.range,
                        error));
-    if (row->words[metric]) {
+    if (figure.word) {
         added.range = value == 1 ? (claimed_range){1, INFINITY, .value = NAN}
                                  : (claimed_range){-INFINITY, 1, .below = true, .value = NAN};
     }
@@ -128,11 +139,13 @@ static gb_status add_figure_claim(claim_set *set, const published_row *row, metr
     return GB_OK;
 }
 
-static gb_status add_figure_claims(claim_set *set, const yaml_node *tolerances, gb_error *error) {
+static gb_status add_figure_claims(const claim_reader *reader, const yaml_node *tolerances,
+                                   gb_error *error) {
+    claim_set *set = reader->set;
     const published_table *published = &set->published;
     for (size_t m = 0; tolerances && m < published->metric_count; m++) {
         const yaml_node *tolerance = NULL;
-        TRY(find_tolerance(tolerances, published->metrics[m], &tolerance, error));
+        TRY(find_tolerance(reader, tolerances, published->metrics[m], &tolerance, error));
         for (size_t i = 0; tolerance && i < published->row_count; i++) {
             TRY(add_figure_claim(set, &published->rows[i], published->metrics[m], tolerance,
                                  error));
@@ -163,5 +176,5 @@ gb_status read_published(const claim_reader *reader, const yaml_node *node, gb_e
         return fail_at(error, yaml_get(node, "baseline")->where,
                        "the baseline '%s' has no published row", baseline);
     }
-    return add_figure_claims(reader->set, yaml_get(node, "tolerance"), error);
+    return add_figure_claims(reader, yaml_get(node, "tolerance"), error);
 }

@@ -2,24 +2,27 @@
 
 #include "analysis/statistics.h"
 #include "base/errors.h"
-#include "referee/referee.h"
-#include "store/columns.h"
 
 #include <math.h>
+
+typedef struct wanted_metric {
+    metric_reader reader;
+    size_t slot;
+} wanted_metric;
 
 /* One table of the file, read in step with the runs. */
 typedef struct source {
     row_cursor *cursor; /* NULL when nothing is wanted of it */
     const void *row;    /* the next one; NULL at the end */
-    metric_id metrics[METRIC_COUNT];
-    const stored_column *columns[METRIC_COUNT];
+    wanted_metric *metrics;
     size_t metric_count;
 } source;
 
 struct query_cursor {
-    const catalog *contents;
+    const results *file;
     int32_t algorithm_count;
     source sources[ROW_KIND_COUNT];
+    size_t slot_count;
     query_record record;
     double *repetitions; /* by metric of one source, then by repetition */
     size_t capacity;     /* in repetitions */
@@ -29,31 +32,42 @@ static void advance(source *from) {
     from->row = row_cursor_next(from->cursor);
 }
 
-query_cursor *query_cursor_create(const results *file, metric_set wanted) {
+static source *open_source(query_cursor *self, row_kind kind) {
+    source *from = &self->sources[kind];
+    if (!from->cursor) {
+        from->cursor = results_rows(self->file, kind);
+        advance(from);
+    }
+    return from;
+}
+
+query_cursor *query_cursor_create(const results *file) {
     query_cursor *self = g_new0(query_cursor, 1);
-    self->contents = results_catalog(file);
-    self->algorithm_count = (int32_t)self->contents->algorithms->len;
+    self->file = file;
+    self->algorithm_count = (int32_t)results_catalog(file)->algorithms->len;
     self->record.problem = -1;
     self->record.answers = g_new0(query_answer, self->algorithm_count);
-    for (metric_id metric = 0; metric < METRIC_COUNT; metric++) {
-        const metric_info *info = &metric_infos[metric];
-        source *from = &self->sources[info->source];
-        if (wanted & metric_bit(metric)) {
-            from->metrics[from->metric_count] = metric;
-            from->columns[from->metric_count++] =
-                info->column ? stored_column_find(&row_tables[info->source], info->column) : NULL;
-        }
-        for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
-            self->record.answers[algorithm].values[metric] = NAN;
-        }
-    }
-    for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        if (kind == ROWS_RUNS || self->sources[kind].metric_count > 0) {
-            self->sources[kind].cursor = results_rows(file, kind);
-            advance(&self->sources[kind]);
-        }
-    }
+    open_source(self, ROWS_RUNS);
     return self;
+}
+
+size_t query_cursor_want(query_cursor *self, const metric_info *metric) {
+    source *from = open_source(self, metric->source);
+    for (size_t i = 0; i < from->metric_count; i++) {
+        if (from->metrics[i].reader.metric == metric) {
+            return from->metrics[i].slot;
+        }
+    }
+    size_t slot = self->slot_count++;
+    from->metrics = g_renew(wanted_metric, from->metrics, from->metric_count + 1);
+    from->metrics[from->metric_count++] =
+        (wanted_metric){metric_reader_for(results_catalog(self->file), metric), slot};
+    for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
+        query_answer *answer = &self->record.answers[algorithm];
+        answer->values = g_renew(double, answer->values, self->slot_count);
+        answer->values[slot] = NAN;
+    }
+    return slot;
 }
 
 void query_cursor_destroy(query_cursor *self) {
@@ -62,6 +76,10 @@ void query_cursor_destroy(query_cursor *self) {
     }
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         g_clear_pointer(&self->sources[kind].cursor, row_cursor_destroy);
+        g_free(self->sources[kind].metrics);
+    }
+    for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
+        g_free(self->record.answers[algorithm].values);
     }
     g_free(self->record.answers);
     g_free(self->repetitions);
@@ -90,30 +108,10 @@ static answer_kind answer_of(const run_row *row) {
                                                                 : by_status[row->status];
 }
 
-static double computed_value(const catalog *contents, metric_id metric, const run_row *row) {
-    if (metric == METRIC_LENGTH_METRES) {
-        double resolution = catalog_problem(contents, row->key.problem)->resolution;
-        return resolution > 0 ? row->length * resolution : NAN;
-    }
-    if (!isfinite(row->cost) || !isfinite(row->optimal_cost)) {
-        return NAN;
-    }
-    bool longer = cost_exceeds(row->cost, row->optimal_cost);
-    if (metric == METRIC_OPTIMAL) {
-        return longer ? 0 : 1;
-    }
-    return longer ? row->cost / row->optimal_cost - 1 : 0;
-}
-
-static double row_value(const query_cursor *self, const source *from, size_t i) {
-    return from->columns[i] ? stored_number(from->columns[i], from->row)
-                            : computed_value(self->contents, from->metrics[i], from->row);
-}
-
 static void keep_repetition(query_cursor *self, const source *from, size_t repetition) {
     if (repetition == self->capacity) {
         size_t capacity = 2 * self->capacity + 1;
-        double *grown = g_new(double, capacity *METRIC_COUNT);
+        double *grown = g_new(double, self->slot_count *capacity);
         for (size_t i = 0; repetition > 0 && i < from->metric_count; i++) {
             memcpy(grown + i * capacity, self->repetitions + i * self->capacity,
                    repetition * sizeof(double));
@@ -123,7 +121,8 @@ static void keep_repetition(query_cursor *self, const source *from, size_t repet
         self->capacity = capacity;
     }
     for (size_t i = 0; i < from->metric_count; i++) {
-        self->repetitions[i * self->capacity + repetition] = row_value(self, from, i);
+        self->repetitions[i * self->capacity + repetition] =
+            metric_read(&from->metrics[i].reader, from->row);
     }
 }
 
@@ -172,9 +171,9 @@ static void read_answer(query_cursor *self, row_kind kind, int32_t algorithm) {
         }
     }
     for (size_t i = 0; i < from->metric_count; i++) {
-        metric_id metric = from->metrics[i];
-        bool counts = count > 0 && (answer->kind == ANSWER_SOLVED || metric == METRIC_ARRIVED);
-        answer->values[metric] =
+        const metric_info *metric = from->metrics[i].reader.metric;
+        bool counts = count > 0 && (answer->kind == ANSWER_SOLVED || metric->without_path);
+        answer->values[from->metrics[i].slot] =
             counts ? median_of_known(self->repetitions + i * self->capacity, count) : NAN;
     }
 }
@@ -183,13 +182,13 @@ static void read_preparations(query_cursor *self, int32_t problem) {
     source *from = &self->sources[ROWS_PREPARATIONS];
     for (size_t i = 0; i < from->metric_count; i++) {
         for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
-            self->record.answers[algorithm].values[from->metrics[i]] = NAN;
+            self->record.answers[algorithm].values[from->metrics[i].slot] = NAN;
         }
     }
     for (const preparation_row *row; (row = from->row) && row->problem <= problem; advance(from)) {
         for (size_t i = 0; row->problem == problem && i < from->metric_count; i++) {
-            self->record.answers[row->algorithm].values[from->metrics[i]] =
-                row_value(self, from, i);
+            self->record.answers[row->algorithm].values[from->metrics[i].slot] =
+                metric_read(&from->metrics[i].reader, from->row);
         }
     }
 }

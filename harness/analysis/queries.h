@@ -3,7 +3,7 @@
 #ifndef HARNESS_ANALYSIS_QUERIES_H
 #define HARNESS_ANALYSIS_QUERIES_H
 
-#include "analysis/metrics.h"
+#include "store/metrics.h"
 #include "store/results.h"
 
 /* The worst of a query's repetitions; later ones are worse. */
@@ -27,9 +27,9 @@ static inline bool answer_denies_path(answer_kind kind) {
 typedef struct query_answer {
     answer_kind kind;
 
-    /* Of the metrics that were asked for. NaN where the search gave none, and for a query that was
+    /* By the slots of query_cursor_want. NaN where the search gave none, and for a query that was
      * not solved; but `arrived` and the preparation's metrics do not depend on a path. */
-    double values[METRIC_COUNT];
+    double *values;
 } query_answer;
 
 typedef struct query_record {
@@ -41,9 +41,12 @@ typedef struct query_record {
 
 typedef struct query_cursor query_cursor;
 
-query_cursor *query_cursor_create(const results *file, metric_set wanted);
+query_cursor *query_cursor_create(const results *file);
 void query_cursor_destroy(query_cursor *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(query_cursor, query_cursor_destroy)
+
+/* Gives the metric's slot in query_answer.values. Call it before the first query_cursor_next. */
+size_t query_cursor_want(query_cursor *self, const metric_info *metric);
 
 /* The record lasts until the next call. NULL at the end, and after a failure. */
 const query_record *query_cursor_next(query_cursor *self);

@@ -7,8 +7,8 @@
 #ifndef HARNESS_ANALYSIS_REGRESSION_RACE_H
 #define HARNESS_ANALYSIS_REGRESSION_RACE_H
 
-#include "analysis/quantity.h"
 #include "analysis/regression.h"
+#include "base/quantity.h"
 
 /* The rounds before the first look. */
 enum { RACE_LEAST_ROUNDS = 5 };

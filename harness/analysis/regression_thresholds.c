@@ -1,6 +1,6 @@
 #include "analysis/regression_thresholds.h"
 
-#include "analysis/metrics.h"
+#include "store/metrics.h"
 
 #include <math.h>
 #include <string.h>
@@ -89,9 +89,9 @@ gb_status thresholds_read(const yaml_node *node, const char *label, const char *
         }
         /* As on every command line, `time` stands for time_ns. */
         const char *name = g_strstrip(parts[0]);
-        metric_id metric = 0;
-        if (metric_find(name, &metric, &(gb_error){0}) == GB_OK) {
-            name = metric_infos[metric].name;
+        const metric_info *metric = NULL;
+        if (metric_find(NULL, name, &metric, &(gb_error){0}) == GB_OK) {
+            name = metric->name;
         }
         TRY(set_threshold(name, g_strstrip(parts[1]), allowed, error));
     }

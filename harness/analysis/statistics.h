@@ -2,7 +2,7 @@
 #ifndef HARNESS_ANALYSIS_STATISTICS_H
 #define HARNESS_ANALYSIS_STATISTICS_H
 
-#include "analysis/quantity.h"
+#include "base/quantity.h"
 #include "experiment/statistic.h"
 
 #include <gridbench/base.h>

@@ -24,6 +24,7 @@ typedef struct summary_state {
     grouping *grouping;
     measure *measures;
     size_t measure_count;
+    size_t *slots, optimal_slot; /* of the cursor, by measure */
     bool has_intervals;
     int32_t *algorithms; /* those that are taken in */
     size_t algorithm_count;
@@ -51,6 +52,7 @@ gb_status summary_create(const catalog *contents, const summary_request *request
         .grouping = groups,
         .measures = g_memdup2(request->measures, request->measure_count * sizeof(measure)),
         .measure_count = request->measure_count,
+        .slots = g_new(size_t, request->measure_count),
         .has_intervals = has_intervals,
         .algorithms = g_new(int32_t, contents->algorithms->len),
         .groups = g_array_new(false, false, sizeof(query_group))};
@@ -76,11 +78,10 @@ static void add_group(summary_state *state) {
         sample *samples = g_new0(sample, state->measure_count);
         for (size_t m = 0; m < state->measure_count; m++) {
             const measure *each = &state->measures[m];
-            samples[m] =
-                (sample){.wanted = each->statistic,
-                         .with_interval = each->interval,
-                         .is_share = each->kind == MEASURE_VALUE && metric_is_share(each->metric),
-                         .is_paired = each->kind != MEASURE_VALUE};
+            samples[m] = (sample){.wanted = each->statistic,
+                                  .with_interval = each->interval,
+                                  .is_share = each->kind == MEASURE_VALUE && each->metric->is_share,
+                                  .is_paired = each->kind != MEASURE_VALUE};
         }
         group.tallies[i] = (tally){.row.algorithm = state->algorithms[i], .samples = samples};
     }
@@ -123,17 +124,16 @@ static void add_answer(const summary *self, tally *totals, const query_record *q
     totals->row.unanswered += is_answered(query, totals->row.algorithm) ? 0 : 1;
     totals->row.baseline_is_incomplete |=
         self->baseline >= 0 && !is_answered(query, self->baseline);
-    totals->row.longer += answer->values[METRIC_OPTIMAL] < 1 ? 1 : 0;
+    totals->row.longer += answer->values[self->state->optimal_slot] < 1 ? 1 : 0;
     for (size_t m = 0; m < self->state->measure_count; m++) {
         const measure *wanted = &self->state->measures[m];
-        double own = answer->values[wanted->metric];
-        if (isnan(own) ||
-            (!starts_problem && metric_infos[wanted->metric].source == ROWS_PREPARATIONS)) {
+        size_t slot = self->state->slots[m];
+        double own = answer->values[slot];
+        if (isnan(own) || (!starts_problem && wanted->metric->source == ROWS_PREPARATIONS)) {
             continue;
         }
-        double other = wanted->kind == MEASURE_VALUE
-                           ? 1
-                           : query->answers[self->baseline].values[wanted->metric];
+        double other =
+            wanted->kind == MEASURE_VALUE ? 1 : query->answers[self->baseline].values[slot];
         if (!isnan(other)) {
             bool inverted = wanted->kind == MEASURE_SPEEDUP;
             sample_add(&totals->samples[m], origin, inverted ? other : own, inverted ? own : other);
@@ -251,13 +251,14 @@ static void finish(summary *self) {
 
 gb_status summaries_fill(const results *file, summary *const *summaries, size_t count,
                          gb_error *error) {
-    metric_set wanted = metric_bit(METRIC_OPTIMAL);
+    g_autoptr(query_cursor) cursor = query_cursor_create(file);
     for (size_t i = 0; i < count; i++) {
-        for (size_t m = 0; m < summaries[i]->state->measure_count; m++) {
-            wanted |= metric_bit(summaries[i]->state->measures[m].metric);
+        summary_state *state = summaries[i]->state;
+        state->optimal_slot = query_cursor_want(cursor, metric_named("optimal"));
+        for (size_t m = 0; m < state->measure_count; m++) {
+            state->slots[m] = query_cursor_want(cursor, state->measures[m].metric);
         }
     }
-    g_autoptr(query_cursor) cursor = query_cursor_create(file, wanted);
     for (const query_record *query; count > 0 && (query = query_cursor_next(cursor));) {
         for (size_t i = 0; i < count; i++) {
             add_query(summaries[i], query);
@@ -295,6 +296,7 @@ void summary_destroy(summary *self) {
     g_array_unref(state->groups);
     g_free(state->algorithms);
     g_free(state->measures);
+    g_free(state->slots);
     grouping_destroy(state->grouping);
     g_free(state);
     g_free(self->rows);

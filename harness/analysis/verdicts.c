@@ -39,7 +39,7 @@ static estimate possible_values(const claim *judged, const measurement *measured
         possible.high =
             is_extreme && (has_enough || kind == STATISTIC_MINIMUM) ? possible.value : INFINITY;
     }
-    if (metric_is_share(judged->metric) && !judged->divided_by) {
+    if (judged->metric->is_share && !judged->divided_by) {
         possible.high = fmin(possible.high, possible.value < 1 ? 1 - 4 * rounding : 1);
         possible.low = fmax(possible.low, possible.value > 0 ? rounding : 0);
     }
@@ -58,7 +58,7 @@ static bool reaches(double value, double bound, bool strictly) {
 static bool lacks_exception(const claim *judged, const measurement *measured) {
     const claimed_range *range = &judged->range;
     double value = measured->estimate.value;
-    if (!metric_is_share(judged->metric) || judged->divided_by || measured->units < LEAST_UNITS) {
+    if (!judged->metric->is_share || judged->divided_by || measured->units < LEAST_UNITS) {
         return false;
     }
     if (value == 1) {

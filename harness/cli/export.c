@@ -23,7 +23,7 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
          "csv (the default), json, or github-action-benchmark for the means", "FORMAT"},
         {"table", 0, POPT_ARG_STRING, &table_name, 0,
          "runs (the default), preparations, replans, journeys, smoothings, failures, problems, "
-         "algorithms, problem_settings, algorithm_settings, inputs, shards or provenance",
+         "algorithms, problem_settings, algorithm_settings, inputs, shards, counters or provenance",
          "NAME"},
         {"experiment", 0, POPT_ARG_NONE, &experiment, 0,
          "print the experiment's text instead, and warn of inputs that have changed", NULL},
@@ -37,14 +37,14 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
     }
 
     static const char *const formats[] = {"csv", "json", "github-action-benchmark"};
-    const char *tables[EXPORT_TABLE_COUNT];
-    for (size_t i = 0; i < EXPORT_TABLE_COUNT; i++) {
-        tables[i] = export_table_at(i)->name;
+    const char *tables[STORED_TABLE_COUNT];
+    for (size_t i = 0; i < STORED_TABLE_COUNT; i++) {
+        tables[i] = stored_table_at(i)->name;
     }
     int format = 0;
     int table = 0;
     TRY(arguments_choose("format", format_name, formats, G_N_ELEMENTS(formats), &format, error));
-    TRY(arguments_choose("table", table_name, tables, EXPORT_TABLE_COUNT, &table, error));
+    TRY(arguments_choose("table", table_name, tables, STORED_TABLE_COUNT, &table, error));
     bool means = format > EXPORT_JSON;
     if (means && table != ROWS_RUNS) {
         return gb_fail(error, GB_BAD_INPUT, "%s summarises the runs; leave out --table",

@@ -5,10 +5,17 @@
 
 #include "problems/problem.h"
 #include "referee/referee.h"
+#include "store/catalog.h"
+#include "store/rows.h"
 
 #include <gridbench/registry.h>
 
 enum { EXPERIMENT_MAX_ALGORITHMS = 10000 };
+
+typedef struct counter_place {
+    uint8_t own;    /* in its search's table */
+    uint8_t shared; /* in experiment.counters and run_row.declared */
+} counter_place;
 
 typedef struct algorithm {
     const char *label;
@@ -16,6 +23,8 @@ typedef struct algorithm {
     const char *spec; /* for `-a`: one line, without sweeps or label, and not quoted for a shell */
     const setting *swept;
     size_t swept_count;
+    counter_place counters[GB_MAX_COUNTERS]; /* the declared ones that it counts */
+    size_t counter_count;
     location where;
 } algorithm;
 
@@ -45,6 +54,8 @@ typedef struct experiment {
 
     const algorithm *algorithms;
     size_t algorithm_count;
+    const gb_counter *counters[MOST_COUNTERS]; /* that they declare, each name once */
+    size_t counter_count;
 
     /* One for each problem, variant and map, in the order of the file. A scenario that names
      * several maps gives several, which share a name and have no query index in common. */
@@ -91,6 +102,9 @@ gb_status experiment_from_arguments(const experiment_arguments *arguments, exper
  * but do not join its own. */
 gb_status experiment_read_specs(experiment *self, const char *const *specs,
                                 const algorithm **algorithms, size_t *count, gb_error *error);
+
+/* Adds its counters to a catalog that has none. */
+void experiment_list_counters(const experiment *self, catalog *contents);
 
 /* The index, for problem_load, of the problem with this name and variant that has this query.
  * `name` and `variant` may be NULL where there is no choice, and `query` is -1 for any. */

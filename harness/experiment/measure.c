@@ -4,11 +4,12 @@
 
 static const char *const key_endings[] = {"", "_ratio", "_speedup"};
 
-statistic statistic_for(metric_id metric, statistic general) {
-    return metric_is_share(metric) ? (statistic){STATISTIC_MEAN, 0} : general;
+statistic statistic_for(const metric_info *metric, statistic general) {
+    return metric->is_share ? (statistic){STATISTIC_MEAN, 0} : general;
 }
 
-gb_status measure_parse(const char *text, statistic general, measure *result, gb_error *error) {
+gb_status measure_parse(const catalog *contents, const char *text, statistic general,
+                        measure *result, gb_error *error) {
     const char *colon = strchr(text, ':');
     g_autofree char *name = g_ascii_strdown(text, colon ? colon - text : -1);
     *result = (measure){0};
@@ -19,26 +20,26 @@ gb_status measure_parse(const char *text, statistic general, measure *result, gb
         }
     }
     if (strcmp(name, "speedup") == 0) {
-        *result = (measure){.metric = METRIC_TIME, .kind = MEASURE_SPEEDUP};
+        *result = (measure){.metric = metric_named("time_ns"), .kind = MEASURE_SPEEDUP};
     } else {
-        TRY(metric_find(name, &result->metric, error));
+        TRY(metric_find(contents, name, &result->metric, error));
     }
     result->statistic = statistic_for(result->metric, general);
     return colon ? statistic_parse(colon + 1, &result->statistic, error) : GB_OK;
 }
 
 quantity measure_quantity(const measure *self) {
-    return self->kind == MEASURE_VALUE ? metric_infos[self->metric].quantity : QUANTITY_RATIO;
+    return self->kind == MEASURE_VALUE ? self->metric->quantity : QUANTITY_RATIO;
 }
 
 static bool is_plain_speedup(const measure *self) {
-    return self->kind == MEASURE_SPEEDUP && self->metric == METRIC_TIME;
+    return self->kind == MEASURE_SPEEDUP && metric_is(self->metric, "time_ns");
 }
 
 char *measure_key(const measure *self) {
     GString *key = g_string_new("speedup");
     if (!is_plain_speedup(self)) {
-        g_string_printf(key, "%s%s", metric_infos[self->metric].name, key_endings[self->kind]);
+        g_string_printf(key, "%s%s", self->metric->name, key_endings[self->kind]);
     }
     if (self->statistic.kind != STATISTIC_MEAN) {
         g_autofree char *name = statistic_name(self->statistic);
@@ -51,7 +52,7 @@ char *measure_title(const measure *self) {
     static const char *const endings[] = {"", " ratio", " speed-up"};
     GString *title = g_string_new("Speed-up");
     if (!is_plain_speedup(self)) {
-        g_string_printf(title, "%s%s", metric_infos[self->metric].title, endings[self->kind]);
+        g_string_printf(title, "%s%s", self->metric->title, endings[self->kind]);
     }
     if (self->statistic.kind != STATISTIC_MEAN) {
         g_autofree char *name = statistic_name(self->statistic);

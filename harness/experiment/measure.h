@@ -2,8 +2,8 @@
 #ifndef HARNESS_EXPERIMENT_MEASURE_H
 #define HARNESS_EXPERIMENT_MEASURE_H
 
-#include "analysis/metrics.h"
 #include "experiment/statistic.h"
+#include "store/metrics.h"
 
 typedef enum measure_kind {
     MEASURE_VALUE,  /* over the queries that the algorithm solved */
@@ -12,17 +12,18 @@ typedef enum measure_kind {
 } measure_kind;
 
 typedef struct measure {
-    metric_id metric;
+    const metric_info *metric;
     statistic statistic;
     measure_kind kind;
     bool interval;
 } measure;
 
 /* The statistic of a whole table, except that a share is always a mean. */
-statistic statistic_for(metric_id metric, statistic general);
+statistic statistic_for(const metric_info *metric, statistic general);
 
 /* Reads METRIC, METRIC_ratio, METRIC_speedup or `speedup`, each with an optional :STATISTIC. */
-gb_status measure_parse(const char *text, statistic general, measure *result, gb_error *error);
+gb_status measure_parse(const catalog *contents, const char *text, statistic general,
+                        measure *result, gb_error *error);
 
 quantity measure_quantity(const measure *self);
 

@@ -2,6 +2,7 @@ harness_sources += files(
   'algorithms.c',
   'command_line.c',
   'config.c',
+  'counters.c',
   'entries.c',
   'experiment.c',
   'keys.c',

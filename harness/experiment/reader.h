@@ -40,6 +40,7 @@ gb_status read_options(experiment *self, sweep *swept, const char *prefix,
 gb_status fill_label(experiment *self, const yaml_node *node, const configured *read,
                      const char **label, gb_error *error);
 
+gb_status place_counters(experiment *self, algorithm *owner, gb_error *error);
 gb_status read_algorithms(experiment *self, const yaml_node *list, const algorithm **algorithms,
                           size_t *count, gb_error *error);
 

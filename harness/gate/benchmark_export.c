@@ -7,13 +7,12 @@
 #include <math.h>
 
 static const struct {
-    metric_id metric;
-    const char *name, *unit;
+    const char *metric, *name, *unit;
 } exported[] = {
-    {METRIC_TIME, "time", "ns/query"},
-    {METRIC_INSTRUCTIONS, "instructions", "instructions/query"},
-    {METRIC_EXPANDED, "expanded", "nodes/query"},
-    {METRIC_MEMORY, "memory", "bytes/query"},
+    {"time_ns", "time", "ns/query"},
+    {"instructions", "instructions", "instructions/query"},
+    {"expanded", "expanded", "nodes/query"},
+    {"memory_bytes", "memory", "bytes/query"},
 };
 
 static void append_row(json_t *entries, const summary *means, const summary_row *row) {
@@ -40,7 +39,7 @@ static void append_row(json_t *entries, const summary *means, const summary_row 
 gb_status export_benchmarks(const results *file, FILE *out, gb_error *error) {
     measure measures[G_N_ELEMENTS(exported)];
     for (size_t i = 0; i < G_N_ELEMENTS(exported); i++) {
-        measures[i] = (measure){.metric = exported[i].metric};
+        measures[i] = (measure){.metric = metric_named(exported[i].metric)};
     }
     summary_request request = {.measures = measures, .measure_count = G_N_ELEMENTS(measures)};
     g_autoptr(summary) means = NULL;

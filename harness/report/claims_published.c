@@ -5,12 +5,12 @@
 static GArray *list_measures(const published_table *published, const summary_options *options) {
     GArray *measures = g_array_new(false, false, sizeof(measure));
     for (size_t i = 0; i < published->metric_count; i++) {
-        metric_id metric = published->metrics[i];
+        const metric_info *metric = published->metrics[i];
         measure added = {.metric = metric,
                          .statistic = statistic_for(metric, published->statistic),
                          .interval = options->intervals};
         g_array_append_val(measures, added);
-        if (metric_infos[metric].quantity == QUANTITY_TIME && published->row_count > 1) {
+        if (metric->quantity == QUANTITY_TIME && published->row_count > 1) {
             added.kind = MEASURE_SPEEDUP;
             g_array_append_val(measures, added);
         }
@@ -47,13 +47,14 @@ static void add_columns(table *out, const GArray *measures, const char *group, c
 
 static void add_figure(table *out, const published_table *published, const published_row *row,
                        const measure *shown) {
-    double value = row->values[shown->metric];
-    if (row->words[shown->metric]) {
-        table_add_text(out, row->words[shown->metric]);
+    published_figure figure = published_figure_of(row, shown->metric);
+    if (figure.word) {
+        table_add_text(out, figure.word);
     } else if (shown->kind == MEASURE_SPEEDUP) {
-        table_add_number(out, published->baseline->values[shown->metric] / value);
+        table_add_number(out, published_figure_of(published->baseline, shown->metric).value /
+                                  figure.value);
     } else {
-        table_add_number(out, value);
+        table_add_number(out, figure.value);
     }
 }
 

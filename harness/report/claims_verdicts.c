@@ -113,8 +113,8 @@ static void fill_for_people(table *out, const GArray *lines) {
         shown.counts |= line->row->measurements->count != count;
         has_incomplete |= is_incomplete(line);
         lacks_samples |= line->verdict.reason == too_few_samples;
-        has_mean |= line->judged->statistic.kind == STATISTIC_MEAN &&
-                    !metric_is_share(line->judged->metric);
+        has_mean |=
+            line->judged->statistic.kind == STATISTIC_MEAN && !line->judged->metric->is_share;
     }
     add_columns_for_people(out, shown);
     for (const verdict_line *line = first; line < end; line++) {
@@ -158,7 +158,7 @@ static void fill_for_programs(table *out, const GArray *lines) {
         table_add_text(out, claim_outcome_names[line->verdict.outcome]);
         table_add_text(out, line->judged->text);
         table_add_text(out, line->group);
-        table_add_text(out, metric_infos[line->judged->metric].name);
+        table_add_text(out, line->judged->metric->name);
         table_add_text(out, statistic_text);
         table_add_text(out, line->judged->algorithm);
         table_add_text(out, line->judged->divided_by);

@@ -27,14 +27,6 @@ typedef struct exporter {
     size_t written;
 } exporter;
 
-const stored_table *export_table_at(size_t index) {
-    if (index < ROW_KIND_COUNT) {
-        return &row_tables[index];
-    }
-    index -= ROW_KIND_COUNT;
-    return index < CATALOG_TABLE_COUNT ? &catalog_tables[index] : &catalog_attributes;
-}
-
 static void add_field(exporter *self, const char *name, field_origin origin, const char *column) {
     const stored_table *table =
         &catalog_tables[origin == FROM_PROBLEM ? CATALOG_PROBLEMS : CATALOG_ALGORITHMS];
@@ -177,7 +169,8 @@ static void write_row(exporter *self, const void *row) {
 
 gb_status export_table(const results *file, size_t index, export_format format, FILE *out,
                        gb_error *error) {
-    const stored_table *table = export_table_at(index);
+    const stored_table present = results_table(file, index);
+    const stored_table *table = &present;
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(field));
     g_autoptr(GString) line = g_string_new(NULL);
     exporter self = {.contents = results_catalog(file),
@@ -193,12 +186,12 @@ gb_status export_table(const results *file, size_t index, export_format format, 
             write_row(&self, row);
         }
         TRY(row_cursor_status(cursor, error));
-    } else if (table == &catalog_attributes) {
+    } else if (stored_table_at(index) == &catalog_attributes) {
         write_row(&self, self.contents);
     } else {
         const GArray *rows = catalog_table_rows(self.contents, index - ROW_KIND_COUNT);
         for (guint i = 0; i < rows->len; i++) {
-            write_row(&self, rows->data + i * table->row_size);
+            write_row(&self, rows->data + i * stored_table_at(index)->row_size);
         }
     }
     if (format == EXPORT_JSON) {

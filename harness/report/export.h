@@ -9,11 +9,8 @@
 
 typedef enum export_format { EXPORT_CSV, EXPORT_JSON } export_format;
 
-/* The measured tables, those of the catalog, and the provenance. */
-enum { EXPORT_TABLE_COUNT = ROW_KIND_COUNT + CATALOG_TABLE_COUNT + 1 };
-const stored_table *export_table_at(size_t index);
-
-/* Streams one line per row. It stops early once `out` has an error, which the caller reports. */
+/* Streams one line per row of the table at stored_table_at's `index`, with the columns that the
+ * file has. It stops early once `out` has an error, which the caller reports. */
 gb_status export_table(const results *file, size_t index, export_format format, FILE *out,
                        gb_error *error);
 

@@ -29,49 +29,19 @@ bool plot_shows(const plot_job *job, const char *label) {
     return !job->request->algorithms || g_strv_contains(job->request->algorithms, label);
 }
 
-/* The units that a metric's title and quantity leave unsaid. */
-static const char *unit_of(metric_id metric) {
-    switch (metric) {
-    case METRIC_EXPANDED:
-    case METRIC_GENERATED:
-    case METRIC_REOPENED:
-    case METRIC_PEAK_OPEN:
-    case METRIC_JOURNEY_EXPANDED:
-    case METRIC_REPLAN_EXPANDED:
-        return " (nodes)";
-    case METRIC_SCANNED:
-    case METRIC_LENGTH:
-    case METRIC_DISTANCE:
-    case METRIC_LENGTH_BEFORE:
-    case METRIC_LENGTH_AFTER:
-    case METRIC_CLEARANCE_BEFORE:
-    case METRIC_CLEARANCE_AFTER:
-        return " (cells)";
-    case METRIC_COST:
-    case METRIC_OPTIMAL_COST:
-    case METRIC_JOURNEY_COST:
-        return " (steps)";
-    case METRIC_TURNING_BEFORE:
-    case METRIC_TURNING_AFTER:
-        return " (degrees)";
-    default:
-        return "";
-    }
-}
-
-chart_axis plot_axis(const plot_job *job, metric_id metric, bool speedup) {
-    const metric_info *info = &metric_infos[metric];
+chart_axis plot_axis(const plot_job *job, const metric_info *metric, bool speedup) {
     if (job->request->relative) {
-        char *title = g_strconcat(info->title, speedup ? " speed-up" : "", ": change", NULL);
+        char *title = g_strconcat(metric->title, speedup ? " speed-up" : "", ": change", NULL);
         return (chart_axis){chart_keep(job->chart, title), QUANTITY_FRACTION};
     }
     if (!speedup) {
-        return (chart_axis){chart_keep(job->chart, g_strconcat(info->title, unit_of(metric), NULL)),
-                            info->quantity};
+        char *title = metric->unit ? g_strdup_printf("%s (%s)", metric->title, metric->unit)
+                                   : g_strdup(metric->title);
+        return (chart_axis){chart_keep(job->chart, title), metric->quantity};
     }
-    g_autofree char *name = g_ascii_strdown(info->title, -1);
-    char *title =
-        metric == METRIC_TIME ? g_strdup("Speed-up") : g_strconcat("Reduction in ", name, NULL);
+    g_autofree char *name = g_ascii_strdown(metric->title, -1);
+    char *title = metric_is(metric, "time_ns") ? g_strdup("Speed-up")
+                                               : g_strconcat("Reduction in ", name, NULL);
     return (chart_axis){chart_keep(job->chart, title), QUANTITY_RATIO};
 }
 
@@ -130,34 +100,47 @@ static gb_status check_request(const plot_request *request, size_t file_count, g
 
 /* Such a run has no times. */
 static bool counts_instructions(const results *file) {
-    g_autoptr(query_cursor) cursor =
-        query_cursor_create(file, metric_bit(METRIC_INSTRUCTIONS) | metric_bit(METRIC_TIME));
+    g_autoptr(query_cursor) cursor = query_cursor_create(file);
+    size_t slot = query_cursor_want(cursor, metric_named("instructions"));
     for (const query_record *record; (record = query_cursor_next(cursor));) {
         for (guint a = 0; a < results_catalog(file)->algorithms->len; a++) {
             if (record->answers[a].kind == ANSWER_SOLVED) {
-                return !isnan(record->answers[a].values[METRIC_INSTRUCTIONS]);
+                return !isnan(record->answers[a].values[slot]);
             }
         }
     }
     return false;
 }
 
-static gb_status find_metrics(plot_job *job, gb_error *error) {
+/* A counter need not be in every file. */
+static gb_status find_metric(const plot_job *job, const char *name, const metric_info **metric,
+                             gb_error *error) {
+    for (size_t i = 0; i < job->file_count; i++) {
+        if (metric_find(results_catalog(job->files[i]), name, metric, error) == GB_OK) {
+            return GB_OK;
+        }
+    }
+    return GB_BAD_INPUT;
+}
+
+static gb_status find_metrics(plot_job *job, GPtrArray *metrics, gb_error *error) {
     const plot_request *request = job->request;
     const char *const *names = request->metrics ? request->metrics : kinds[request->kind].metrics;
-    metric_set seen = 0;
     for (; *names; names++) {
-        metric_id metric = METRIC_TIME;
-        TRY(metric_find(*names, &metric, error));
-        if (!request->metrics && metric == METRIC_TIME && counts_instructions(job->files[0])) {
-            metric = METRIC_INSTRUCTIONS;
+        const metric_info *metric = NULL;
+        TRY(find_metric(job, *names, &metric, error));
+        if (!request->metrics && metric_is(metric, "time_ns") &&
+            counts_instructions(job->files[0])) {
+            metric = metric_named("instructions");
         }
-        if (!(seen & metric_bit(metric))) {
-            job->metrics[job->metric_count++] = metric;
+        if (!g_ptr_array_find(metrics, metric, NULL)) {
+            g_ptr_array_add(metrics, (void *)metric);
         }
-        seen |= metric_bit(metric);
     }
-    return seen ? GB_OK : gb_fail(error, GB_BAD_INPUT, "--metric needs a name, such as time");
+    job->metrics = (const metric_info *const *)metrics->pdata;
+    job->metric_count = metrics->len;
+    return metrics->len ? GB_OK
+                        : gb_fail(error, GB_BAD_INPUT, "--metric needs a name, such as time");
 }
 
 static gb_status find_algorithms(plot_job *job, gb_error *error) {
@@ -200,7 +183,8 @@ gb_status plot_create(const results *const *files, size_t file_count, const plot
                     .contents = results_catalog(files[0]),
                     .baseline = -1,
                     .chart = numbers};
-    TRY(find_metrics(&job, error));
+    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+    TRY(find_metrics(&job, metrics, error));
     TRY(find_algorithms(&job, error));
     bool partial = false;
     for (size_t i = 0; i < file_count; i++) {

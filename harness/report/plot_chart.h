@@ -2,7 +2,7 @@
 #ifndef HARNESS_REPORT_PLOT_CHART_H
 #define HARNESS_REPORT_PLOT_CHART_H
 
-#include "analysis/quantity.h"
+#include "base/quantity.h"
 #include "report/gnuplot.h"
 #include "store/catalog.h"
 

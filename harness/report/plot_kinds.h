@@ -11,7 +11,7 @@ typedef struct plot_job {
     const results *const *files;
     size_t file_count;
     const catalog *contents; /* of the first file */
-    metric_id metrics[METRIC_COUNT];
+    const metric_info *const *metrics;
     size_t metric_count;
     int32_t baseline; /* or -1 */
     chart *chart;
@@ -28,7 +28,7 @@ plot_function plot_length, plot_scatter, plot_cactus;
 bool plot_shows(const plot_job *job, const char *label);
 
 /* Of a metric's values, or with `speedup` of the baseline's over them. */
-chart_axis plot_axis(const plot_job *job, metric_id metric, bool speedup);
+chart_axis plot_axis(const plot_job *job, const metric_info *metric, bool speedup);
 
 /* The title of a group's panel, which the chart keeps. */
 const char *plot_title(const plot_job *job, const group_key *keys, const char *const *values,

@@ -18,7 +18,7 @@ typedef struct observation {
 /* All observations of one panel and series. */
 typedef struct strand {
     size_t panel, series;
-    metric_id metric;
+    const metric_info *metric;
     GArray *observations;
 } strand;
 
@@ -28,6 +28,7 @@ typedef struct gathering {
     GPtrArray *strands;
     GPtrArray *by_group; /* for each, its strands by algorithm and metric; NULL where not shown */
     GHashTable *maps, *queries;
+    size_t *slots, cost_slot, optimum_slot; /* of the cursor, by metric */
 } gathering;
 
 static void strand_destroy(void *item) {
@@ -37,6 +38,7 @@ static void strand_destroy(void *item) {
 
 static void gathering_clear(gathering *self) {
     g_clear_pointer(&self->groups, grouping_destroy);
+    g_free(self->slots);
     g_hash_table_unref(self->maps);
     g_hash_table_unref(self->queries);
     g_ptr_array_unref(self->strands);
@@ -46,13 +48,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gathering, gathering_clear)
 
 static gathering gathering_create(const plot_job *job) {
     return (gathering){.job = job,
+                       .slots = g_new(size_t, job->metric_count),
                        .strands = g_ptr_array_new_with_free_func(strand_destroy),
                        .by_group = g_ptr_array_new_with_free_func(g_free),
                        .maps = g_hash_table_new(NULL, NULL),
                        .queries = g_hash_table_new(NULL, NULL)};
 }
 
-static size_t find_panel(const plot_job *job, const char *title, metric_id metric,
+static size_t find_panel(const plot_job *job, const char *title, const metric_info *metric,
                          const char *label) {
     plot_kind kind = job->request->kind;
     chart_axis y = plot_axis(job, metric, kind == PLOT_SPEEDUP);
@@ -66,7 +69,8 @@ static size_t find_panel(const plot_job *job, const char *title, metric_id metri
     return chart_panel(job->chart, title, x, y);
 }
 
-static strand *find_strand(gathering *self, size_t panel, size_t series, metric_id metric) {
+static strand *find_strand(gathering *self, size_t panel, size_t series,
+                           const metric_info *metric) {
     for (guint i = 0; i < self->strands->len; i++) {
         strand *known = self->strands->pdata[i];
         if (known->panel == panel && known->series == series) {
@@ -105,11 +109,11 @@ static void add_group(gathering *self) {
 }
 
 /* The optimum, or where the referee did not look for it, the cheapest path found. */
-static double query_length(const plot_job *job, const query_record *record) {
+static double query_length(const gathering *self, const query_record *record) {
     double length = NAN;
-    for (guint a = 0; a < job->contents->algorithms->len; a++) {
+    for (guint a = 0; a < self->job->contents->algorithms->len; a++) {
         const double *values = record->answers[a].values;
-        length = fmin(length, fmin(values[METRIC_OPTIMAL_COST], values[METRIC_COST]));
+        length = fmin(length, fmin(values[self->optimum_slot], values[self->cost_slot]));
     }
     return length;
 }
@@ -126,7 +130,7 @@ static void gather_query(gathering *self, const query_record *record) {
     strand **of_group = self->by_group->pdata[group];
     uint64_t map = catalog_problem(job->contents, record->problem)->map_hash;
     gb_point ends[] = {record->start, record->goal, {record->index, 0}};
-    observation seen = {.length = query_length(job, record),
+    observation seen = {.length = query_length(self, record),
                         .origin = {unit_number(self->maps, map),
                                    unit_number(self->queries, hash_bytes(ends, sizeof ends))}};
     for (int32_t a = 0; a < (int32_t)job->contents->algorithms->len; a++) {
@@ -136,9 +140,9 @@ static void gather_query(gathering *self, const query_record *record) {
             chart_set_incomplete(job->chart, strands[0]->series);
         }
         for (size_t m = 0; strands[0] && m < job->metric_count; m++) {
-            seen.value = answer->values[job->metrics[m]];
+            seen.value = answer->values[self->slots[m]];
             seen.baseline =
-                job->baseline < 0 ? NAN : record->answers[job->baseline].values[job->metrics[m]];
+                job->baseline < 0 ? NAN : record->answers[job->baseline].values[self->slots[m]];
             if (!isnan(seen.value) && (job->baseline < 0 || !isnan(seen.baseline))) {
                 g_array_append_val(strands[m]->observations, seen);
             }
@@ -152,11 +156,12 @@ static gb_status gather(gathering *self, gb_error *error) {
                              .where = job->request->where,
                              .where_count = job->request->where_count};
     TRY(grouping_create(job->contents, &scope, &self->groups, error));
-    metric_set wanted = metric_bit(METRIC_COST) | metric_bit(METRIC_OPTIMAL_COST);
+    g_autoptr(query_cursor) cursor = query_cursor_create(job->files[0]);
+    self->cost_slot = query_cursor_want(cursor, metric_named("cost"));
+    self->optimum_slot = query_cursor_want(cursor, metric_named("optimal_cost"));
     for (size_t m = 0; m < job->metric_count; m++) {
-        wanted |= metric_bit(job->metrics[m]);
+        self->slots[m] = query_cursor_want(cursor, job->metrics[m]);
     }
-    g_autoptr(query_cursor) cursor = query_cursor_create(job->files[0], wanted);
     for (const query_record *record; (record = query_cursor_next(cursor));) {
         gather_query(self, record);
     }

@@ -26,7 +26,7 @@ static void list_measures(const plot_job *job, measure *measures) {
 
 gb_status plot_summarise(const plot_job *job, const results *file, const char *const *by,
                          summary **result, gb_error *error) {
-    measure measures[METRIC_COUNT];
+    g_autofree measure *measures = g_new(measure, job->metric_count);
     list_measures(job, measures);
     return compute(job, file, by, measures, job->metric_count, result, error);
 }
@@ -89,7 +89,7 @@ static chart_point make_bar(const plot_job *job, const summary_row *row, size_t 
 }
 
 gb_status plot_bars(plot_job *job, gb_error *error) {
-    measure measures[METRIC_COUNT];
+    g_autofree measure *measures = g_new(measure, job->metric_count);
     list_measures(job, measures);
     plot_explain_statistic(job);
     return add_rows(job, measures, job->metric_count, make_bar, error);
@@ -109,8 +109,8 @@ static chart_point make_box(const plot_job *job, const summary_row *row, size_t 
 }
 
 gb_status plot_box(plot_job *job, gb_error *error) {
-    measure measures[METRIC_COUNT * BOX_PARTS];
     size_t count = job->metric_count * BOX_PARTS;
+    g_autofree measure *measures = g_new(measure, count);
     for (size_t i = 0; i < count; i++) {
         measures[i] = (measure){.metric = job->metrics[i / BOX_PARTS],
                                 .statistic = {STATISTIC_QUANTILE, box_fractions[i % BOX_PARTS]}};
@@ -133,10 +133,10 @@ static chart_point make_trade_off(const plot_job *job, const summary_row *row, s
 }
 
 gb_status plot_quality(plot_job *job, gb_error *error) {
-    measure measures[METRIC_COUNT + 1];
+    g_autofree measure *measures = g_new(measure, job->metric_count + 1);
     list_measures(job, measures);
     measures[job->metric_count] =
-        (measure){METRIC_EXCESS, job->request->statistic, MEASURE_VALUE, true};
+        (measure){metric_named("excess"), job->request->statistic, MEASURE_VALUE, true};
     plot_explain_statistic(job);
     return add_rows(job, measures, job->metric_count + 1, make_trade_off, error);
 }

@@ -38,7 +38,7 @@ void add_naming_cells(table *out, const summary *source, const summary_row *row,
 }
 
 table_column measure_column(const measure *shown, const char *key, const char *title) {
-    int better = metric_infos[shown->metric].better * (shown->kind == MEASURE_SPEEDUP ? -1 : 1);
+    int better = shown->metric->better * (shown->kind == MEASURE_SPEEDUP ? -1 : 1);
     table_column column = {.key = key, .title = title, .quantity = measure_quantity(shown)};
     /* Most rows tie on a share or an excess, and marking them all would say nothing. */
     if (better != 0 && column.quantity != QUANTITY_FRACTION) {

@@ -2,6 +2,7 @@
 
 #include "analysis/sample.h"
 #include "report/summary_rows.h"
+#include "store/counters.h"
 
 #include <math.h>
 
@@ -86,7 +87,8 @@ typedef struct view_column {
     showing shown;
 } view_column;
 
-static gb_status add_column(summary_view *view, column_choice choice, gb_error *error) {
+static gb_status add_column(summary_view *view, const catalog *contents, column_choice choice,
+                            gb_error *error) {
     view_column added = {.count = 0, .measure = view->measures->len, .shown = choice.shown};
     while (added.count < NOT_A_COUNT &&
            g_ascii_strcasecmp(choice.name, count_columns[added.count].key) != 0) {
@@ -94,7 +96,7 @@ static gb_status add_column(summary_view *view, column_choice choice, gb_error *
     }
     if (added.count == NOT_A_COUNT) {
         measure wanted;
-        TRY(measure_parse(choice.name, view->options->statistic, &wanted, error));
+        TRY(measure_parse(contents, choice.name, view->options->statistic, &wanted, error));
         wanted.interval = (view->options->intervals || wanted.kind != MEASURE_VALUE) &&
                           !statistic_is_extreme(wanted.statistic);
         g_array_append_val(view->measures, wanted);
@@ -103,18 +105,23 @@ static gb_status add_column(summary_view *view, column_choice choice, gb_error *
     return GB_OK;
 }
 
-static gb_status choose_columns(summary_view *view, gb_error *error) {
+static gb_status choose_columns(summary_view *view, const catalog *contents, gb_error *error) {
     static const column_choice *const defaults[] = {summary_columns, journey_columns,
                                                     smoothing_columns};
     const summary_options *options = view->options;
     for (const char *const *name = options->columns; name && *name; name++) {
-        TRY(add_column(view, (column_choice){*name, ALWAYS}, error));
+        TRY(add_column(view, contents, (column_choice){*name, ALWAYS}, error));
     }
     for (const column_choice *choice = defaults[view->part]; !options->columns && choice->name;
          choice++) {
         if (choice->shown != WITH_BASELINE || options->baseline) {
-            TRY(add_column(view, *choice, error));
+            TRY(add_column(view, contents, *choice, error));
         }
+    }
+    bool shows_counters = !options->columns && view->part == PART_SUMMARY;
+    for (guint i = 0; shows_counters && i < contents->counters->len; i++) {
+        column_choice counter = {counter_column(contents, i)->name, IF_MEASURED};
+        TRY(add_column(view, contents, counter, error));
     }
     return GB_OK;
 }
@@ -125,7 +132,7 @@ gb_status summary_view_create(const catalog *contents, summary_part part,
                            .options = options,
                            .columns = g_array_new(false, false, sizeof(view_column)),
                            .measures = g_array_new(false, false, sizeof(measure))};
-    TRY(choose_columns(view, error));
+    TRY(choose_columns(view, contents, error));
     summary_request request = {.measures = (measure *)(void *)view->measures->data,
                                .measure_count = view->measures->len,
                                .baseline = options->baseline,
@@ -170,12 +177,11 @@ static bool is_shown(const summary_view *view, const view_column *column) {
 
 /* Among the default columns, those that are read together. */
 static bool goes_with_previous(const measure *shown) {
-    metric_set followers = metric_bit(METRIC_COST) | metric_bit(METRIC_LENGTH_METRES) |
-                           metric_bit(METRIC_OPTIMAL) | metric_bit(METRIC_EXCESS) |
-                           metric_bit(METRIC_LENGTH_AFTER) | metric_bit(METRIC_TURNING_AFTER) |
-                           metric_bit(METRIC_CLEARANCE_AFTER);
-    return shown->kind != MEASURE_VALUE || (followers & metric_bit(shown->metric)) ||
-           metric_infos[shown->metric].source == ROWS_PREPARATIONS;
+    static const char *const followers[] = {
+        "cost",         "length_m",      "optimal",         "excess",
+        "length_after", "turning_after", "clearance_after", NULL};
+    return shown->kind != MEASURE_VALUE || g_strv_contains(followers, shown->metric->name) ||
+           shown->metric->source == ROWS_PREPARATIONS;
 }
 
 static void add_heading(const summary_view *view, const view_column *column, table *out) {

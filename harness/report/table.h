@@ -4,7 +4,7 @@
 #ifndef HARNESS_REPORT_TABLE_H
 #define HARNESS_REPORT_TABLE_H
 
-#include "analysis/quantity.h"
+#include "base/quantity.h"
 
 #include <glib.h>
 #include <gridbench/base.h>

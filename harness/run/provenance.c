@@ -103,6 +103,7 @@ catalog *provenance_describe(const experiment *source) {
     for (size_t i = 0; i < source->algorithm_count; i++) {
         add_algorithm(contents, &source->algorithms[i]);
     }
+    experiment_list_counters(source, contents);
     return contents;
 }
 

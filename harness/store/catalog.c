@@ -17,6 +17,8 @@ catalog *catalog_create(void) {
     contents->algorithm_settings = g_array_new(FALSE, TRUE, sizeof(setting_entry));
     contents->inputs = g_array_new(FALSE, TRUE, sizeof(input_entry));
     contents->shards = g_array_new(FALSE, TRUE, sizeof(shard_entry));
+    contents->counters = g_array_new(FALSE, TRUE, sizeof(counter_entry));
+    contents->counter_columns = g_ptr_array_new_with_free_func(g_free);
     contents->strings = g_string_chunk_new(4096);
     return contents;
 }
@@ -28,6 +30,7 @@ void catalog_destroy(catalog *contents) {
     for (size_t i = 0; i < CATALOG_TABLE_COUNT; i++) {
         g_array_unref(catalog_table_rows(contents, i));
     }
+    g_ptr_array_unref(contents->counter_columns);
     g_string_chunk_free(contents->strings);
     g_free(contents);
 }

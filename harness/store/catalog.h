@@ -37,6 +37,13 @@ typedef struct setting_entry {
     int32_t swept;            /* 0 or 1 */
 } setting_entry;
 
+/* A counter that a search declares; see store/counters.h. */
+typedef struct counter_entry {
+    const char *name, *summary;
+    const char *fold;   /* sum or max */
+    const char *better; /* lower, higher or neither */
+} counter_entry;
+
 typedef struct input_entry {
     const char *kind; /* map, scenario, plugin... */
     const char *path; /* absolute, or relative to experiment_folder */
@@ -76,6 +83,8 @@ typedef struct catalog {
     GArray *algorithm_settings; /* setting_entry */
     GArray *inputs;             /* input_entry */
     GArray *shards;             /* shard_entry */
+    GArray *counters;           /* counter_entry */
+    GPtrArray *counter_columns; /* stored_column, made from them */
     GStringChunk *strings;
 } catalog;
 

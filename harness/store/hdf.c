@@ -141,7 +141,11 @@ bool hdf_table_append(hid_t dataset, hid_t type, const void *rows, size_t count)
     return H5Dwrite(dataset, type, source, target, H5P_DEFAULT, rows) >= 0;
 }
 
-hid_t hdf_table_open(hid_t file, const stored_table *table, size_t *count) {
+bool hdf_table_is_later(hid_t file, const stored_table *table) {
+    return !table->first_release_end && H5Lexists(file, table->name, H5P_DEFAULT) == 0;
+}
+
+hid_t hdf_table_open(hid_t file, const stored_table *table, GArray *columns, size_t *count) {
     /* Chunks are read whole and once, so a cache would only cost a merge of many files memory. */
     g_auto(hdf_id) access = H5Pcreate(H5P_DATASET_ACCESS);
     H5Pset_chunk_cache(access, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT);
@@ -149,10 +153,13 @@ hid_t hdf_table_open(hid_t file, const stored_table *table, size_t *count) {
     g_auto(hdf_id) space = H5Dget_space(dataset);
     g_auto(hdf_id) type = H5Dget_type(dataset);
     bool right = H5Sget_simple_extent_ndims(space) == 1 && H5Tget_class(type) == H5T_COMPOUND;
-    for (size_t i = 0; right && i < table->column_count; i++) {
-        right = H5Tget_member_index(type, table->columns[i].name) >= 0;
+    for (guint i = columns->len; right && i-- > 0;) {
+        if (H5Tget_member_index(type, g_array_index(columns, stored_column, i).name) < 0) {
+            right = i >= stored_required_count(table);
+            g_array_remove_index(columns, i);
+        }
     }
-    if (!right) {
+    if (!right || columns->len == 0) {
         hdf_close(dataset);
         return H5I_INVALID_HID;
     }

@@ -30,8 +30,12 @@ hid_t hdf_row_type(const stored_table *table);
 hid_t hdf_table_create(hid_t file, const stored_table *table, size_t chunk_rows, bool compressed);
 bool hdf_table_append(hid_t dataset, hid_t type, const void *rows, size_t count);
 
-/* Negative unless it is a table that has all these columns. It may have more. */
-hid_t hdf_table_open(hid_t file, const stored_table *table, size_t *count);
+/* Whether the file was written before the table was added. */
+bool hdf_table_is_later(hid_t file, const stored_table *table);
+
+/* Negative unless it is a table that has all the required columns. Of `columns`, which are the
+ * table's stored_column, it keeps those that the file has. */
+hid_t hdf_table_open(hid_t file, const stored_table *table, GArray *columns, size_t *count);
 bool hdf_table_read(hid_t dataset, hid_t type, size_t first, size_t count, void *rows);
 
 /* Everything of a catalog, and the format's version. */
@@ -40,7 +44,9 @@ bool hdf_catalog_write(hid_t file, const catalog *contents);
 /* 0 if the file names none. */
 int64_t hdf_format_version(hid_t file);
 
-/* Returns the name of the first part that cannot be read, or NULL. */
-const char *hdf_catalog_read(hid_t file, catalog *contents);
+/* Returns the name of the first part that cannot be read, or NULL. `columns` has an array of
+ * stored_column for each of the catalog's tables and then for its attributes, in which those that
+ * the file has are kept. */
+const char *hdf_catalog_read(hid_t file, catalog *contents, GArray *const *columns);
 
 #endif

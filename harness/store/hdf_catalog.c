@@ -36,7 +36,10 @@ static bool flat_table_lay_out(flat_table *flat, const stored_table *table, size
         column->offset = offset;
         offset += column->size;
     }
-    flat->table = (stored_table){table->name, flat->columns, table->column_count, offset, 0};
+    flat->table = (stored_table){.name = table->name,
+                                 .columns = flat->columns,
+                                 .column_count = table->column_count,
+                                 .row_size = offset};
     flat->rows = g_try_malloc0_n(count + 1, offset);
     return flat->rows != NULL;
 }
@@ -82,12 +85,27 @@ static bool write_table(hid_t file, const stored_table *table, const GArray *row
     return hdf_table_append(dataset, type, flat.rows, rows->len) && H5Dflush(dataset) >= 0;
 }
 
-static bool read_table(hid_t file, const stored_table *table, GArray *rows, catalog *contents) {
+static void add_blank_rows(const stored_table *table, GArray *rows, size_t count) {
+    g_array_set_size(rows, count);
+    for (size_t row = 0; row < count; row++) {
+        for (size_t i = 0; i < table->column_count; i++) {
+            stored_set_missing(&table->columns[i], rows->data + row * table->row_size);
+        }
+    }
+}
+
+static bool read_table(hid_t file, const stored_table *whole, GArray *columns, GArray *rows,
+                       catalog *contents) {
+    if (hdf_table_is_later(file, whole)) {
+        return true;
+    }
     size_t count = 0;
-    g_auto(hdf_id) dataset = hdf_table_open(file, table, &count);
+    g_auto(hdf_id) dataset = hdf_table_open(file, whole, columns, &count);
     if (dataset < 0 || count > INT32_MAX) {
         return false;
     }
+    const stored_table present = stored_table_with(whole, columns);
+    const stored_table *table = &present;
     g_auto(hdf_id) stored = H5Dget_type(dataset);
     g_auto(flat_table) flat = flat_table_begin(table);
     for (size_t i = 0; i < table->column_count; i++) {
@@ -104,11 +122,11 @@ static bool read_table(hid_t file, const stored_table *table, GArray *rows, cata
     if (count > 0 && !hdf_table_read(dataset, type, 0, count, flat.rows)) {
         return false;
     }
-    g_array_set_size(rows, count);
+    add_blank_rows(whole, rows, count);
     for (size_t row = 0; row < count; row++) {
         for (size_t i = 0; i < table->column_count; i++) {
             const stored_column *column = &table->columns[i];
-            char *field = rows->data + row * table->row_size + column->offset;
+            char *field = rows->data + row * whole->row_size + column->offset;
             if (column->type == STORED_TEXT) {
                 *(const char **)field = catalog_keep(contents, flat_cell(&flat, row, i));
             } else {
@@ -216,14 +234,28 @@ int64_t hdf_format_version(hid_t file) {
     return read_attribute(file, "format_version", H5T_NATIVE_INT64, &version) ? version : 0;
 }
 
-const char *hdf_catalog_read(hid_t file, catalog *contents) {
-    for (size_t i = 0; i < catalog_attributes.column_count; i++) {
-        if (!read_scalar(file, &catalog_attributes.columns[i], contents)) {
-            return catalog_attributes.columns[i].name;
+static const char *read_attributes(hid_t file, catalog *contents, GArray *columns) {
+    size_t required = stored_required_count(&catalog_attributes);
+    for (guint i = columns->len; i-- > 0;) {
+        const stored_column *column = &catalog_attributes.columns[i];
+        if (i >= required && H5Aexists(file, column->name) == 0) {
+            stored_set_missing(column, contents);
+            g_array_remove_index(columns, i);
+        } else if (!read_scalar(file, column, contents)) {
+            return column->name;
         }
     }
+    return NULL;
+}
+
+const char *hdf_catalog_read(hid_t file, catalog *contents, GArray *const *columns) {
+    const char *damaged = read_attributes(file, contents, columns[CATALOG_TABLE_COUNT]);
+    if (damaged) {
+        return damaged;
+    }
     for (size_t i = 0; i < CATALOG_TABLE_COUNT; i++) {
-        if (!read_table(file, &catalog_tables[i], catalog_table_rows(contents, i), contents)) {
+        if (!read_table(file, &catalog_tables[i], columns[i], catalog_table_rows(contents, i),
+                        contents)) {
             return catalog_tables[i].name;
         }
     }

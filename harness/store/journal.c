@@ -287,11 +287,11 @@ static gb_status write_table(journal *log, row_kind kind, results_writer *writer
 
 gb_status journal_write_results(journal *log, const catalog *contents, gb_error *error) {
     g_autoptr(results_writer) writer = NULL;
-    TRY(results_writer_create(log->results_path, &writer, error));
+    TRY(results_writer_create(log->results_path, contents, &writer, error));
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         TRY(write_table(log, kind, writer, error));
     }
-    return results_writer_finish(writer, contents, error);
+    return results_writer_finish(writer, error);
 }
 
 void journal_remove(journal *log) {

@@ -1,7 +1,7 @@
 #include "store/merge.h"
 
 #include "base/errors.h"
-#include "store/columns.h"
+#include "store/counters.h"
 #include "store/interleave.h"
 
 #include <string.h>
@@ -35,11 +35,11 @@ static gb_status merge_table(results *const *files, size_t count, row_kind kind,
 gb_status merge_rows(results *const *files, size_t count, const catalog *contents,
                      const char *target, gb_error *error) {
     g_autoptr(results_writer) writer = NULL;
-    TRY(results_writer_create(target, &writer, error));
+    TRY(results_writer_create(target, contents, &writer, error));
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         TRY(merge_table(files, count, kind, writer, error));
     }
-    return results_writer_finish(writer, contents, error);
+    return results_writer_finish(writer, error);
 }
 
 static const shard_entry *shard_of(const results *file) {
@@ -55,13 +55,21 @@ static bool same_inputs(const catalog *one, const catalog *other) {
     return same;
 }
 
+static bool same_counters(const catalog *one, const catalog *other) {
+    bool same = one->counters->len == other->counters->len;
+    for (guint i = 0; same && i < one->counters->len; i++) {
+        same = g_str_equal(counter_column(one, i)->name, counter_column(other, i)->name);
+    }
+    return same;
+}
+
 /* NULL if the two are of one run. */
 static const char *what_differs(const catalog *one, const catalog *other) {
     if (strcmp(one->experiment_text, other->experiment_text) != 0) {
         return "another experiment";
     }
     if (!same_inputs(one, other) || one->problems->len != other->problems->len ||
-        one->algorithms->len != other->algorithms->len) {
+        one->algorithms->len != other->algorithms->len || !same_counters(one, other)) {
         return "other maps, scenarios or plugins";
     }
     return one->fingerprint == other->fingerprint ? NULL : "another build or other options";

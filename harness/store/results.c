@@ -1,6 +1,7 @@
 #include "store/results.h"
 
 #include "base/errors.h"
+#include "store/counters.h"
 #include "store/hdf.h"
 
 #include <string.h>
@@ -12,18 +13,21 @@ struct results {
     hid_t file;
     hid_t datasets[ROW_KIND_COUNT];
     size_t counts[ROW_KIND_COUNT];
+    GArray *columns[STORED_TABLE_COUNT]; /* of stored_column: those that it has */
     catalog *contents;
 };
 
 struct row_cursor {
     const results *source;
     row_kind kind;
+    stored_table table; /* of `rows`, which end with the file's last column */
     hid_t type;
     size_t read;       /* rows of the table, with those in `rows` */
     size_t next, held; /* in `rows` */
     bool failed;
     char *rows;
-    char *last; /* the row before them */
+    char *last;  /* the row before them */
+    char *whole; /* the row that was handed out */
 };
 
 static gb_status fail_damaged(const results *file, const char *part, gb_error *error) {
@@ -109,7 +113,13 @@ static void resolve_paths(results *file) {
 
 static gb_status read_catalog(results *file, gb_error *error) {
     const catalog *contents = file->contents;
-    const char *damaged = hdf_catalog_read(file->file, file->contents);
+    for (size_t i = ROW_KIND_COUNT; i < STORED_TABLE_COUNT; i++) {
+        const stored_table *table = stored_table_at(i);
+        file->columns[i] = g_array_new(FALSE, FALSE, sizeof(stored_column));
+        g_array_append_vals(file->columns[i], table->columns, table->column_count);
+    }
+    const char *damaged =
+        hdf_catalog_read(file->file, file->contents, file->columns + ROW_KIND_COUNT);
     if (damaged) {
         return fail_damaged(file, damaged, error);
     }
@@ -120,8 +130,22 @@ static gb_status read_catalog(results *file, gb_error *error) {
     if (contents->shards->len == 0) {
         return fail_damaged(file, "shards", error);
     }
+    if (!catalog_restore_counters(file->contents)) {
+        return fail_damaged(file, "counters", error);
+    }
     resolve_paths(file);
     return GB_OK;
+}
+
+static gb_status open_table(results *file, row_kind kind, gb_error *error) {
+    const stored_table *table = &row_tables[kind];
+    file->columns[kind] = catalog_columns(file->contents, kind);
+    if (hdf_table_is_later(file->file, table)) {
+        return GB_OK;
+    }
+    file->datasets[kind] =
+        hdf_table_open(file->file, table, file->columns[kind], &file->counts[kind]);
+    return file->datasets[kind] < 0 ? fail_damaged(file, table->name, error) : GB_OK;
 }
 
 gb_status results_open_quietly(const char *path, results **file, gb_error *error) {
@@ -136,10 +160,7 @@ gb_status results_open_quietly(const char *path, results **file, gb_error *error
     TRY(check_version(made, error));
     TRY(read_catalog(made, error));
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        made->datasets[kind] = hdf_table_open(made->file, &row_tables[kind], &made->counts[kind]);
-        if (made->datasets[kind] < 0) {
-            return fail_damaged(made, row_tables[kind].name, error);
-        }
+        TRY(open_table(made, kind, error));
     }
     *file = g_steal_pointer(&made);
     return GB_OK;
@@ -165,6 +186,9 @@ void results_close(results *file) {
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         hdf_close(file->datasets[kind]);
     }
+    for (size_t i = 0; i < STORED_TABLE_COUNT; i++) {
+        g_clear_pointer(&file->columns[i], g_array_unref);
+    }
     hdf_close(file->file);
     catalog_destroy(file->contents);
     g_free(file->path);
@@ -179,6 +203,10 @@ const char *results_path(const results *file) {
     return file->path;
 }
 
+stored_table results_table(const results *file, size_t index) {
+    return stored_table_with(stored_table_at(index), file->columns[index]);
+}
+
 size_t results_row_count(const results *file, row_kind kind) {
     return file->counts[kind];
 }
@@ -187,9 +215,17 @@ row_cursor *results_rows(const results *file, row_kind kind) {
     row_cursor *cursor = g_new0(row_cursor, 1);
     cursor->source = file;
     cursor->kind = kind;
-    cursor->type = hdf_row_type(&row_tables[kind]);
-    cursor->rows = g_malloc0_n(MIN(file->counts[kind], HDF_CHUNK_ROWS), row_size(kind));
-    cursor->last = g_malloc0(row_size(kind));
+    cursor->table = results_table(file, kind);
+    cursor->type = hdf_row_type(&cursor->table);
+    size_t size = cursor->table.row_size;
+    size_t count = MIN(file->counts[kind], HDF_CHUNK_ROWS);
+    cursor->rows = g_malloc_n(count, size);
+    /* A read leaves the columns that the file lacks as they are here. */
+    for (size_t i = 0; i < count; i++) {
+        memcpy(cursor->rows + i * size, row_blank(kind), size);
+    }
+    cursor->last = g_malloc0(size);
+    cursor->whole = g_memdup2(row_blank(kind), row_size(kind));
     return cursor;
 }
 
@@ -198,6 +234,7 @@ void row_cursor_destroy(row_cursor *cursor) {
         return;
     }
     hdf_close(cursor->type);
+    g_free(cursor->whole);
     g_free(cursor->last);
     g_free(cursor->rows);
     g_free(cursor);
@@ -219,7 +256,7 @@ static size_t index_range(const stored_column *column, const catalog *contents) 
 
 /* Checksums catch accidents. This catches a file that another program has edited. */
 static bool chunk_is_sound(const row_cursor *cursor) {
-    const stored_table *table = &row_tables[cursor->kind];
+    const stored_table *table = &cursor->table;
     const char *end = cursor->rows + cursor->held * table->row_size;
     for (size_t i = 0; i < table->column_count; i++) {
         const stored_column *column = &table->columns[i];
@@ -254,11 +291,11 @@ static bool read_chunk(row_cursor *cursor) {
     if (cursor->failed) {
         return false;
     }
+    size_t size = cursor->table.row_size;
     for (size_t i = 0; cursor->kind == ROWS_FAILURES && i < count; i++) {
-        failure_row *row = (failure_row *)cursor->rows + i;
+        failure_row *row = (failure_row *)(cursor->rows + i * size);
         row->reason[sizeof row->reason - 1] = '\0';
     }
-    size_t size = row_size(cursor->kind);
     memcpy(cursor->last, cursor->rows + (count - 1) * size, size);
     cursor->read += count;
     cursor->next = 0;
@@ -269,7 +306,8 @@ const void *row_cursor_next(row_cursor *cursor) {
     if (cursor->next == cursor->held && !read_chunk(cursor)) {
         return NULL;
     }
-    return cursor->rows + cursor->next++ * row_tables[cursor->kind].row_size;
+    size_t size = cursor->table.row_size;
+    return memcpy(cursor->whole, cursor->rows + cursor->next++ * size, size);
 }
 
 gb_status row_cursor_status(const row_cursor *cursor, gb_error *error) {

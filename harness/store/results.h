@@ -7,13 +7,13 @@
 #ifndef HARNESS_STORE_RESULTS_H
 #define HARNESS_STORE_RESULTS_H
 
-#include "store/catalog.h"
-#include "store/rows.h"
+#include "store/columns.h"
 
 typedef struct results results;
 typedef struct row_cursor row_cursor;
 
-/* Refuses a damaged, foreign or newer file. Warns if it is partial, or one shard of several. */
+/* Refuses a damaged, foreign or newer file. Warns if it is partial, or one shard of several.
+ * What an older file lacks reads as missing values and empty tables. */
 gb_status results_open(const char *path, results **file, gb_error *error);
 
 /* The same without the warnings. */
@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_close)
 /* Both last until the file is closed. */
 const catalog *results_catalog(const results *file);
 const char *results_path(const results *file);
+
+/* A table by stored_table_at's index, with the columns that the file has, its counters included. */
+stored_table results_table(const results *file, size_t index);
 
 size_t results_row_count(const results *file, row_kind kind);
 

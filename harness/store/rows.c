@@ -15,19 +15,36 @@ const char *const check_names[CHECK_NAME_COUNT] = {
     "ok", "unchecked", "invalid_path", "bound_exceeded", "missed_path", "bad_estimate",
 };
 
+static void *make_blanks(void *unused) {
+    (void)unused;
+    static void *blanks[ROW_KIND_COUNT];
+    for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+        blanks[kind] = g_malloc0(row_size(kind));
+        for (size_t i = 0; i < row_tables[kind].column_count; i++) {
+            stored_set_missing(&row_tables[kind].columns[i], blanks[kind]);
+        }
+    }
+    run_row *run = blanks[ROWS_RUNS];
+    for (size_t i = 0; i < MOST_COUNTERS; i++) {
+        run->declared[i] = -1;
+    }
+    return blanks;
+}
+
+const void *row_blank(row_kind kind) {
+    static GOnce once = G_ONCE_INIT;
+    void *const *blanks = g_once(&once, make_blanks, NULL);
+    return blanks[kind];
+}
+
 run_row run_row_blank(row_key key) {
-    return (run_row){
-        .key = key,
-        .bucket = -1,
-        .cost = NAN,
-        .optimal_cost = NAN,
-        .published_cost = NAN,
-        .length = NAN,
-        .steps = -1,
-        .counters = gb_counters_unknown(),
-        .time_ns = -1,
-        .instructions = -1,
-    };
+    run_row row = *(const run_row *)row_blank(ROWS_RUNS);
+    row.key = key;
+    row.start = row.goal = (gb_point){0, 0};
+    row.status = GB_SOLVED;
+    row.check = CHECK_OK;
+    row.published_decimals = 0;
+    return row;
 }
 
 void run_row_set_published(run_row *row, const char *text) {
@@ -91,19 +108,49 @@ void row_batch_clear(row_batch *batch) {
 /* The rows follow it, kind by kind, and then the note. */
 typedef struct batch_header {
     uint32_t counts[ROW_KIND_COUNT];
+    uint32_t counters; /* of each run; the later ones are all unknown, and are left out */
     uint32_t note_size;
 } batch_header;
 
+static uint32_t counters_in_use(const GArray *runs) {
+    const run_row *blank = row_blank(ROWS_RUNS);
+    uint32_t used = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        const int64_t *declared = g_array_index(runs, run_row, i).declared;
+        while (memcmp(declared + used, blank->declared,
+                      (MOST_COUNTERS - used) * sizeof *declared) != 0) {
+            used++;
+        }
+    }
+    return used;
+}
+
+static size_t packed_size(const batch_header *header, row_kind kind) {
+    return kind == ROWS_RUNS ? offsetof(run_row, declared) + header->counters * sizeof(int64_t)
+                             : row_size(kind);
+}
+
+static size_t rows_size(const batch_header *header) {
+    size_t size = 0;
+    for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+        size += header->counts[kind] * packed_size(header, kind);
+    }
+    return size;
+}
+
 void row_batch_pack(const row_batch *batch, GByteArray *bytes) {
-    batch_header header = {.note_size = batch->note->len};
+    batch_header header = {.counters = counters_in_use(batch->rows[ROWS_RUNS]),
+                           .note_size = batch->note->len};
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         header.counts[kind] = batch->rows[kind]->len;
     }
     g_byte_array_append(bytes, (const guint8 *)&header, sizeof header);
+    size_t next = bytes->len;
+    g_byte_array_set_size(bytes, next + rows_size(&header));
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        if (header.counts[kind] > 0) {
-            g_byte_array_append(bytes, (const guint8 *)batch->rows[kind]->data,
-                                header.counts[kind] * row_size(kind));
+        size_t size = packed_size(&header, kind);
+        for (size_t i = 0; i < header.counts[kind]; i++, next += size) {
+            memcpy(bytes->data + next, batch->rows[kind]->data + i * row_size(kind), size);
         }
     }
     if (header.note_size > 0) {
@@ -117,17 +164,22 @@ bool row_batch_unpack(row_batch *batch, const void *bytes, size_t size) {
         return false;
     }
     memcpy(&header, bytes, sizeof header);
-    size_t expected = sizeof header + header.note_size;
-    for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        expected += header.counts[kind] * row_size(kind);
-    }
-    if (size != expected) {
+    if (header.counters > MOST_COUNTERS ||
+        size != sizeof header + rows_size(&header) + header.note_size) {
         return false;
     }
     const guint8 *next = (const guint8 *)bytes + sizeof header;
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        g_array_append_vals(batch->rows[kind], next, header.counts[kind]);
-        next += header.counts[kind] * row_size(kind);
+        GArray *rows = batch->rows[kind];
+        size_t first = rows->len;
+        size_t whole = row_size(kind);
+        size_t packed = packed_size(&header, kind);
+        const char *blank = row_blank(kind);
+        g_array_set_size(rows, first + header.counts[kind]);
+        for (size_t i = first; i < rows->len; i++, next += packed) {
+            memcpy(rows->data + i * whole, next, packed);
+            memcpy(rows->data + i * whole + packed, blank + packed, whole - packed);
+        }
     }
     g_byte_array_append(batch->note, next, header.note_size);
     return true;

@@ -1,5 +1,6 @@
 /* The measured rows of a results file. A number that is missing is NaN, or -1 in an integer.
- * The structs have no padding, so that they are stored and read without conversion. */
+ * The structs have no padding, so that they are stored and read without conversion.
+ * A new field goes after the others, and gets its column in store/columns.c. */
 #ifndef HARNESS_STORE_ROWS_H
 #define HARNESS_STORE_ROWS_H
 
@@ -24,6 +25,8 @@ typedef struct row_key {
     int32_t repetition;
 } row_key;
 
+enum { MOST_COUNTERS = 32 };
+
 typedef struct run_row {
     row_key key;
     int32_t bucket;
@@ -36,10 +39,11 @@ typedef struct run_row {
     gb_counters counters;
     int64_t time_ns;
     int64_t instructions;
+    int64_t declared[MOST_COUNTERS]; /* by catalog.counters; it stays the last field */
 } run_row;
 
 /* One per problem and algorithm. Each worker or shard may add its own: the writer combines them,
- * with the shortest set-up, the sum of the work for goals and the most bytes. */
+ * with the shortest set-up and the sum of the work for goals. Other columns say how they fold. */
 typedef struct preparation_row {
     int32_t problem, algorithm;
     int64_t prepare_ns;      /* the set-up, plus goal_prepare_ns */
@@ -92,7 +96,10 @@ typedef struct failure_row {
     char reason[240]; /* UTF-8, padded with NULs */
 } failure_row;
 
-/* A row in which every number is missing. */
+/* A row in which every number is missing. Start from one, so that no column is 0 by accident. */
+const void *row_blank(row_kind kind);
+
+/* The same with a key, solved and ok, from (0,0) to (0,0). */
 run_row run_row_blank(row_key key);
 
 /* Keeps a scenario's length so that it can be printed as it stood there. `text` may be NULL. */

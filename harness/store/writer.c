@@ -1,10 +1,10 @@
 #include "store/writer.h"
 
+#include "store/counters.h"
 #include "store/hdf.h"
 #include "store/lock.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -18,7 +18,9 @@ struct results_writer {
     bool finished;
     hid_t file;
     hid_t datasets[ROW_KIND_COUNT];
-    row_batch *pending;
+    const catalog *contents;
+    GArray *columns[ROW_KIND_COUNT]; /* of stored_column */
+    GArray *pending[ROW_KIND_COUNT]; /* of rows that end with their last column */
 };
 
 static gb_status fail_write(const results_writer *writer, gb_error *error) {
@@ -26,7 +28,12 @@ static gb_status fail_write(const results_writer *writer, gb_error *error) {
     return fail_errno(error, writer->path, "write it");
 }
 
-gb_status results_writer_create(const char *path, results_writer **writer, gb_error *error) {
+static stored_table table_of(const results_writer *writer, row_kind kind) {
+    return stored_table_with(&row_tables[kind], writer->columns[kind]);
+}
+
+gb_status results_writer_create(const char *path, const catalog *contents, results_writer **writer,
+                                gb_error *error) {
     g_autofree char *draft_path = g_strconcat(path, ".draft", NULL);
     int descriptor = -1;
     TRY(open_locked(draft_path, path, LOCK_OF_DESCRIPTOR, &descriptor, error));
@@ -34,8 +41,10 @@ gb_status results_writer_create(const char *path, results_writer **writer, gb_er
     made->path = g_strdup(path);
     made->draft_path = g_steal_pointer(&draft_path);
     made->descriptor = descriptor;
-    made->pending = row_batch_create();
+    made->contents = contents;
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+        made->columns[kind] = catalog_columns(contents, kind);
+        made->pending[kind] = g_array_new(FALSE, FALSE, table_of(made, kind).row_size);
         made->datasets[kind] = H5I_INVALID_HID;
     }
     g_auto(hdf_id) access = hdf_file_access();
@@ -73,20 +82,23 @@ void results_writer_destroy(results_writer *writer) {
         unlink(writer->draft_path);
     }
     close(writer->descriptor);
-    row_batch_destroy(writer->pending);
+    for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+        g_array_unref(writer->pending[kind]);
+        g_array_unref(writer->columns[kind]);
+    }
     g_free(writer->draft_path);
     g_free(writer->path);
     g_free(writer);
 }
 
 static gb_status write_pending(results_writer *writer, row_kind kind, gb_error *error) {
-    GArray *rows = writer->pending->rows[kind];
+    GArray *rows = writer->pending[kind];
+    stored_table table = table_of(writer, kind);
     if (writer->datasets[kind] < 0) {
-        writer->datasets[kind] =
-            hdf_table_create(writer->file, &row_tables[kind], MIN(rows->len, HDF_CHUNK_ROWS),
-                             rows->len < PENDING_ROWS);
+        writer->datasets[kind] = hdf_table_create(
+            writer->file, &table, MIN(rows->len, HDF_CHUNK_ROWS), rows->len < PENDING_ROWS);
     }
-    g_auto(hdf_id) type = hdf_row_type(&row_tables[kind]);
+    g_auto(hdf_id) type = hdf_row_type(&table);
     if (!hdf_table_append(writer->datasets[kind], type, rows->data, rows->len)) {
         return fail_write(writer, error);
     }
@@ -96,8 +108,8 @@ static gb_status write_pending(results_writer *writer, row_kind kind, gb_error *
 
 gb_status results_writer_add(results_writer *writer, row_kind kind, const void *row,
                              gb_error *error) {
-    row_batch_add(writer->pending, kind, row);
-    if (kind != ROWS_PREPARATIONS && writer->pending->rows[kind]->len == PENDING_ROWS) {
+    g_array_append_vals(writer->pending[kind], row, 1);
+    if (kind != ROWS_PREPARATIONS && writer->pending[kind]->len == PENDING_ROWS) {
         return write_pending(writer, kind, error);
     }
     return GB_OK;
@@ -120,9 +132,10 @@ static void combine_preparation(preparation_row *sum, const preparation_row *oth
     }
     sum->goal_prepare_ns = MAX(sum->goal_prepare_ns, 0) + MAX(other->goal_prepare_ns, 0);
     sum->prepare_ns = MIN(first, second) + sum->goal_prepare_ns;
-    sum->prepare_bytes = MAX(sum->prepare_bytes, other->prepare_bytes);
-    sum->allocated_bytes = MAX(sum->allocated_bytes, other->allocated_bytes);
-    sum->bound = fmax(sum->bound, other->bound);
+    const stored_table *table = &row_tables[ROWS_PREPARATIONS];
+    for (size_t i = 0; i < table->column_count; i++) {
+        stored_fold(&table->columns[i], sum, other);
+    }
 }
 
 static void combine_preparations(GArray *rows) {
@@ -140,12 +153,12 @@ static void combine_preparations(GArray *rows) {
     g_array_set_size(rows, kept);
 }
 
-gb_status results_writer_finish(results_writer *writer, const catalog *contents, gb_error *error) {
-    combine_preparations(writer->pending->rows[ROWS_PREPARATIONS]);
+gb_status results_writer_finish(results_writer *writer, gb_error *error) {
+    combine_preparations(writer->pending[ROWS_PREPARATIONS]);
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         TRY(write_pending(writer, kind, error));
     }
-    if (!hdf_catalog_write(writer->file, contents) || !close_file(writer)) {
+    if (!hdf_catalog_write(writer->file, writer->contents) || !close_file(writer)) {
         return fail_write(writer, error);
     }
     if (fsync(writer->descriptor) != 0 || rename(writer->draft_path, writer->path) != 0) {

@@ -7,8 +7,9 @@
 
 typedef struct results_writer results_writer;
 
-/* A process must not fork while it has a writer. */
-gb_status results_writer_create(const char *path, results_writer **writer, gb_error *error);
+/* A process must not fork while it has a writer. `contents` outlives it. */
+gb_status results_writer_create(const char *path, const catalog *contents, results_writer **writer,
+                                gb_error *error);
 
 /* Removes what was written unless results_writer_finish succeeded. */
 void results_writer_destroy(results_writer *writer);
@@ -20,6 +21,6 @@ gb_status results_writer_add(results_writer *writer, row_kind kind, const void *
                              gb_error *error);
 
 /* Syncs the file and renames it into place, over any file of that name. */
-gb_status results_writer_finish(results_writer *writer, const catalog *contents, gb_error *error);
+gb_status results_writer_finish(results_writer *writer, gb_error *error);
 
 #endif

@@ -32,7 +32,7 @@ static void write_results(const char *path, made_up given) {
     g_autoptr(catalog) contents = catalog_create();
     describe(contents, given);
     g_autoptr(results_writer) writer = NULL;
-    cr_assert_eq(results_writer_create(path, &writer, NULL), GB_OK);
+    cr_assert_eq(results_writer_create(path, contents, &writer, NULL), GB_OK);
     for (int32_t n = 1; n <= QUERIES; n++) {
         for (int32_t a = 1; given.labels[a - 1]; a++) {
             run_row row = run_row_blank((row_key){0, n - 1, a - 1, 0});
@@ -48,7 +48,7 @@ static void write_results(const char *path, made_up given) {
             cr_assert_eq(results_writer_add(writer, ROWS_RUNS, &row, NULL), GB_OK);
         }
     }
-    cr_assert_eq(results_writer_finish(writer, contents, NULL), GB_OK);
+    cr_assert_eq(results_writer_finish(writer, NULL), GB_OK);
 }
 
 static const char *const two[] = {"one", "two", NULL};

@@ -45,7 +45,8 @@ Test(file, rows_have_no_padding_and_no_field_without_a_column) {
             cr_assert_eq(row_tables[kind].columns[i].offset, offset, "%s", row_tables[kind].name);
             offset += row_tables[kind].columns[i].size;
         }
-        cr_assert_eq(offset, row_size(kind), "%s", row_tables[kind].name);
+        cr_assert_eq(offset, kind == ROWS_RUNS ? offsetof(run_row, declared) : row_size(kind), "%s",
+                     row_tables[kind].name);
     }
 }
 
@@ -157,8 +158,9 @@ Test(file, format_1_is_read_whole) {
 
 Test(file, two_writers_cannot_share_a_name) {
     write_small_file("r.h5");
+    g_autoptr(catalog) contents = catalog_create();
     g_autoptr(results_writer) writer = NULL;
-    cr_assert_eq(results_writer_create("out.h5", &writer, NULL), GB_OK);
+    cr_assert_eq(results_writer_create("out.h5", contents, &writer, NULL), GB_OK);
     output second = shell("gridbench merge r.h5 -o out.h5");
     cr_assert_eq(second.exit_code, 2);
     assert_contains(second.err, "another gridbench is writing");

@@ -51,7 +51,8 @@ void worked_finish(worked_results *self, const char *path, const char *experimen
     gb_error error = {0};
     g_autoptr(results_writer) writer = NULL;
     self->contents->experiment_text = experiment;
-    cr_assert_eq(results_writer_create(path, &writer, &error), GB_OK, "%s", error.message);
+    cr_assert_eq(results_writer_create(path, self->contents, &writer, &error), GB_OK, "%s",
+                 error.message);
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         const GArray *rows = self->batch->rows[kind];
         for (size_t i = 0; i < rows->len; i++) {
@@ -59,7 +60,7 @@ void worked_finish(worked_results *self, const char *path, const char *experimen
                          GB_OK, "%s", error.message);
         }
     }
-    cr_assert_eq(results_writer_finish(writer, self->contents, &error), GB_OK, "%s", error.message);
+    cr_assert_eq(results_writer_finish(writer, &error), GB_OK, "%s", error.message);
     catalog_destroy(self->contents);
     row_batch_destroy(self->batch);
 }

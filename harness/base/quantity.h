@@ -1,6 +1,6 @@
 /* What a number measures. It decides the unit and the digits with which people are shown it. */
-#ifndef HARNESS_ANALYSIS_QUANTITY_H
-#define HARNESS_ANALYSIS_QUANTITY_H
+#ifndef HARNESS_BASE_QUANTITY_H
+#define HARNESS_BASE_QUANTITY_H
 
 typedef enum quantity {
     QUANTITY_NUMBER,   /* at least three significant digits */
