@@ -1,0 +1,44 @@
+/* Running a search: a planner is a configured search, with its heuristic, on one grid. */
+#ifndef GRIDBENCH_PLANNER_H
+#define GRIDBENCH_PLANNER_H
+
+#include <gridbench/search.h>
+
+GB_BEGIN_C
+
+/* These four answer for a search's `config` without preparing anything. */
+
+/* GB_BAD_INPUT, with the reason, if the search cannot do this grid or its heuristic right. */
+gb_status gb_search_accepts(const gb_config *config, const gb_grid *grid, gb_error *error);
+
+/* What its heuristic promises; every promise if it has none. */
+unsigned gb_search_promises(const gb_config *config, const gb_grid *grid);
+
+/* The most that its paths cost, as a multiple of the optimum: 1, a factor, or INFINITY. */
+double gb_search_bound(const gb_config *config, const gb_grid *grid);
+
+double gb_search_headroom(const gb_config *config);
+
+typedef struct gb_planner gb_planner;
+
+/* Does all preparation. `config`, `grid` and `allocator` outlive the planner; `allocator` may be
+ * NULL. GB_NO_MEMORY if the allocator's limit is met. */
+gb_status gb_planner_create(const gb_config *config, const gb_grid *grid, gb_allocator *allocator,
+                            uint64_t seed, gb_planner **planner, gb_error *error);
+void gb_planner_destroy(gb_planner *planner);
+
+/* Does the heuristic's work for one goal. gb_planner_find does it too if it has not been done:
+ * call it first to keep that work out of a query's time. */
+gb_status gb_planner_prepare_goal(gb_planner *planner, gb_point goal);
+
+/* The result belongs to the planner and lasts until its next call. */
+const gb_result *gb_planner_find(gb_planner *planner, const gb_query *query);
+
+/* Tells the search and its heuristic what gb_grid_update was told. After a failure the planner
+ * answers GB_MEMORY_LIMIT until an update succeeds. */
+gb_status gb_planner_update(gb_planner *planner, const gb_cell *cells, size_t count,
+                            gb_error *error);
+
+GB_END_C
+
+#endif
