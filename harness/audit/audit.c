@@ -1,7 +1,7 @@
 /* Sets an audit up: which heuristics, and toward which goals. */
 #include "audit/audit_state.h"
 
-#include "process/deadline.h"
+#include "measure/limits.h"
 
 #include <math.h>
 #include <string.h>
@@ -67,7 +67,7 @@ static gb_status collect_heuristics(auditor *self, gb_error *error) {
     self->result->heuristics = g_new0(audited, source->algorithm_count);
     self->candidates = g_new0(candidate, source->algorithm_count);
     for (size_t i = 0; i < source->algorithm_count; i++) {
-        gb_config *config = heuristic_of(source->algorithms[i].config, self->grid);
+        gb_config *config = heuristic_of(source->algorithms[i].config, self->map->grid);
         if (!config || !g_hash_table_add(seen, config_text(config, AS_SPEC))) {
             gb_config_destroy(config);
             continue;
@@ -89,7 +89,7 @@ static gb_status collect_heuristics(auditor *self, gb_error *error) {
 
 void auditor_attend(const auditor *self, const candidate *heuristic) {
     if (heuristic) {
-        measure_watch_preparation(self->request.source);
+        limit_begin_preparation(self->request.source);
     } else {
         deadline_clear();
     }
@@ -99,7 +99,7 @@ void auditor_attend(const auditor *self, const candidate *heuristic) {
 }
 
 static gb_status allocate_field(const auditor *self, double **field, gb_error *error) {
-    *field = g_try_new(double, self->grid->cell_count);
+    *field = g_try_new(double, self->map->grid->cell_count);
     return *field ? GB_OK : gb_fail(error, GB_NO_MEMORY, "no memory to audit a map of this size");
 }
 
@@ -112,10 +112,11 @@ static gb_status prepare(auditor *self, candidate *heuristic, gb_error *error) {
     TRY(allocate_field(self, &heuristic->earlier_estimates, error));
 
     search_memory_init(&heuristic->memory, (size_t)self->request.source->limits.memory_bytes);
-    gb_setup setup = {.grid = self->grid,
+    gb_setup setup = {.grid = self->map->grid,
+                      .context = &self->map->context,
                       .config = gb_config_heuristic_at(heuristic->astar, "heuristic", 0),
                       .allocator = &heuristic->memory.allocator,
-                      .seed = measure_seed(self->request.source, self->request.task)};
+                      .seed = instance_seed(self->request.source, self->request.task)};
     heuristic->prepares_goals =
         ((const gb_heuristic *)gb_config_descriptor(setup.config))->prepare_goal;
     auditor_attend(self, heuristic);
@@ -150,8 +151,8 @@ size_t *auditor_sample(auditor *self, size_t count, size_t wanted) {
 
 static void choose_goals(auditor *self) {
     GArray *passable = g_array_new(FALSE, FALSE, sizeof(gb_point));
-    for (gb_point at = {0, 0}; at.y < self->grid->height; at.y++) {
-        for (at.x = 0; at.x < self->grid->width; at.x++) {
+    for (gb_point at = {0, 0}; at.y < self->map->grid->height; at.y++) {
+        for (at.x = 0; at.x < self->map->grid->width; at.x++) {
             if (gb_terrain_cost(&self->request.task->terrain, at.x, at.y) > 0) {
                 g_array_append_val(passable, at);
             }
@@ -195,10 +196,10 @@ static gb_status map_errors(auditor *self, candidate *heuristic, gb_error *error
     report->error_goal = worst ? worst->goal : common_goal(self);
     finding counted_already = report->findings[PROPERTY_VALID];
     TRY(allocate_field(self, &report->errors, error));
-    TRY(referee_field(self->judge, report->error_goal, FIELD_TO_POINT, report->errors, error));
+    TRY(referee_field(self->map->judge, report->error_goal, FIELD_TO_POINT, report->errors, error));
     TRY(auditor_estimate(self, heuristic, report->error_goal, error));
     report->findings[PROPERTY_VALID] = counted_already;
-    for (gb_cell cell = 0; cell < self->grid->cell_count; cell++) {
+    for (gb_cell cell = 0; cell < self->map->grid->cell_count; cell++) {
         double distance = report->errors[cell];
         if (isinf(distance)) {
             report->errors[cell] = NAN;
@@ -212,8 +213,7 @@ static gb_status map_errors(auditor *self, candidate *heuristic, gb_error *error
 
 static gb_status conduct(auditor *self, gb_error *error) {
     const problem *task = self->request.task;
-    TRY(measure_grid_create(self->request.source, task, &task->terrain, &self->grid, error));
-    TRY(referee_create(&task->terrain, task->movement, task->cost_model, &self->judge, error));
+    TRY(instance_open(self->request.source, task, NULL, &self->map, error));
     TRY(allocate_field(self, &self->distances, error));
     TRY(collect_heuristics(self, error));
     choose_goals(self);
@@ -249,12 +249,11 @@ static void auditor_clear(auditor *self) {
     g_free(self->passable);
     g_free(self->goals);
     g_free(self->distances);
-    referee_destroy(self->judge);
-    gb_grid_destroy(self->grid);
+    instance_close(self->map);
 }
 
 gb_status audit_create(const audit_request *request, audit **result, gb_error *error) {
-    uint64_t seed = gb_seed_derive(measure_seed(request->source, request->task), "audit", 0);
+    uint64_t seed = gb_seed_derive(instance_seed(request->source, request->task), "audit", 0);
     auditor self = {.request = *request, .result = g_new0(audit, 1), .random = {seed}};
     gb_status status = conduct(&self, error);
     auditor_clear(&self);

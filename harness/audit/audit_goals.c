@@ -29,9 +29,10 @@ static void call_everywhere(const auditor *self, candidate *heuristic, gb_point 
     activity->goal = goal;
     for (size_t i = 0; i < self->result->passable_cells; i++) {
         gb_point from = activity->from = self->passable[i];
-        heuristic->estimates[gb_grid_cell(self->grid, from)] =
-            estimator->estimate ? estimator->estimate(estimator->state, from, goal)
-                                : gb_cost_in_steps(self->grid, gb_estimate(estimator, from, goal));
+        heuristic->estimates[gb_grid_cell(self->map->grid, from)] =
+            estimator->estimate
+                ? estimator->estimate(estimator->state, from, goal)
+                : gb_cost_in_steps(self->map->grid, gb_estimate(estimator, from, goal));
     }
 }
 
@@ -62,7 +63,7 @@ gb_status auditor_estimate(auditor *self, candidate *heuristic, gb_point goal, g
     validity->checks += self->result->passable_cells;
     note_invalid(validity, gb_estimator_take_bad_estimates(heuristic->estimator));
     for (size_t i = 0; i < self->result->passable_cells; i++) {
-        double *value = &heuristic->estimates[gb_grid_cell(self->grid, self->passable[i])];
+        double *value = &heuristic->estimates[gb_grid_cell(self->map->grid, self->passable[i])];
         if (!isfinite(*value) || *value < 0) {
             note_invalid(validity, (gb_bad_estimates){1, self->passable[i], goal, *value});
             *value = NAN;
@@ -74,7 +75,8 @@ gb_status auditor_estimate(auditor *self, candidate *heuristic, gb_point goal, g
 /* A limit of 0 leaves no room for rounding, so the cheapest move lends its own. */
 static bool is_above(const auditor *self, double value, double limit) {
     return cost_exceeds(value, limit) &&
-           value > REFEREE_ROUNDING * gb_cost_in_steps(self->grid, self->grid->cheapest[GB_NORTH]);
+           value > REFEREE_ROUNDING *
+                       gb_cost_in_steps(self->map->grid, self->map->grid->cheapest[GB_NORTH]);
 }
 
 static inline void hold(const auditor *self, finding *found, violation claim) {
@@ -106,11 +108,11 @@ static void note_ratio(auditor *self, candidate *heuristic, double ratio) {
 
 static void check_cells(auditor *self, candidate *heuristic, gb_point goal) {
     finding *findings = heuristic->report->findings;
-    double at_goal = heuristic->estimates[gb_grid_cell(self->grid, goal)];
+    double at_goal = heuristic->estimates[gb_grid_cell(self->map->grid, goal)];
     hold(self, &findings[PROPERTY_ZERO_AT_GOAL], (violation){goal, goal, goal, at_goal, 0});
     for (size_t i = 0; i < self->result->passable_cells; i++) {
         gb_point from = self->passable[i];
-        gb_cell cell = gb_grid_cell(self->grid, from);
+        gb_cell cell = gb_grid_cell(self->map->grid, from);
         double value = heuristic->estimates[cell];
         double distance = self->distances[cell];
         if (isinf(distance) || isnan(value)) {
@@ -124,11 +126,11 @@ static void check_cells(auditor *self, candidate *heuristic, gb_point goal) {
 }
 
 static void check_move(auditor *self, gb_point from, gb_point to, gb_point goal) {
-    double cost = referee_move_cost(self->judge, from, to);
+    double cost = referee_move_cost(self->map->judge, from, to);
     for (size_t i = 0; isfinite(cost) && i < self->result->count; i++) {
         const candidate *heuristic = &self->candidates[i];
-        double before = heuristic->estimates[gb_grid_cell(self->grid, from)];
-        double after = heuristic->estimates[gb_grid_cell(self->grid, to)];
+        double before = heuristic->estimates[gb_grid_cell(self->map->grid, from)];
+        double after = heuristic->estimates[gb_grid_cell(self->map->grid, to)];
         hold(self, &heuristic->report->findings[PROPERTY_CONSISTENT],
              (violation){from, to, goal, before, cost + after});
     }
@@ -148,9 +150,9 @@ static void check_moves(auditor *self, gb_point goal) {
 /* Every cell against the way through the goal before this one. */
 static void check_triangles(auditor *self, candidate *heuristic, gb_point via, gb_point goal) {
     finding *found = &heuristic->report->findings[PROPERTY_TRIANGLE];
-    double rest = heuristic->estimates[gb_grid_cell(self->grid, via)];
+    double rest = heuristic->estimates[gb_grid_cell(self->map->grid, via)];
     for (size_t i = 0; i < self->result->passable_cells; i++) {
-        gb_cell cell = gb_grid_cell(self->grid, self->passable[i]);
+        gb_cell cell = gb_grid_cell(self->map->grid, self->passable[i]);
         hold(self, found,
              (violation){self->passable[i], via, goal, heuristic->estimates[cell],
                          heuristic->earlier_estimates[cell] + rest});
@@ -160,7 +162,7 @@ static void check_triangles(auditor *self, candidate *heuristic, gb_point via, g
 /* Only cells with a path to the goal count: elsewhere an estimate means nothing. */
 static bool exceeds_somewhere(const auditor *self, const candidate *one, const candidate *other) {
     for (size_t i = 0; i < self->result->passable_cells; i++) {
-        gb_cell cell = gb_grid_cell(self->grid, self->passable[i]);
+        gb_cell cell = gb_grid_cell(self->map->grid, self->passable[i]);
         if (is_above(self, one->estimates[cell], other->estimates[cell]) &&
             isfinite(self->distances[cell])) {
             return true;
@@ -196,7 +198,7 @@ static void summarise_ratios(candidate *heuristic) {
 gb_status audit_goals(auditor *self, gb_error *error) {
     for (size_t index = 0; index < self->result->goal_count; index++) {
         gb_point goal = self->goals[index];
-        TRY(referee_field(self->judge, goal, FIELD_TO_POINT, self->distances, error));
+        TRY(referee_field(self->map->judge, goal, FIELD_TO_POINT, self->distances, error));
         for (size_t i = 0; i < self->result->count; i++) {
             candidate *heuristic = &self->candidates[i];
             double *spare = heuristic->earlier_estimates;

@@ -18,17 +18,16 @@ static double branching_factor(double expanded, double depth) {
     return high;
 }
 
-static gb_status start_astar(auditor *self, const candidate *heuristic, subject **astar,
+static gb_status start_astar(auditor *self, const candidate *heuristic, timed_search **astar,
                              gb_error *error) {
     auditor_attend(self, heuristic);
-    return subject_create(self->request.source, self->request.task, heuristic->astar, self->grid,
-                          astar, error);
+    return timed_search_create(self->map, heuristic->astar, astar, error);
 }
 
-static const gb_result *find(auditor *self, const candidate *heuristic, subject *astar,
+static const gb_result *find(auditor *self, const candidate *heuristic, timed_search *astar,
                              gb_point start, gb_point goal) {
     auditor_attend(self, heuristic);
-    const gb_result *result = subject_find(astar, gb_query_between(start, goal), NULL).result;
+    const gb_result *result = timed_search_find(astar, gb_query_between(start, goal), NULL).result;
     auditor_attend(self, NULL);
     return result;
 }
@@ -37,7 +36,7 @@ static const gb_result *find(auditor *self, const candidate *heuristic, subject 
 static size_t count_below(const auditor *self, const candidate *heuristic, double optimum) {
     size_t count = 0;
     for (size_t i = 0; i < self->result->passable_cells; i++) {
-        gb_cell cell = gb_grid_cell(self->grid, self->passable[i]);
+        gb_cell cell = gb_grid_cell(self->map->grid, self->passable[i]);
         double h = isnan(heuristic->estimates[cell]) ? 0 : heuristic->estimates[cell];
         count += cost_exceeds(optimum, self->distances[cell] + h);
     }
@@ -47,8 +46,8 @@ static size_t count_below(const auditor *self, const candidate *heuristic, doubl
 /* Appends the query to `usable` if it has a path of at least one move. */
 static gb_status count_necessary(auditor *self, const problem_query *query, GPtrArray *usable,
                                  gb_error *error) {
-    TRY(referee_field(self->judge, query->start, FIELD_FROM_POINT, self->distances, error));
-    double optimum = self->distances[gb_grid_cell(self->grid, query->goal)];
+    TRY(referee_field(self->map->judge, query->start, FIELD_FROM_POINT, self->distances, error));
+    double optimum = self->distances[gb_grid_cell(self->map->grid, query->goal)];
     if (isinf(optimum) || optimum == 0) {
         return GB_OK;
     }
@@ -63,7 +62,7 @@ static gb_status count_necessary(auditor *self, const problem_query *query, GPtr
 
 static gb_status count_expanded(auditor *self, candidate *heuristic, const GPtrArray *queries,
                                 gb_error *error) {
-    g_autoptr(subject) astar = NULL;
+    g_autoptr(timed_search) astar = NULL;
     TRY(start_astar(self, heuristic, &astar, error));
     double expanded = 0;
     double factors = 0;
@@ -110,7 +109,7 @@ gb_status audit_queries(auditor *self, gb_error *error) {
 static void append_nearby(const auditor *self, gb_point centre, int32_t reach, GArray *points) {
     for (gb_point at = {0, centre.y - reach}; at.y <= centre.y + reach; at.y++) {
         for (at.x = centre.x - reach; at.x <= centre.x + reach; at.x++) {
-            if (gb_grid_passable(self->grid, at)) {
+            if (gb_grid_passable(self->map->grid, at)) {
                 g_array_append_val(points, at);
             }
         }
@@ -119,23 +118,24 @@ static void append_nearby(const auditor *self, gb_point centre, int32_t reach, G
 
 typedef struct hunt {
     candidate *heuristic;
-    subject *astar;
+    timed_search *astar;
     GArray *starts;
     int64_t work;
 } hunt;
 
 static gb_status try_goal(auditor *self, hunt *state, gb_point goal, gb_error *error) {
     longer_path *longer = &state->heuristic->report->longer;
-    TRY(referee_field(self->judge, goal, FIELD_TO_POINT, self->distances, error));
+    TRY(referee_field(self->map->judge, goal, FIELD_TO_POINT, self->distances, error));
     state->work += (int64_t)self->result->passable_cells;
     for (guint i = 0; i < state->starts->len; i++) {
         gb_point start = g_array_index(state->starts, gb_point, i);
-        double optimum = self->distances[gb_grid_cell(self->grid, start)];
+        double optimum = self->distances[gb_grid_cell(self->map->grid, start)];
         if (isinf(optimum)) {
             continue;
         }
         const gb_result *result = find(self, state->heuristic, state->astar, start, goal);
-        double cost = referee_walk(self->judge, start, goal, result, self->grid->unit).cost;
+        double cost =
+            referee_walk(self->map->judge, start, goal, result, self->map->grid->unit).cost;
         state->work += result->counters.expanded;
         longer->tried++;
         if (cost_exceeds(cost, optimum) &&
@@ -165,7 +165,7 @@ gb_status audit_longer_path(auditor *self, candidate *heuristic, gb_error *error
     append_nearby(self, worst->cell, 1, goals);
     g_array_append_vals(goals, self->goals, (guint)self->result->goal_count);
 
-    g_autoptr(subject) astar = NULL;
+    g_autoptr(timed_search) astar = NULL;
     TRY(start_astar(self, heuristic, &astar, error));
     hunt state = {heuristic, astar, starts, 0};
     const longer_path *longer = &heuristic->report->longer;

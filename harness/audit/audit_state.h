@@ -1,11 +1,11 @@
-/* What the stages of an audit share. Private to referee/. */
+/* What the stages of an audit share. Private to audit/. */
 #ifndef HARNESS_AUDIT_AUDIT_STATE_H
 #define HARNESS_AUDIT_AUDIT_STATE_H
 
 #include "audit/audit.h"
+#include "measure/timed_search.h"
 #include "process/memory.h"
 #include "referee/referee.h"
-#include "trial/measure.h"
 
 typedef struct candidate {
     audited *report;
@@ -27,8 +27,7 @@ typedef struct candidate {
 typedef struct auditor {
     audit_request request;
     audit *result;
-    gb_grid *grid;
-    referee *judge;
+    instance *map;
     gb_random random;
     candidate *candidates; /* one for each of result->heuristics */
     gb_point *passable;    /* row by row */

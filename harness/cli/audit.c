@@ -37,9 +37,8 @@ static gb_status audit_one(job *self, size_t index, gb_error *error) {
     if (self->problem_name && strcmp(self->problem_name, task->name) != 0) {
         return GB_OK;
     }
-    for (size_t i = 0; i < audit_last_query(task)->patches_before; i++) {
-        problem_patch_apply(&task->patches[i], &task->terrain, NULL);
-    }
+    problem_apply_patches(task, 0, audit_last_query(task)->patches_before, task->terrain.letters,
+                          NULL);
     audit_request request = self->request;
     request.task = task;
     request.with_errors = self->picture_path && !self->picture_shows_fault;

@@ -2,25 +2,23 @@
 #include "gate/protocol.h"
 
 #include "base/files.h"
-#include "journey/journey.h"
 #include "plugins/plugins.h"
-#include "referee/referee.h"
+#include "trial/trial.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-typedef struct server {
+typedef struct race_server {
     const char *experiment_path, *plugin;
     yaml_arena *arena;
     experiment *source;
     problem *task;
-    gb_grid *grid;
-    referee *judge;
-    subject *searcher;   /* on a fixed map */
-    traveller *wanderer; /* on a changing one */
+    instance *map;
+    trial *opened;
+    double bound;
     GString *reply;
-} server;
+} race_server;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gb_registry, gb_registry_destroy)
 
@@ -41,7 +39,7 @@ static gb_status declares_same_name(const char *one, const char *other, bool *sa
 
 /* The racer takes the place of its namesakes among the experiment's plugins. One that is missing
  * is left out too: an experiment may well name a library that only one of two builds has made. */
-static gb_status open_with_plugin(server *self, gb_error *error) {
+static gb_status open_with_plugin(race_server *self, gb_error *error) {
     const yaml_node *root = NULL;
     TRY(yaml_parse_file(self->arena, self->experiment_path, &root, error));
     const yaml_node *listed = yaml_get(root, "plugins");
@@ -78,19 +76,13 @@ static gb_status open_with_plugin(server *self, gb_error *error) {
     return GB_OK;
 }
 
-static void drop_search(server *self) {
-    g_clear_pointer(&self->searcher, subject_destroy);
-    g_clear_pointer(&self->wanderer, traveller_destroy);
-}
-
-static void drop_problem(server *self) {
-    drop_search(self);
-    g_clear_pointer(&self->judge, referee_destroy);
-    g_clear_pointer(&self->grid, gb_grid_destroy);
+static void drop_problem(race_server *self) {
+    g_clear_pointer(&self->opened, trial_close);
+    g_clear_pointer(&self->map, instance_close);
     g_clear_pointer(&self->task, problem_destroy);
 }
 
-static gb_status open_experiment(server *self, int64_t limit_ns, gb_error *error) {
+static gb_status open_experiment(race_server *self, int64_t limit_ns, gb_error *error) {
     TRY(self->plugin ? open_with_plugin(self, error)
                      : experiment_load(self->experiment_path, &self->source, error));
     query_limits *limits = &self->source->limits;
@@ -102,14 +94,12 @@ static gb_status open_experiment(server *self, int64_t limit_ns, gb_error *error
     return GB_OK;
 }
 
-static gb_status load_problem(server *self, size_t index, gb_error *error) {
+static gb_status load_problem(race_server *self, size_t index, gb_error *error) {
     drop_problem(self);
     TRY(problem_load(self->source, index, &self->task, error));
-    const problem *task = self->task;
-    if (!problem_changes(task)) {
-        TRY(measure_grid_create(self->source, task, &task->terrain, &self->grid, error));
-        TRY(referee_create(&task->terrain, task->movement, task->cost_model, &self->judge, error));
-    }
+    problem *task = self->task;
+    task->smoothing = NULL; /* it is in no time that a race compares */
+    TRY(instance_open(self->source, task, NULL, &self->map, error));
     uint64_t hash = task->content_hash;
     for (size_t i = 0; i < task->query_count; i++) {
         gb_point ends[] = {task->queries[i].start, task->queries[i].goal};
@@ -120,35 +110,25 @@ static gb_status load_problem(server *self, size_t index, gb_error *error) {
     return GB_OK;
 }
 
-static gb_status prepare_search(server *self, size_t index, gb_error *error) {
+static gb_status prepare_search(race_server *self, size_t index, gb_error *error) {
     const algorithm *chosen = &self->source->algorithms[index];
-    drop_search(self);
-    gb_status status = self->grid ? subject_create(self->source, self->task, chosen->config,
-                                                   self->grid, &self->searcher, error)
-                                  : traveller_create(self->source, self->task, chosen->config,
-                                                     &self->wanderer, error);
+    g_clear_pointer(&self->opened, trial_close);
+    self->bound = timed_search_bound(self->map, chosen->config);
+    gb_status status = trial_open(self->map, chosen->config, &self->opened, error);
     return status == GB_OK ? GB_OK : locate(error, chosen->where);
 }
 
-static gb_status time_query(server *self, const problem_query *query, gb_error *error) {
-    run_row row = run_row_blank((row_key){0});
-    if (self->wanderer) {
-        g_autoptr(row_batch) rows = row_batch_create();
-        traveller_notes notes = {0};
-        TRY(traveller_run(self->wanderer, query, row.key, rows, &notes, error));
-        row = g_array_index(rows->rows[ROWS_RUNS], run_row, 0);
-    } else {
-        measurement measured =
-            subject_find(self->searcher, gb_query_between(query->start, query->goal), NULL);
-        walk answer =
-            referee_walk(self->judge, query->start, query->goal, measured.result, self->grid->unit);
-        row.time_ns = measured.time_ns;
-        row.status = (uint8_t)measured.result->outcome;
-        row.check = answer.fault == PATH_SOUND ? CHECK_OK : CHECK_INVALID_PATH;
-    }
+static gb_status time_query(race_server *self, const problem_query *query, gb_error *error) {
+    g_autoptr(row_batch) details = row_batch_create();
+    g_autoptr(row_batch) rows = row_batch_create();
+    trial_answer answer;
+    answered_query asked = {.query = query, .bound = self->bound};
+    TRY(trial_ask(self->opened, query, &answer, details, error));
+    TRY(instance_settle(self->map, query, (best_answer){0}, &asked.settled, error));
+    run_row row = answer_add_rows(&answer, details, &asked, rows);
     g_string_append_printf(self->reply, " %" PRId64 ":%s", row.time_ns,
                            check_is_finding(row.check) ? check_name(row.check)
-                                                       : status_names[MIN(row.status, GB_CRASHED)]);
+                                                       : status_names[row.status]);
     return GB_OK;
 }
 
@@ -160,7 +140,7 @@ static bool read_below(const char *word, size_t bound, size_t *value) {
     return read;
 }
 
-static gb_status answer_request(server *self, const char *line, gb_error *error) {
+static gb_status answer_request(race_server *self, const char *line, gb_error *error) {
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
     const char *verb = words[0] ? words[0] : "";
     const char *operand = words[0] ? words[1] : NULL;
@@ -180,7 +160,7 @@ static gb_status answer_request(server *self, const char *line, gb_error *error)
     if (g_str_equal(verb, "prepare") && self->task && read_below(operand, algorithms, &number)) {
         return prepare_search(self, number, error);
     }
-    if (g_str_equal(verb, "time") && (self->searcher || self->wanderer)) {
+    if (g_str_equal(verb, "time") && self->opened) {
         char **word = words + 1;
         for (; read_below(*word, self->task->query_count, &number); word++) {
             TRY(time_query(self, &self->task->queries[number], error));
@@ -202,7 +182,7 @@ gb_status race_serve(int version, const char *experiment_path, const char *plugi
     dprintf(RACE_DESCRIPTOR, RACE_GREETING "%d\n", MIN(version, RACE_PROTOCOL));
     g_autoptr(yaml_arena) arena = yaml_arena_create();
     g_autoptr(GString) reply = g_string_new(NULL);
-    server self = {
+    race_server self = {
         .experiment_path = experiment_path, .plugin = plugin, .arena = arena, .reply = reply};
     g_autofree char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, requests) > 0;) {

@@ -1,182 +1,304 @@
 #include "journey/journey.h"
 
-#include "journey/patched.h"
-#include "journey/walker.h"
-#include "problems/queries.h"
+#include "journey/sensor.h"
 #include "process/instructions.h"
-#include "trial/smoothing.h"
 
 #include <math.h>
 
-/* It has one of the two. */
-struct traveller {
-    walker *journeys;
-    patched *scenario;
-};
+/* One move of the route that the agent follows. */
+typedef struct leg {
+    gb_point to;
+    double cost; /* when it was planned */
+} leg;
 
-gb_status traveller_create(const experiment *source, const problem *task, const gb_config *config,
-                           traveller **created, gb_error *error) {
-    traveller self = {0};
-    if (task->journey) {
-        TRY(walker_create(source, task, config, &self.journeys, error));
-    } else {
-        TRY(patched_create(source, task, config, &self.scenario, error));
-    }
-    *created = g_memdup2(&self, sizeof self);
-    return GB_OK;
+/* A journey under way. */
+typedef struct navigation {
+    replanner *known;
+    gb_point goal;
+    query_limits limits;
+    journey_log *log;
+    GArray *route; /* of legs; the last comes first */
+    bool stopped;  /* by a limit or an illegal plan */
+} navigation;
+
+static journey_log *journey_create(gb_point start) {
+    journey_log *self = g_new0(journey_log, 1);
+    self->plans = g_array_new(FALSE, FALSE, sizeof(plan));
+    self->stood = g_array_new(FALSE, FALSE, sizeof(gb_point));
+    self->first_path = g_array_new(FALSE, FALSE, sizeof(gb_point));
+    self->edits = g_array_new(FALSE, FALSE, sizeof(edit));
+    self->end.position = start;
+    self->instructions = -1;
+    g_array_append_val(self->stood, start);
+    return self;
 }
 
-void traveller_destroy(traveller *self) {
+void journey_destroy(journey_log *self) {
     if (self) {
-        walker_destroy(self->journeys);
-        patched_destroy(self->scenario);
+        g_array_unref(self->plans);
+        g_array_unref(self->stood);
+        g_array_unref(self->first_path);
+        g_array_unref(self->edits);
+        g_free(self->reason);
         g_free(self);
     }
 }
 
-preparation traveller_preparation(const traveller *self) {
-    return stage_preparation(self->journeys ? self->journeys->known : self->scenario->known);
-}
-
-static double finite_or_missing(double value) {
-    return isfinite(value) ? value : NAN;
-}
-
-static run_row begin_row(row_key key, const problem_query *query, double optimum) {
-    run_row row = run_row_blank(key);
-    row.start = query->start;
-    row.goal = query->goal;
-    row.bucket = query->bucket;
-    if (row.bucket < 0 && isfinite(optimum)) {
-        row.bucket = (int32_t)MIN(optimum / BUCKET_WIDTH, INT32_MAX);
+/* What the limits leave for the next plan. Returns GB_SOLVED, or the limit that is used up. */
+static gb_outcome limits_left(const navigation *self, int64_t update_ns, query_limits *left) {
+    *left = self->limits;
+    if (left->expansions) {
+        left->expansions -= MAX(self->log->expanded, 0);
+        if (left->expansions <= 0) {
+            return GB_EXPANSION_LIMIT;
+        }
     }
-    return row;
+    if (left->time_ns) {
+        left->time_ns -= (self->log->time_ns + update_ns) / instructions_slowdown();
+        if (left->time_ns <= 0) {
+            return GB_TIME_LIMIT;
+        }
+    }
+    return GB_SOLVED;
 }
 
-static void add_failure(row_batch *rows, row_key key, const char *reason) {
-    if (reason) {
-        failure_row failure = {.key = key};
-        g_strlcpy(failure.reason, reason, sizeof failure.reason);
-        row_batch_add(rows, ROWS_FAILURES, &failure);
+static void adopt_route(navigation *self, const gb_path *path) {
+    for (size_t i = path->count - 1; i > 0; i--) {
+        leg next = {path->points[i], referee_move_cost(self->known->map->judge, path->points[i - 1],
+                                                       path->points[i])};
+        g_array_append_val(self->route, next);
+    }
+    if (self->log->plans->len == 0) {
+        g_array_append_vals(self->log->first_path, path->points, (guint)path->count);
     }
 }
 
-static gb_status run_patched(patched *scenario, const problem_query *query, row_key key,
-                             row_batch *rows, traveller_notes *notes, gb_error *error) {
-    measurement measured;
-    walk answer;
-    TRY(patched_find(scenario, query, &measured, &answer, error));
-    stage *known = scenario->known;
-    smoothed_path smoothed = {0};
-    if (scenario->smoother && answer.outcome == GB_SOLVED && answer.fault == PATH_SOUND &&
-        !smoothing_measure(scenario->smoother, &known->terrain, &measured.result->path,
-                           &smoothed)) {
-        answer = walk_without_path(GB_MEMORY_LIMIT);
+static void search(navigation *self, const query_limits *left, plan *made) {
+    walk *answer = &made->judged.answer;
+    gb_query query = gb_query_between(made->made_at.position, self->goal);
+    query.replan = self->log->plans->len > 0;
+    timed_result measured = timed_search_find(self->known->search, query, left);
+    *answer = measured.walked;
+    if (!query.replan) {
+        self->log->goal_ns = measured.goal_ns;
+    } else if (made->told.cells) {
+        made->told.time_ns += measured.goal_ns; /* done again because of the change */
     }
-    judgement judged = {.answer = answer};
-    TRY(stage_settle(known, query->start, query->goal, query, &judged, error));
-    g_autofree char *reason = stage_check(known, &judged);
+    made->time_ns = measured.time_ns;
+    if (measured.result->outcome != GB_BLOCKED_ENDPOINT) {
+        made->counters = measured.result->counters;
+    }
+    if (measured.instructions >= 0) {
+        self->log->instructions =
+            counter_sum(self->log->instructions, measured.instructions + made->told.instructions);
+    }
+    if (answer->outcome == GB_SOLVED && answer->steps >= 0) {
+        adopt_route(self, &measured.result->path);
+    } else {
+        self->stopped = answer->outcome != GB_NO_PATH && answer->outcome != GB_BLOCKED_ENDPOINT;
+    }
+}
 
-    run_row row = begin_row(key, query, judged.settled.optimum);
-    run_row_set_published(&row, query->published_text);
-    row.status = (uint8_t)answer.outcome;
-    row.check = (uint8_t)judged.verdict;
-    row.cost = answer.cost;
-    row.optimal_cost = finite_or_missing(judged.settled.optimum);
-    row.length = answer.length;
-    row.steps = answer.steps;
-    row.counters = measured.result->counters;
-    row.time_ns = measured.time_ns;
-    row.instructions = measured.instructions;
-    const char *curve_fault = smoothing_record(&smoothed, &row, rows);
-    row_batch_add(rows, ROWS_RUNS, &row);
-    add_failure(rows, key, reason ? reason : curve_fault);
-    *notes = (traveller_notes){measured.goal_ns, judged.settled.published_wrong};
+/* Tells the search what is new, and asks it for a route from where the agent stands. */
+static gb_status make_plan(navigation *self, gb_error *error) {
+    journey_log *log = self->log;
+    plan made = {.made_at = log->end, .edit_count = self->known->edits->len};
+    made.counters = gb_counters_unknown();
+    TRY(replanner_tell(self->known, &made.told, error));
+    g_array_set_size(self->route, 0);
+    query_limits left;
+    gb_outcome used_up = limits_left(self, made.told.time_ns, &left);
+    if (used_up == GB_SOLVED) {
+        search(self, &left, &made);
+    } else {
+        made.judged.answer = walk_without_path(used_up);
+        self->stopped = true;
+    }
+    made.time_ns += made.told.time_ns;
+    log->time_ns += made.time_ns;
+    log->expanded = counter_sum(log->plans->len ? log->expanded : -1, made.counters.expanded);
+    g_array_append_val(log->plans, made);
     return GB_OK;
 }
 
-static replan_row row_of_plan(row_key key, size_t index, const plan *made) {
-    return (replan_row){.key = key,
-                        .replan = (int32_t)index,
-                        .step = (int32_t)made->made_at.step,
-                        .position = made->made_at.position,
-                        .changed_cells = (int32_t)made->told.cells,
-                        .status = (uint16_t)made->judged.answer.outcome,
-                        .check = (uint16_t)made->judged.verdict,
-                        .cost = made->judged.answer.cost,
-                        .optimal_cost = finite_or_missing(made->judged.settled.optimum),
-                        .expanded = made->counters.expanded,
-                        .generated = made->counters.generated,
-                        .time_ns = made->time_ns,
-                        .update_ns = made->told.time_ns};
+/* Whether a move of the route has become illegal, dearer or cheaper. */
+static bool route_is_affected(const navigation *self) {
+    gb_point from = self->log->end.position;
+    for (guint i = self->route->len; i-- > 0;) {
+        leg next = g_array_index(self->route, leg, i);
+        if (referee_move_cost(self->known->map->judge, from, next.to) != next.cost) {
+            return true;
+        }
+        from = next.to;
+    }
+    return false;
 }
 
-static journey_row row_of_journey(row_key key, const trip *log) {
-    const plan *first = trip_plan(log, 0);
-    journey_row row = {.key = key,
-                       .arrived = log->arrived,
-                       .replans = (int32_t)log->plans->len - 1,
-                       .steps = log->end.moves,
-                       .waits = log->end.step - log->end.moves,
-                       .distance = log->end.distance,
-                       .cost = log->end.cost,
-                       .expanded = log->expanded,
-                       .time_ns = log->time_ns,
-                       .replan_expanded = log->expanded - MAX(first->counters.expanded, 0),
-                       .replan_time_ns = log->time_ns - first->time_ns};
-    for (guint i = 1; i < log->plans->len; i++) {
-        row.slowest_replan_ns = MAX(row.slowest_replan_ns, trip_plan(log, i)->time_ns);
-        row.changed_cells += trip_plan(log, i)->told.cells;
-    }
-    return row;
+static void move(navigation *self) {
+    odometer *now = &self->log->end;
+    leg next = g_array_index(self->route, leg, self->route->len - 1);
+    g_array_set_size(self->route, self->route->len - 1);
+    bool diagonal = next.to.x != now->position.x && next.to.y != now->position.y;
+    now->distance += diagonal ? GB_SQRT2 : 1;
+    now->cost += next.cost;
+    now->moves++;
+    now->position = next.to;
+    g_array_append_val(self->log->stood, next.to);
 }
 
-/* Work adds up over the plans, and space is that of the largest. */
-static void add_counters(gb_counters *total, const gb_counters *more) {
-    total->expanded = counter_sum(total->expanded, more->expanded);
-    total->generated = counter_sum(total->generated, more->generated);
-    total->reopened = counter_sum(total->reopened, more->reopened);
-    total->scanned = counter_sum(total->scanned, more->scanned);
-    total->peak_open = MAX(total->peak_open, more->peak_open);
-    total->memory_bytes = MAX(total->memory_bytes, more->memory_bytes);
+static bool has_arrived(const navigation *self) {
+    return !self->stopped && self->route->len == 0 &&
+           journey_last_plan(self->log)->judged.answer.outcome == GB_SOLVED;
 }
 
-static gb_status run_journey(walker *journeys, const problem_query *query, row_key key,
-                             row_batch *rows, traveller_notes *notes, gb_error *error) {
-    const trip *log = NULL;
-    if (instructions_counted()) {
-        /* A count must not depend on which journeys came before and left the search room enough. */
-        TRY(walker_travel(journeys, query, &log, error));
+/* This ends: the world changes for a bounded number of steps, after which the agent's map can only
+ * be corrected once per cell, and between two corrections the agent follows one finite route. */
+static gb_status travel(navigation *self, world *outside, gb_error *error) {
+    odometer *now = &self->log->end;
+    bool always = self->known->map->task->journey->replan == REPLAN_ON_CHANGE;
+    sensor_look(outside, now->position, true, self->known);
+    TRY(make_plan(self, error));
+    int64_t waited = 0;
+    while (!self->stopped && !has_arrived(self)) {
+        if (self->route->len) {
+            move(self);
+            waited = 0;
+        } else if (!world_worth_waiting(outside, waited++)) {
+            break;
+        }
+        now->step++;
+        if (has_arrived(self)) {
+            break;
+        }
+        world_advance(outside, now->position);
+        if (sensor_look(outside, now->position, false, self->known) &&
+            (always || self->route->len == 0 || route_is_affected(self))) {
+            TRY(make_plan(self, error));
+        }
     }
-    TRY(walker_travel(journeys, query, &log, error));
-
-    run_row row = begin_row(key, query, trip_plan(log, 0)->judged.settled.optimum);
-    row.status = (uint8_t)trip_last_plan(log)->judged.answer.outcome;
-    row.check = (uint8_t)log->verdict;
-    row.time_ns = log->time_ns;
-    row.instructions = log->instructions;
-    if (log->arrived) {
-        row.cost = log->end.cost;
-        row.length = log->end.distance;
-        row.steps = log->end.moves;
-    }
-    for (guint i = 0; i < log->plans->len; i++) {
-        replan_row replan = row_of_plan(key, i, trip_plan(log, i));
-        row_batch_add(rows, ROWS_REPLANS, &replan);
-        add_counters(&row.counters, &trip_plan(log, i)->counters);
-    }
-    journey_row whole = row_of_journey(key, log);
-    row_batch_add(rows, ROWS_JOURNEYS, &whole);
-    row_batch_add(rows, ROWS_RUNS, &row);
-    add_failure(rows, key, log->reason);
-    *notes = (traveller_notes){.goal_ns = log->goal_ns};
+    self->log->arrived = has_arrived(self);
     return GB_OK;
 }
 
-gb_status traveller_run(traveller *self, const problem_query *query, row_key key, row_batch *rows,
-                        traveller_notes *notes, gb_error *error) {
-    if (self->journeys) {
-        return run_journey(self->journeys, query, key, rows, notes, error);
+gb_status journey_walk(replanner *known, world *outside, const problem_query *query,
+                       query_limits limits, journey_log **walked, gb_error *error) {
+    TRY(replanner_rewind(known, error));
+    replanner_warm_up(known, query->start, query->goal);
+    journey_log *log = *walked = journey_create(query->start);
+    g_autoptr(GArray) route = g_array_new(FALSE, FALSE, sizeof(leg));
+    navigation self = {known, query->goal, limits, log, route, false};
+
+    /* Neither the variant nor the algorithm enters the seed, so that their journeys pair up. */
+    uint64_t seed = instance_seed(known->map->source, known->map->task);
+    world_begin(outside, gb_seed_derive(seed, "changes", (uint64_t)query->index), query->start,
+                query->goal);
+    TRY(travel(&self, outside, error));
+    g_array_append_vals(log->edits, known->edits->data, known->edits->len);
+    return GB_OK;
+}
+
+gb_status journey_replay(replanner *known, const journey_log *model, gb_point goal,
+                         query_limits limits, journey_log **replayed, gb_error *error) {
+    gb_point start = g_array_index(model->stood, gb_point, 0);
+    TRY(replanner_rewind(known, error));
+    replanner_warm_up(known, start, goal);
+    journey_log *log = *replayed = journey_create(start);
+    g_autoptr(GArray) route = g_array_new(FALSE, FALSE, sizeof(leg));
+    navigation self = {known, goal, limits, log, route, false};
+
+    size_t copied = 0;
+    for (guint i = 0; i < model->plans->len && !self.stopped; i++) {
+        for (; copied < journey_plan(model, i)->edit_count; copied++) {
+            edit next = g_array_index(model->edits, edit, copied);
+            replanner_write(known, next.cell, next.after);
+        }
+        log->end = journey_plan(model, i)->made_at;
+        TRY(make_plan(&self, error));
     }
-    return run_patched(self->scenario, query, key, rows, notes, error);
+    if (!self.stopped) {
+        log->end = model->end;
+        log->arrived = model->arrived;
+    }
+    g_array_append_vals(log->stood, (const gb_point *)model->stood->data + 1,
+                        (guint)log->end.moves);
+    g_array_append_vals(log->edits, known->edits->data, known->edits->len);
+    return GB_OK;
+}
+
+/* Only the letters go back and forth: the grid and the search stay as they are. */
+static void show_edits(replanner *known, size_t *shown, size_t count) {
+    const edit *edits = (const edit *)known->edits->data;
+    for (; *shown > count; --*shown) {
+        known->map->terrain.letters[edits[*shown - 1].cell] = edits[*shown - 1].before;
+    }
+    for (; *shown < count; ++*shown) {
+        known->map->terrain.letters[edits[*shown].cell] = edits[*shown].after;
+    }
+}
+
+/* How many edits, from the first, the two lists have in common. */
+static size_t common_edits(const GArray *first, const GArray *second) {
+    const edit *a = (const edit *)first->data;
+    const edit *b = (const edit *)second->data;
+    size_t count = 0;
+    while (count < MIN(first->len, second->len) && a[count].cell == b[count].cell &&
+           a[count].after == b[count].after) {
+        count++;
+    }
+    return count;
+}
+
+/* The optimum of an earlier journey's plan, if that was from the same cell on the same map. */
+static const truth *settled_before(const journey_log *earlier, size_t index, const plan *made,
+                                   size_t edits_in_common) {
+    if (!earlier || index >= earlier->plans->len) {
+        return NULL;
+    }
+    const plan *twin = journey_plan(earlier, index);
+    bool same = twin->edit_count == made->edit_count && made->edit_count <= edits_in_common &&
+                twin->made_at.position.x == made->made_at.position.x &&
+                twin->made_at.position.y == made->made_at.position.y;
+    return same && !isnan(twin->judged.settled.optimum) ? &twin->judged.settled : NULL;
+}
+
+static gb_status settle_plan(plan *made, const instance *map, gb_point goal, gb_error *error) {
+    problem_query query = {.start = made->made_at.position, .goal = goal, .published = NAN};
+    best_answer best = {0};
+    best_answer_add(&best, &made->judged.answer);
+    return instance_settle(map, &query, best, &made->judged.settled, error);
+}
+
+static void check_plan(journey_log *self, double bound, guint index) {
+    plan *made = &g_array_index(self->plans, plan, index);
+    made->judged.verdict = referee_check(&made->judged.answer, bound, &made->judged.settled);
+    if (made->judged.verdict != CHECK_OK && !check_is_finding(self->verdict)) {
+        self->verdict = made->judged.verdict;
+    }
+    if (check_is_finding(made->judged.verdict) && !self->reason) {
+        g_autofree char *reason =
+            referee_explain(&made->judged.answer, bound, &made->judged.settled);
+        gb_point from = made->made_at.position;
+        self->reason = g_strdup_printf("plan %u, from %d,%d: %s", index, from.x, from.y, reason);
+    }
+}
+
+gb_status journey_judge(journey_log *self, replanner *known, gb_point goal,
+                        const journey_log *earlier, gb_error *error) {
+    size_t edits_in_common = earlier ? common_edits(earlier->edits, self->edits) : 0;
+    size_t shown = known->edits->len;
+    double bound = timed_search_bound(known->map, known->config);
+    gb_status status = GB_OK;
+    for (guint i = 0; i < self->plans->len && status == GB_OK; i++) {
+        plan *made = &g_array_index(self->plans, plan, i);
+        const truth *settled = settled_before(earlier, i, made, edits_in_common);
+        if (settled) {
+            made->judged.settled = *settled;
+        } else {
+            show_edits(known, &shown, made->edit_count);
+            status = settle_plan(made, known->map, goal, error);
+        }
+        check_plan(self, bound, i);
+    }
+    show_edits(known, &shown, known->edits->len);
+    return status;
 }

@@ -1,35 +1,77 @@
-/* Running one search on a problem whose map changes: a journey, or a scenario with patches. */
+/* One journey of one search: the agent looks, plans and steps until it arrives or gives up. */
 #ifndef HARNESS_JOURNEY_JOURNEY_H
 #define HARNESS_JOURNEY_JOURNEY_H
 
-#include "store/rows.h"
-#include "trial/measure.h"
+#include "journey/world.h"
+#include "measure/replanner.h"
 
-static inline bool problem_changes(const problem *task) {
-    return task->journey || task->dynamic;
+/* How far the agent has come. */
+typedef struct odometer {
+    gb_point position;
+    int64_t step;  /* moves and waits */
+    int64_t moves; /* alone */
+    double distance, cost;
+} odometer;
+
+typedef struct plan {
+    odometer made_at;
+    size_t edit_count; /* how many of the journey's edits made the map that it is for */
+    update told;
+    gb_counters counters;
+    int64_t time_ns;  /* with the update */
+    judgement judged; /* only its `answer` until journey_judge */
+} plan;
+
+typedef struct journey_log {
+    GArray *plans;      /* at least one */
+    GArray *stood;      /* gb_points: the start, and where each move led */
+    GArray *first_path; /* gb_points */
+    GArray *edits;      /* of the agent's map, in order */
+    odometer end;
+    bool arrived;
+
+    int64_t goal_ns;  /* the heuristic's work for the goal, before the first plan */
+    int64_t expanded; /* of all plans; -1 if the search does not count */
+    int64_t time_ns;
+    int64_t instructions; /* -1 unless they are being counted */
+
+    check verdict; /* from journey_judge: the first finding, if there is one */
+    char *reason;  /* of that finding */
+} journey_log;
+
+void journey_destroy(journey_log *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(journey_log, journey_destroy)
+
+/* The agent follows the plans of the replanner's search. `limits` are for all of them together. A
+ * plan that meets a limit or is not a legal path ends the journey. After a failure, here and in
+ * journey_replay, the caller may own half a journey. */
+gb_status journey_walk(replanner *known, world *outside, const problem_query *query,
+                       query_limits limits, journey_log **walked, gb_error *error);
+
+/* The replanner's search makes every plan of `model`, from the same cell and on the same map, while
+ * the agent walks as it did there. */
+gb_status journey_replay(replanner *known, const journey_log *model, gb_point goal,
+                         query_limits limits, journey_log **replayed, gb_error *error);
+
+/* Has the referee judge each plan of the replanner's last journey, on the map as it was known then.
+ * This comes after the walk, so that the referee's own searches do not empty the caches between
+ * plans. `earlier` is NULL or a judged journey of the same query, whose optima are used again where
+ * they fit.
+ */
+gb_status journey_judge(journey_log *self, replanner *known, gb_point goal,
+                        const journey_log *earlier, gb_error *error);
+
+/* A counter is -1 where a plan has none, as when its goal is blocked. */
+static inline int64_t counter_sum(int64_t a, int64_t b) {
+    return a < 0 || b < 0 ? MAX(a, b) : a + b;
 }
 
-/* A search with its own copy of the problem's map, and its own referee. */
-typedef struct traveller traveller;
+static inline const plan *journey_plan(const journey_log *self, size_t index) {
+    return &g_array_index(self->plans, plan, index);
+}
 
-/* All arguments outlive it. GB_NO_MEMORY at the experiment's memory limit. */
-gb_status traveller_create(const experiment *source, const problem *task, const gb_config *config,
-                           traveller **created, gb_error *error);
-void traveller_destroy(traveller *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(traveller, traveller_destroy)
-
-preparation traveller_preparation(const traveller *self);
-
-/* What a run tells its caller beside the rows. */
-typedef struct traveller_notes {
-    int64_t goal_ns;      /* as in a measurement */
-    bool published_wrong; /* the scenario's length does not fit the map */
-} traveller_notes;
-
-/* Warms up, runs and judges `query`, which is one of the problem's. Adds its run_row to `rows`, a
- * failure_row for a finding, and a journey's journey_row and replan_rows. Queries may come in any
- * order and more than once, though patches make rising order the fastest. */
-gb_status traveller_run(traveller *self, const problem_query *query, row_key key, row_batch *rows,
-                        traveller_notes *notes, gb_error *error);
+static inline const plan *journey_last_plan(const journey_log *self) {
+    return journey_plan(self, self->plans->len - 1);
+}
 
 #endif

@@ -1,10 +1,7 @@
 harness_sources += files(
+  'agent.c',
   'doors.c',
   'journey.c',
-  'patched.c',
   'sensor.c',
-  'stage.c',
-  'trip.c',
-  'walker.c',
   'world.c',
 )

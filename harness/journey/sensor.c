@@ -1,7 +1,5 @@
 #include "journey/sensor.h"
 
-#include "trial/measure.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -16,7 +14,7 @@ static size_t cell_count(const gb_terrain *terrain) {
 static uint8_t *prior_coverage(const experiment *source, const problem *task) {
     const gb_terrain *terrain = &task->terrain;
     uint8_t *known = g_malloc0(cell_count(terrain));
-    gb_random random = {gb_seed_derive(measure_seed(source, task), "known", 0)};
+    gb_random random = {gb_seed_derive(instance_seed(source, task), "known", 0)};
     for (int32_t top = 0; top < terrain->height; top += BLOCK) {
         for (int32_t left = 0; left < terrain->width; left += BLOCK) {
             bool is_known = gb_random_fraction(&random) < task->journey->known;
@@ -38,49 +36,50 @@ uint8_t *sensor_prior_map(const experiment *source, const problem *task) {
 }
 
 /* The cells of one row that are in sight; `end` is past the last. */
-typedef struct span {
+typedef struct cell_run {
     gb_cell first, end;
-} span;
+} cell_run;
 
 /* A cell is in sight when its distance, rounded, is within the range. A range of 1 thus covers all
  * eight neighbours, and the agent always knows whether its next move is legal. */
-static span row_in_sight(const gb_terrain *terrain, gb_point agent, int32_t range, int32_t y) {
-    double dy = y - agent.y;
+static cell_run row_in_sight(const gb_terrain *terrain, gb_point position, int32_t range,
+                             int32_t y) {
+    double dy = y - position.y;
     int32_t reach = (int32_t)sqrt((range + 0.5) * (range + 0.5) - dy * dy);
     gb_cell row = (gb_cell)y * (gb_cell)terrain->width;
-    return (span){row + (gb_cell)MAX(agent.x - reach, 0),
-                  row + (gb_cell)MIN(agent.x + reach + 1, terrain->width)};
+    return (cell_run){row + (gb_cell)MAX(position.x - reach, 0),
+                      row + (gb_cell)MIN(position.x + reach + 1, terrain->width)};
 }
 
-static bool look_at(const gb_terrain *outside, span cells, stage *known) {
+static bool look_at(const gb_terrain *outside, cell_run cells, replanner *known) {
     bool news = false;
     for (gb_cell cell = cells.first; cell < cells.end; cell++) {
-        if (known->terrain.letters[cell] != outside->letters[cell]) {
-            news |= stage_write(known, cell, outside->letters[cell]);
+        if (known->map->terrain.letters[cell] != outside->letters[cell]) {
+            news |= replanner_write(known, cell, outside->letters[cell]);
         }
     }
     return news;
 }
 
-bool sensor_look(const world *outside, gb_point agent, bool first, stage *known) {
-    const journey_spec *spec = known->task->journey;
+bool sensor_look(const world *outside, gb_point position, bool first, replanner *known) {
+    const journey_spec *spec = known->map->task->journey;
     const gb_terrain *terrain = world_terrain(outside);
     int32_t range = spec->sensor_range;
     bool news = false;
     if (range) {
-        for (int32_t y = MAX(agent.y - range, 0); y < MIN(agent.y + range + 1, terrain->height);
-             y++) {
-            news |= look_at(terrain, row_in_sight(terrain, agent, range, y), known);
+        for (int32_t y = MAX(position.y - range, 0);
+             y < MIN(position.y + range + 1, terrain->height); y++) {
+            news |= look_at(terrain, row_in_sight(terrain, position, range, y), known);
         }
         return news;
     }
     if (first && spec->known < 1) {
-        return look_at(terrain, (span){0, (gb_cell)cell_count(terrain)}, known);
+        return look_at(terrain, (cell_run){0, (gb_cell)cell_count(terrain)}, known);
     }
     const GArray *written = world_written(outside);
     for (guint i = 0; i < written->len; i++) {
         gb_cell cell = g_array_index(written, gb_cell, i);
-        news |= stage_write(known, cell, terrain->letters[cell]);
+        news |= replanner_write(known, cell, terrain->letters[cell]);
     }
     return news;
 }
@@ -93,10 +92,10 @@ uint8_t *sensor_coverage(const experiment *source, const problem *task, const gb
     if (!range) {
         return memset(seen, 1, cell_count(terrain));
     }
-    for (const gb_point *agent = stood; agent < stood + count; agent++) {
-        for (int32_t y = MAX(agent->y - range, 0); y < MIN(agent->y + range + 1, terrain->height);
-             y++) {
-            span cells = row_in_sight(terrain, *agent, range, y);
+    for (const gb_point *position = stood; position < stood + count; position++) {
+        for (int32_t y = MAX(position->y - range, 0);
+             y < MIN(position->y + range + 1, terrain->height); y++) {
+            cell_run cells = row_in_sight(terrain, *position, range, y);
             memset(seen + cells.first, 1, cells.end - cells.first);
         }
     }

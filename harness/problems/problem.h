@@ -82,9 +82,23 @@ typedef struct problem {
 void problem_destroy(problem *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(problem, problem_destroy)
 
-/* Writes a patch into a terrain. Appends each gb_cell whose letter changed to `changed`, which may
- * be NULL. */
-void problem_patch_apply(const problem_patch *patch, gb_terrain *terrain, GArray *changed);
+static inline bool problem_changes(const problem *task) {
+    return task->journey || task->dynamic;
+}
+
+/* A cell whose letter has changed. */
+typedef struct edit {
+    gb_cell cell;
+    uint8_t before, after;
+} edit;
+
+/* Writes the patches from `first` up to `end` into a map of the problem's size. Appends what
+ * changed to `edits`, which may be NULL. */
+void problem_apply_patches(const problem *self, size_t first, size_t end, uint8_t *letters,
+                           GArray *edits);
+
+/* A copy of the map as it is at this query. Free it with g_free. */
+uint8_t *problem_letters_at(const problem *self, const problem_query *query);
 
 /* Reads the keys `resolution` and `origin` of a mapping, as far as it has them. */
 gb_status frame_read(const yaml_node *mapping, metric_frame *frame, gb_error *error);

@@ -71,6 +71,10 @@ typedef struct walk {
 walk referee_walk(const referee *judge, gb_point start, gb_point goal, const gb_result *result,
                   gb_cost unit);
 
+static inline bool walk_is_legal_path(const walk *walked) {
+    return walked->outcome == GB_SOLVED && walked->fault == PATH_SOUND;
+}
+
 /* The walk of an answer that never came, as after a crash. */
 walk walk_without_path(gb_outcome outcome);
 

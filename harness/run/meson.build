@@ -1,11 +1,11 @@
 harness_sources += files(
-  'contestant.c',
-  'crew.c',
   'findings.c',
   'pass.c',
+  'pool.c',
   'progress.c',
   'provenance.c',
   'run.c',
+  'runner.c',
   'schedule.c',
   'scoring.c',
   'survey.c',

@@ -6,26 +6,13 @@
 #include "process/watchdog.h"
 #include "referee/referee.h"
 #include "run/schedule.h"
-#include "trial/measure.h"
-#include "trial/smoothing.h"
-
-/* A problem, ready to be run. */
-typedef struct venue {
-    const experiment *source;
-    problem *task;
-    int32_t problem_index;
-    gb_grid *grid;
-    referee *judge; /* NULL on a map that changes, where each algorithm has a map and a referee */
-} venue;
+#include "trial/trial.h"
 
 /* One query, one algorithm, one repetition. */
 typedef struct attempt {
     bool done;
-    bool published_wrong; /* said only on a map that changes */
-    walk answer;
-    gb_counters counters;
-    int64_t time_ns, instructions, goal_ns;
-    smoothed_path smoothed;
+    bool has_details; /* they are sent as a message */
+    trial_answer answer;
 } attempt;
 
 /* Memory shared with the worker, which so keeps every attempt that was done before a crash. */
@@ -48,13 +35,13 @@ typedef struct pass_request {
 } pass_request;
 
 /* A reply begins with one of these as an int64_t, or with an attempt's index, which is followed by
- * the packed rows of that attempt. */
+ * the packed details of that attempt. */
 enum {
     PASS_FINISHED = -1,
     PASS_FAILED = -2 /* followed by a `fault` */
 };
 
 /* Answers requests until an empty one arrives. */
-void pass_serve(const venue *place, int32_t algorithm_index, board *shared, int channel);
+void pass_serve(const instance *map, const gb_config *config, board *shared, int channel);
 
 #endif

@@ -1,6 +1,6 @@
 #include "run/run.h"
 
-#include "run/crew.h"
+#include "run/pool.h"
 #include "run/provenance.h"
 #include "store/results.h"
 
@@ -121,7 +121,7 @@ static gb_status measure_all(run *self, run_end *end, gb_error *error) {
             return GB_OK;
         }
     }
-    TRY(crew_run(&self->orders, self->log, &self->count, &end->stopped_by, error));
+    TRY(pool_run(&self->orders, self->log, &self->count, &end->stopped_by, error));
     end->faultless = !self->count.has_faults;
     return write_results(self, error);
 }

@@ -2,8 +2,8 @@
 #ifndef HARNESS_RUN_SCORING_H
 #define HARNESS_RUN_SCORING_H
 
-#include "run/contestant.h"
 #include "run/progress.h"
+#include "run/runner.h"
 #include "store/rows.h"
 
 /* Goes with each batch of rows into the journal, as its note. */
@@ -15,8 +15,8 @@ typedef struct receipt {
 
 /* Adds the rows of the claim's queries from `first` on, whose attempts are all done, and a receipt.
  * Stops at `*end`, or lowers that to where it was when the referee had taken a second.
- * `field` has a contestant for each of the experiment's algorithms. */
-gb_status score_queries(const contestant *field, const span *claim, size_t first, size_t *end,
+ * `runners` has a runner for each of the experiment's algorithms. */
+gb_status score_queries(const runner *runners, const span *claim, size_t first, size_t *end,
                         row_batch *batch, gb_error *error);
 
 #endif

@@ -1,9 +1,10 @@
 #include "run/vetting.h"
 
-#include "process/deadline.h"
+#include "measure/instance.h"
+#include "measure/limits.h"
 #include "process/machine.h"
-#include "trial/measure.h"
 
+#include <gridbench/planner.h>
 #include <stdio.h>
 
 enum { MOST_PRICED_CELLS = 1 << 16 };
@@ -24,7 +25,7 @@ static gb_status ask_algorithms(examination *self, const gb_grid *grid) {
     const problem *task = self->task;
     for (; self->algorithm < self->source->algorithm_count; self->algorithm++) {
         const algorithm *entry = &self->source->algorithms[self->algorithm];
-        measure_watch_preparation(self->source);
+        limit_begin_preparation(self->source);
         gb_error refusal = {0};
         if (gb_search_accepts(entry->config, grid, &refusal) != GB_OK) {
             return fail_at(&self->error, entry->where, "'%s' cannot run on %s%s%s: %s",
@@ -38,36 +39,31 @@ static gb_status ask_algorithms(examination *self, const gb_grid *grid) {
 
 /* A uniform grid is made without asking for a single price. The referee will ask, so a plugin that
  * fails at that is found out here, where it is watched. */
-static void try_prices(const problem *task, const gb_grid *grid) {
-    gb_tariff *tariff = NULL;
-    if (!grid->uniform ||
-        gb_tariff_create(task->cost_model, &task->terrain, &tariff, NULL) != GB_OK) {
-        return;
-    }
+static void try_prices(const instance *map) {
+    const gb_grid *grid = map->grid;
     for (gb_cell cell = 0; cell < MIN(grid->cell_count, MOST_PRICED_CELLS); cell++) {
         for (unsigned moves = gb_grid_moves(grid, cell); moves;) {
             gb_cell next = gb_grid_neighbour(grid, cell, gb_take_direction(&moves));
-            gb_tariff_price(tariff, gb_grid_point(grid, cell), gb_grid_point(grid, next));
+            referee_move_cost(map->judge, gb_grid_point(grid, cell), gb_grid_point(grid, next));
         }
     }
-    gb_tariff_destroy(tariff);
 }
 
 static void examine(examination *self) {
-    gb_grid *grid = NULL;
+    instance *map = NULL;
     self->has_grid = false;
-    measure_watch_preparation(self->source);
-    if (measure_grid_create(self->source, self->task, &self->task->terrain, &grid, &self->error) ==
-        GB_OK) {
-        if (self->source->plugin_count > 0) {
-            try_prices(self->task, grid);
+    limit_begin_preparation(self->source);
+    if (instance_open(self->source, self->task, NULL, &map, &self->error) == GB_OK) {
+        const gb_grid *grid = map->grid;
+        if (self->source->plugin_count > 0 && grid->uniform) {
+            try_prices(map);
         }
         self->has_grid = true;
         self->result = (vetting){.straight_step = grid->length[GB_NORTH],
                                  .diagonal_step = grid->length[GB_NORTH_EAST],
                                  .quanta = grid->quanta};
         ask_algorithms(self, grid);
-        gb_grid_destroy(grid);
+        instance_close(map);
     }
     deadline_clear();
 }

@@ -1,7 +1,6 @@
 #include "run/worker.h"
 
 #include "base/clock.h"
-#include "journey/journey.h"
 #include "process/machine.h"
 #include "run/scoring.h"
 
@@ -30,7 +29,7 @@ typedef struct worker {
     int64_t pass_ns; /* as planned */
 
     /* Of the problem at hand. */
-    contestant *field;
+    runner *runners;
     size_t processes;   /* that are kept between passes */
     int64_t held_bytes; /* by those, as prepared */
 
@@ -51,16 +50,16 @@ static void begin_message(worker *self, worker_message kind) {
 }
 
 /* Prepared searches stay in memory between their passes, as far as they fit. */
-static gb_status make_pass(worker *self, contestant *who, pass_request *request, gb_error *error) {
+static gb_status make_pass(worker *self, runner *who, pass_request *request, gb_error *error) {
     if (who->guard.child.id) {
         self->processes--;
         self->held_bytes -= who->shared->figures.prepare_bytes;
     }
-    TRY(contestant_pass(who, request, error));
+    TRY(runner_pass(who, request, error));
     int64_t bytes = who->shared->figures.prepare_bytes;
     int64_t room = machine_memory_bytes() / 2 / self->orders->workers - self->held_bytes;
     if (self->processes == MOST_PROCESSES || (self->processes > 0 && bytes > room)) {
-        contestant_rest(who);
+        runner_rest(who);
     }
     if (who->guard.child.id) {
         self->processes++;
@@ -81,7 +80,7 @@ static gb_status run_round(worker *self, pass_request *request, gb_error *error)
         request->end_repetition += turn == 0 ? 1 : MIN(repetitions_in_pass, left);
         request->budget_ns = turn == 0 ? OVERRUN * self->pass_ns : 0;
         for (size_t i = 0; i < source->algorithm_count; i++) {
-            TRY(make_pass(self, &self->field[(turn + i) % source->algorithm_count], request,
+            TRY(make_pass(self, &self->runners[(turn + i) % source->algorithm_count], request,
                           error));
         }
     }
@@ -94,7 +93,7 @@ static gb_status send_rows(worker *self, size_t until, gb_error *error) {
     while (self->sent < until) {
         size_t end = until;
         row_batch_clear(self->batch);
-        TRY(score_queries(self->field, &self->claim, self->sent, &end, self->batch, error));
+        TRY(score_queries(self->runners, &self->claim, self->sent, &end, self->batch, error));
         const char *sitting = self->orders->sitting;
         g_byte_array_append(self->batch->note, (const guint8 *)sitting, strlen(sitting) + 1);
         begin_message(self, WORKER_ROWS);
@@ -113,7 +112,7 @@ static gb_status send_rows(worker *self, size_t until, gb_error *error) {
 
 static bool all_have_answered(const worker *self, size_t position) {
     for (size_t i = 0; i < self->orders->source->algorithm_count; i++) {
-        if (!contestant_has_answered(&self->field[i], position)) {
+        if (!runner_has_answered(&self->runners[i], position)) {
             return false;
         }
     }
@@ -137,7 +136,7 @@ static void send_overdue_rows(void *user) {
 
 static gb_status run_claim(worker *self, const span *claim, gb_error *error) {
     for (size_t i = 0; i < self->orders->source->algorithm_count; i++) {
-        contestant_begin_claim(&self->field[i], claim);
+        runner_begin_claim(&self->runners[i], claim);
     }
     self->claim = *claim;
     self->sent = 0;
@@ -156,7 +155,7 @@ static size_t next_claim_size(const worker *self, size_t last_size) {
     const experiment *source = self->orders->source;
     double growth = (double)ROUND_NS / (double)(self->scoring_ns + 1);
     for (size_t i = 0; i < source->algorithm_count; i++) {
-        double pass_ns = (double)(self->field[i].shared->busy_ns + 1) / source->repetitions;
+        double pass_ns = (double)(self->runners[i].shared->busy_ns + 1) / source->repetitions;
         growth = MIN(growth, (double)self->pass_ns / pass_ns);
     }
     return (size_t)((double)last_size * MIN(growth, 4)) + 1;
@@ -172,52 +171,45 @@ static gb_status run_claims(worker *self, size_t problem_index, size_t most, gb_
     return GB_OK;
 }
 
-static gb_status run_venue(worker *self, const venue *place, const fault *broken, gb_error *error) {
-    size_t count = place->source->algorithm_count;
-    size_t rows_in_query = count * (size_t)place->source->repetitions;
-    size_t most = CLAMP(MOST_ROWS_IN_CLAIM / rows_in_query, 1, place->task->query_count);
-    self->field = g_new(contestant, count);
+/* `map` is NULL where the cost model is broken. */
+static gb_status run_trials(worker *self, size_t index, const problem *task, const instance *map,
+                            gb_error *error) {
+    const experiment *source = self->orders->source;
+    const fault *broken = self->orders->surveyed->problems[index].broken;
+    size_t count = source->algorithm_count;
+    size_t rows_in_query = count * (size_t)source->repetitions;
+    size_t most = CLAMP(MOST_ROWS_IN_CLAIM / rows_in_query, 1, task->query_count);
+    self->runners = g_new(runner, count);
     self->processes = 0;
     self->held_bytes = 0;
     for (size_t i = 0; i < count; i++) {
-        contestant_init(&self->field[i], place, (int32_t)i, most);
-        self->field[i].guard.while_waiting = send_overdue_rows;
-        self->field[i].guard.user = self;
+        self->runners[i] =
+            (runner){.source = source, .task = task, .map = map, .algorithm = (int32_t)i};
+        runner_init(&self->runners[i], most);
+        self->runners[i].guard.while_waiting = send_overdue_rows;
+        self->runners[i].guard.user = self;
         if (broken) {
-            self->field[i].disqualified = true;
-            self->field[i].disqualification = *broken;
+            self->runners[i].disqualified = true;
+            self->runners[i].disqualification = *broken;
         }
     }
-    gb_status status = run_claims(self, (size_t)place->problem_index, most, error);
+    gb_status status = run_claims(self, index, most, error);
     self->sent = self->claim.count; /* even after an error: the boards are about to go */
     for (size_t i = 0; i < count; i++) {
-        contestant_finish(&self->field[i]);
+        runner_finish(&self->runners[i]);
     }
-    g_clear_pointer(&self->field, g_free);
+    g_clear_pointer(&self->runners, g_free);
     return status;
-}
-
-static gb_status open_venue(venue *place, gb_error *error) {
-    problem *task = place->task;
-    TRY(measure_grid_create(place->source, task, &task->terrain, &place->grid, error));
-    if (problem_changes(task)) {
-        return GB_OK;
-    }
-    return referee_create(&task->terrain, task->movement, task->cost_model, &place->judge, error);
 }
 
 static gb_status run_problem(worker *self, size_t index, gb_error *error) {
     g_autoptr(problem) task = NULL;
     TRY(survey_load(self->orders->surveyed, index, &task, error));
-    const fault *broken = self->orders->surveyed->problems[index].broken;
-    venue place = {.source = self->orders->source, .task = task, .problem_index = (int32_t)index};
-    gb_status status = broken ? GB_OK : open_venue(&place, error);
-    if (status == GB_OK) {
-        status = run_venue(self, &place, broken, error);
+    g_autoptr(instance) map = NULL;
+    if (!self->orders->surveyed->problems[index].broken) {
+        TRY(instance_open(self->orders->source, task, NULL, &map, error));
     }
-    g_clear_pointer(&place.judge, referee_destroy);
-    g_clear_pointer(&place.grid, gb_grid_destroy);
-    return status;
+    return run_trials(self, index, task, map, error);
 }
 
 void worker_run(void *orders, int channel) {

@@ -1,18 +1,17 @@
 #include "solve/draw_journey.h"
 
 #include "journey/sensor.h"
-#include "journey/walker.h"
 #include "report/picture.h"
-#include "store/rows.h"
+#include "trial/trial.h"
 
 #include <inttypes.h>
 
-static char *describe(const trip *log) {
+static char *describe(const journey_log *log) {
     GString *note = g_string_new(NULL);
     if (log->arrived) {
         g_string_printf(note, "cost %.1f", log->end.cost);
     } else {
-        g_string_assign(note, status_names[trip_last_plan(log)->judged.answer.outcome]);
+        g_string_assign(note, status_names[journey_last_plan(log)->judged.answer.outcome]);
     }
     guint replans = log->plans->len - 1;
     g_string_append_printf(note, ", %u replan%s", replans, replans == 1 ? "" : "s");
@@ -33,17 +32,21 @@ static const gb_terrain *keep_terrain(yaml_arena *arena, const gb_terrain *terra
     return copy;
 }
 
-static gb_status fill_panel(const experiment *source, const problem *task,
-                            const problem_query *query, const algorithm *chosen, yaml_arena *arena,
-                            journey_panel *panel, gb_error *error) {
-    g_autoptr(walker) journeys = NULL;
-    const trip *log = NULL;
-    TRY(walker_create(source, task, chosen->config, &journeys, error));
-    TRY(walker_travel(journeys, query, &log, error));
+static gb_status fill_panel(const instance *map, const problem_query *query,
+                            const algorithm *chosen, yaml_arena *arena, journey_panel *panel,
+                            gb_error *error) {
+    const problem *task = map->task;
+    g_autoptr(trial) opened = NULL;
+    g_autoptr(row_batch) details = row_batch_create();
+    trial_answer answer;
+    TRY(trial_open(map, chosen->config, &opened, error));
+    TRY(trial_ask(opened, query, &answer, details, error));
+    const agent *journeys = trial_agent(opened);
+    const journey_log *log = journeys->last;
 
     gb_point *replans = yaml_keep(arena, g_new(gb_point, log->plans->len));
     for (guint i = 1; i < log->plans->len; i++) {
-        replans[i - 1] = trip_plan(log, i)->made_at.position;
+        replans[i - 1] = journey_plan(log, i)->made_at.position;
     }
     *panel = (journey_panel){.label = chosen->label,
                              .note = yaml_keep(arena, describe(log)),
@@ -59,18 +62,17 @@ static gb_status fill_panel(const experiment *source, const problem *task,
                              .first_plan_count = log->first_path->len};
     if (task->journey->known < 1) {
         panel->seen =
-            yaml_keep(arena, sensor_coverage(source, task, panel->walk, panel->walk_count));
+            yaml_keep(arena, sensor_coverage(map->source, task, panel->walk, panel->walk_count));
     }
     return GB_OK;
 }
 
-gb_status journey_draw(const experiment *source, const problem *task, const problem_query *query,
-                       const algorithm *algorithms, size_t count, const char *title,
-                       figure **picture, gb_error *error) {
+gb_status journey_draw(const instance *map, const problem_query *query, const algorithm *algorithms,
+                       size_t count, const char *title, figure **picture, gb_error *error) {
     g_autoptr(yaml_arena) arena = yaml_arena_create();
     journey_panel *panels = yaml_keep(arena, g_new0(journey_panel, count));
     for (size_t i = 0; i < count; i++) {
-        TRY(fill_panel(source, task, query, &algorithms[i], arena, &panels[i], error));
+        TRY(fill_panel(map, query, &algorithms[i], arena, &panels[i], error));
     }
     *picture = picture_journeys(panels, count, title);
     return GB_OK;

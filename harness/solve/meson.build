@@ -1,6 +1,6 @@
 harness_sources += files(
-  'attempt.c',
   'draw_journey.c',
+  'job.c',
   'output_json.c',
   'output_picture.c',
   'output_text.c',

@@ -2,7 +2,6 @@
 #include "report/table_escape.h"
 #include "solve/draw_journey.h"
 #include "solve/output.h"
-#include "trial/measure.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -40,21 +39,17 @@ static search_panel make_panel(const problem *task, const solution *answer) {
     return panel;
 }
 
-static gb_status draw_searches(const solve_request *request, const GArray *solutions,
-                               figure **drawing, gb_error *error) {
-    gb_grid *grid = NULL;
-    TRY(measure_grid_create(request->source, request->task, &request->task->terrain, &grid, error));
+static figure *draw_searches(const solve_request *request, const GArray *solutions) {
     search_panel *panels = g_new(search_panel, solutions->len);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < solutions->len; i++) {
         panels[i] = make_panel(request->task, &g_array_index(solutions, solution, i));
         g_ptr_array_add(notes, (void *)panels[i].note);
     }
-    *drawing =
-        picture_searches(grid, request->query.start, request->query.goal, panels, solutions->len);
+    figure *drawing = picture_searches(request->map->grid, request->query.start,
+                                       request->query.goal, panels, solutions->len);
     g_free(panels);
-    gb_grid_destroy(grid);
-    return GB_OK;
+    return drawing;
 }
 
 /* The journeys are walked again in this process, so a search that had to be killed is left out. */
@@ -72,14 +67,17 @@ static gb_status draw_journeys(const solve_request *request, const GArray *solut
     }
     problem_query query = request->query;
     query.index = MAX(query.index, 0);
-    return journey_draw(request->source, request->task, &query, (const algorithm *)algorithms->data,
-                        algorithms->len, NULL, drawing, error);
+    return journey_draw(request->map, &query, (const algorithm *)algorithms->data, algorithms->len,
+                        NULL, drawing, error);
 }
 
 gb_status solutions_draw(const solve_request *request, const GArray *solutions, figure **drawing,
                          gb_error *error) {
-    return request->task->journey ? draw_journeys(request, solutions, drawing, error)
-                                  : draw_searches(request, solutions, drawing, error);
+    if (request->task->journey) {
+        return draw_journeys(request, solutions, drawing, error);
+    }
+    *drawing = draw_searches(request, solutions);
+    return GB_OK;
 }
 
 void solutions_draw_in_text(const solve_request *request, const GArray *solutions) {
@@ -90,7 +88,7 @@ void solutions_draw_in_text(const solve_request *request, const GArray *solution
         g_string_append_c(out, '\n');
         append_terminal_text(out, panel.label);
         g_string_append_printf(out, ": %s\n", panel.note);
-        picture_in_text(&request->task->terrain, request->query.start, request->query.goal, &panel,
+        picture_in_text(&request->map->terrain, request->query.start, request->query.goal, &panel,
                         coloured, out);
         g_free((void *)panel.note);
     }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SOLVE_REQUEST_H
 #define HARNESS_SOLVE_REQUEST_H
 
-#include "experiment/experiment.h"
+#include "measure/instance.h"
 
 /* As on the command line. Lists end with NULL, and anything but `source` may be NULL. */
 typedef struct solve_arguments {
@@ -17,6 +17,7 @@ typedef struct solve_request {
     experiment *source;
     problem *task;
     problem_query query; /* its index is -1 if it is none of an experiment's */
+    instance *map;       /* as it is at the query; from solutions_find */
     GArray *algorithms;  /* of algorithm */
 } solve_request;
 

@@ -1,14 +1,10 @@
 #include "solve/solution.h"
 
-#include "process/memory.h"
 #include "process/watchdog.h"
-#include "solve/attempt.h"
-#include "trial/measure.h"
+#include "solve/job.h"
+#include "trial/trial.h"
 
 #include <math.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gb_grid, gb_grid_destroy)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(referee, referee_destroy)
 
 gb_path solution_path(const solution *answer) {
     const GByteArray *path = answer->parts[PART_PATH];
@@ -28,131 +24,120 @@ static void solution_clear(void *item) {
     }
 }
 
-/* The search's limit, and room for what watching it takes. */
-static int64_t allowed_bytes(const attempt *work) {
-    const int64_t own_bytes = work->watched.trace_file ? 768 << 20 : 32 << 20;
-    int64_t order_bytes = work->watched.order ? (int64_t)work->grid->cell_count * 4 : 0;
-    int64_t limit = work->request->source->limits.memory_bytes;
-    return limit ? limit + own_bytes + order_bytes : machine_allowed_bytes();
+/* The trial's limit, and room for what watching it takes. */
+static int64_t allowed_bytes(const solve_job *job) {
+    const instance *map = job->request->map;
+    int64_t trace_bytes = job->watched.trace_file ? 768 << 20 : 0;
+    int64_t order_bytes = job->watched.order ? (int64_t)map->grid->cell_count * 4 : 0;
+    return trial_allowed_bytes(map->source, map->task) + trace_bytes + order_bytes;
 }
 
-static void give_no_answer(solution_figures *figures, gb_outcome outcome, const char *reason) {
-    figures->row.status = (uint8_t)outcome;
-    figures->row.check = CHECK_UNCHECKED;
-    figures->walked = walk_without_path(outcome);
-    g_strlcpy(figures->reason, reason, sizeof figures->reason);
+static void give_no_answer(solve_job *job, solution *found, gb_outcome outcome,
+                           const char *reason) {
+    job->answer = answer_missing(outcome);
+    g_autoptr(row_batch) details = row_batch_create();
+    details_add_reason(details, reason);
+    row_batch_pack(details, g_byte_array_set_size(found->parts[PART_DETAILS], 0));
 }
 
-static gb_status run_apart(attempt *work, solution *answer, gb_error *error) {
-    watchdog guard = {.kill_at = &work->kill_at, .allowed_bytes = allowed_bytes(work)};
-    TRY(watchdog_start(&guard, attempt_run, work, error));
-    fault found = {0};
+static gb_status run_apart(solve_job *job, solution *found, gb_error *error) {
+    watchdog guard = {.kill_at = &job->kill_at, .allowed_bytes = allowed_bytes(job)};
+    TRY(watchdog_start(&guard, solve_job_run, job, error));
+    fault cause = {0};
     bool finished = true;
     for (size_t part = 0; part < PART_COUNT && finished; part++) {
-        finished = watchdog_receive(&guard, answer->parts[part], &found);
+        finished = watchdog_receive(&guard, found->parts[part], &cause);
     }
     process_stop(&guard.child);
-    answer->figures = work->figures;
     if (!finished) {
         g_autofree char *reason =
-            g_strconcat("it ", found.reason, work->measured ? " while it was watched" : "", NULL);
-        give_no_answer(&answer->figures, found.outcome, reason);
-    } else if (work->error.status == GB_NO_MEMORY) {
-        give_no_answer(&answer->figures, GB_MEMORY_LIMIT, "its preparation met the memory limit");
-    } else if (work->error.status != GB_OK) {
-        *error = work->error;
+            g_strconcat("it ", cause.reason, job->measured ? " while it was watched" : "", NULL);
+        give_no_answer(job, found, cause.outcome, reason);
+    } else if (job->error.status == GB_NO_MEMORY) {
+        give_no_answer(job, found, GB_MEMORY_LIMIT, "its preparation met the memory limit");
+    } else if (job->error.status != GB_OK) {
+        *error = job->error;
         return error->status;
     }
     return GB_OK;
 }
 
-static gb_status add_solution(const attempt *common, const algorithm *search, GArray *solutions,
-                              gb_error *error) {
-    solution answer = {.search = search};
+/* Fills a job's outcome, and the parts of a solution. */
+static gb_status run_job(solve_job *job, solution *found, gb_error *error) {
     for (size_t part = 0; part < PART_COUNT; part++) {
-        answer.parts[part] = g_byte_array_new();
+        found->parts[part] = g_byte_array_new();
     }
-    attempt *work = shared_create(sizeof *work);
-    work->request = common->request;
-    work->config = search->config;
-    work->grid = common->grid;
-    work->judge = common->judge;
-    work->watched = common->watched;
-    work->figures = (solution_figures){.row = run_row_blank((row_key){0}),
-                                       .bound = gb_search_bound(search->config, common->grid),
-                                       .prepare_ns = -1};
-    gb_status status = run_apart(work, &answer, error);
-    shared_destroy(work, sizeof *work);
-    g_array_append_val(solutions, answer);
+    solve_job *shared = shared_create(sizeof *shared);
+    memcpy(shared, job, sizeof *job);
+    gb_status status = run_apart(shared, found, error);
+    memcpy(job, shared, sizeof *job);
+    shared_destroy(shared, sizeof *shared);
     return status;
 }
 
-static void give_verdict(solution_figures *figures, const truth *settled) {
-    run_row *row = &figures->row;
-    row->check = (uint8_t)referee_check(&figures->walked, figures->bound, settled);
-    row->cost = figures->walked.cost;
-    row->length = figures->walked.length;
-    row->steps = figures->walked.steps;
-    row->optimal_cost = isfinite(settled->optimum) ? settled->optimum : NAN;
-    if (check_is_finding(row->check)) {
-        g_autofree char *reason = referee_explain(&figures->walked, figures->bound, settled);
-        g_strlcpy(figures->reason, reason, sizeof figures->reason);
-    } else if (figures->has_curve && !figures->smoothing.verdict.valid) {
-        row->check = CHECK_INVALID_PATH;
-        g_strlcpy(figures->reason, "the smoothed curve touches an obstacle",
+static void give_figures(solution *found, const solve_job *job, truth settled) {
+    g_autoptr(row_batch) details = row_batch_create();
+    g_autoptr(row_batch) rows = row_batch_create();
+    row_batch_unpack(details, found->parts[PART_DETAILS]->data, found->parts[PART_DETAILS]->len);
+    answered_query asked = {.query = &job->request->query, .bound = job->bound, .settled = settled};
+    solution_figures *figures = &found->figures;
+    *figures = (solution_figures){.row = answer_add_rows(&job->answer, details, &asked, rows),
+                                  .prepare_ns = job->prepare_ns,
+                                  .has_journey = job->answer.is_journey,
+                                  .has_curve = job->answer.smoothed.waypoints > 0,
+                                  .smoothing = job->answer.smoothed};
+    if (figures->has_journey) {
+        figures->journey = g_array_index(rows->rows[ROWS_JOURNEYS], journey_row, 0);
+    }
+    if (rows->rows[ROWS_FAILURES]->len > 0) {
+        g_strlcpy(figures->reason, g_array_index(rows->rows[ROWS_FAILURES], failure_row, 0).reason,
                   sizeof figures->reason);
     }
 }
 
-/* One query is cheap, so the referee finds the optimum itself unless it is told not to. */
-static gb_status judge_all(const solve_request *request, referee *judge, GArray *solutions,
+static gb_status judge_all(const solve_request *request, const solve_job *jobs, GArray *solutions,
                            gb_error *error) {
-    const problem_query *query = &request->query;
     best_answer best = {0};
     for (guint i = 0; i < solutions->len; i++) {
-        best_answer_add(&best, &g_array_index(solutions, solution, i).figures.walked);
+        best_answer_add(&best, &jobs[i].answer.walked);
     }
-    bool only_paths = request->source->verify == VERIFY_PATH;
-    question asked = {.start = query->start,
-                      .goal = query->goal,
-                      .verify = only_paths ? VERIFY_PATH : VERIFY_EXACT,
-                      .has_published = !isnan(query->published),
-                      .published = query->published,
-                      .tolerance = query->tolerance};
-    truth settled;
-    TRY(referee_settle(judge, &asked, best, &settled, error));
+    truth settled = {.optimum = NAN};
+    if (!request->task->journey) {
+        TRY(instance_settle(request->map, &request->query, best, &settled, error));
+    }
     if (settled.published_wrong) {
-        warning("the scenario's length, %s, does not fit this map", query->published_text);
+        warning("the scenario's length, %s, does not fit this map", request->query.published_text);
     }
     for (guint i = 0; i < solutions->len; i++) {
-        give_verdict(&g_array_index(solutions, solution, i).figures, &settled);
+        give_figures(&g_array_index(solutions, solution, i), &jobs[i], settled);
     }
     return GB_OK;
 }
 
 gb_status solutions_find(solve_request *request, watching watched, GArray **solutions,
                          gb_error *error) {
-    problem *task = request->task;
+    const problem *task = request->task;
+    if (request->source->verify == VERIFY_AUTO && !task->journey) {
+        request->source->verify = VERIFY_EXACT; /* one query is cheap */
+    }
+    uint8_t *patched = task->dynamic ? problem_letters_at(task, &request->query) : NULL;
+    TRY(instance_open(request->source, task, patched, &request->map, error));
     const algorithm *algorithms = (const algorithm *)request->algorithms->data;
-    g_autoptr(gb_grid) grid = NULL;
-    g_autoptr(referee) judge = NULL;
-    TRY(measure_grid_create(request->source, task, &task->terrain, &grid, error));
-    TRY(referee_create(&task->terrain, task->movement, task->cost_model, &judge, error));
     for (guint i = 0; i < request->algorithms->len; i++) {
-        TRY(gb_search_accepts(algorithms[i].config, grid, error));
+        TRY(gb_search_accepts(algorithms[i].config, request->map->grid, error));
     }
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(solution));
     g_array_set_clear_func(found, solution_clear);
-    attempt common = {.request = request, .grid = grid, .judge = judge, .watched = watched};
+    g_autofree solve_job *jobs = g_new(solve_job, request->algorithms->len);
     for (guint i = 0; i < request->algorithms->len; i++) {
-        TRY(add_solution(&common, &algorithms[i], found, error));
+        jobs[i] = (solve_job){.request = request,
+                              .config = algorithms[i].config,
+                              .watched = watched,
+                              .prepare_ns = -1};
+        g_array_append_vals(found, &(solution){.search = &algorithms[i]}, 1);
+        TRY(run_job(&jobs[i], &g_array_index(found, solution, i), error));
     }
-    for (size_t i = 0; i < request->query.patches_before; i++) {
-        problem_patch_apply(&task->patches[i], &task->terrain, NULL);
-    }
-    if (!task->journey) {
-        TRY(judge_all(request, judge, found, error));
-    }
+    TRY(judge_all(request, jobs, found, error));
     *solutions = g_steal_pointer(&found);
     return GB_OK;
 }

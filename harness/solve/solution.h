@@ -6,13 +6,10 @@
 #include "referee/referee.h"
 #include "solve/request.h"
 #include "store/rows.h"
-#include "trial/smoothing.h"
+#include "trial/answer.h"
 
-/* It holds no pointers, and crosses a pipe. */
 typedef struct solution_figures {
     run_row row;
-    walk walked;
-    double bound;
     int64_t prepare_ns;
     char reason[240]; /* of a finding or a killed search; else empty */
 
@@ -25,7 +22,8 @@ typedef enum solution_part {
     PART_PATH,      /* of gb_point */
     PART_WAYPOINTS, /* of gb_point */
     PART_CURVE,     /* of gb_position */
-    PART_ORDER, /* as in a search_panel; empty unless the search was watched and told its steps */
+    PART_ORDER,   /* as in a search_panel; empty unless the search was watched and told its steps */
+    PART_DETAILS, /* of its trial_answer, packed */
     PART_COUNT
 } solution_part;
 
@@ -41,7 +39,7 @@ typedef struct watching {
     const char *trace_file; /* or NULL */
 } watching;
 
-/* An array of solution, by algorithm. Leaves the problem's terrain as it is at the query. */
+/* An array of solution, by algorithm. */
 gb_status solutions_find(solve_request *request, watching watched, GArray **solutions,
                          gb_error *error);
 

@@ -1,4 +1,6 @@
 harness_sources += files(
-  'measure.c',
-  'smoothing.c',
+  'answer.c',
+  'journey_answer.c',
+  'patches.c',
+  'trial.c',
 )

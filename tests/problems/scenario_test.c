@@ -129,11 +129,11 @@ Test(scenario, a_dynamic_one_starts_free_and_keeps_the_patches_of_skipped_querie
     cr_assert(loaded->queries[0].patches_before == 0 && loaded->queries[0].published == 2);
     cr_assert(loaded->queries[1].patches_before == 2 && loaded->queries[1].published == 4);
     cr_assert_str_eq(drawn(&loaded->terrain), ".../...");
-    g_autoptr(GArray) changed = g_array_new(FALSE, FALSE, sizeof(gb_cell));
-    problem_patch_apply(&loaded->patches[0], &loaded->terrain, NULL);
-    problem_patch_apply(&loaded->patches[1], &loaded->terrain, changed);
+    g_autoptr(GArray) changed = g_array_new(FALSE, FALSE, sizeof(edit));
+    problem_apply_patches(loaded, 0, 1, loaded->terrain.letters, NULL);
+    problem_apply_patches(loaded, 1, 2, loaded->terrain.letters, changed);
     cr_assert_str_eq(drawn(&loaded->terrain), ".@./...");
-    cr_assert(changed->len == 1 && g_array_index(changed, gb_cell, 0) == 4);
+    cr_assert(changed->len == 1 && g_array_index(changed, edit, 0).cell == 4);
     cr_assert(isinf(first_query(DYNAMIC "Q 0 0 0 2 0 9 -1\n", "").published));
 }
 

@@ -1,22 +1,30 @@
 #include "travels.h"
 
-#include "journey/journey.h"
 #include "program.h"
+#include "trial/trial.h"
 
 static void travel_problem(const experiment *source, size_t index, const size_t *places,
                            size_t count, row_batch *rows) {
     gb_error error = {0};
     g_autoptr(problem) task = NULL;
     cr_assert_eq(problem_load(source, index, &task, &error), GB_OK, "%s", error.message);
+    g_autoptr(instance) map = NULL;
+    cr_assert_eq(instance_open(source, task, NULL, &map, &error), GB_OK, "%s", error.message);
     for (size_t a = 0; a < source->algorithm_count; a++) {
-        g_autoptr(traveller) runner = NULL;
-        gb_status status =
-            traveller_create(source, task, source->algorithms[a].config, &runner, &error);
+        const gb_config *config = source->algorithms[a].config;
+        g_autoptr(trial) opened = NULL;
+        gb_status status = trial_open(map, config, &opened, &error);
         for (size_t i = 0; status == GB_OK && i < (places ? count : task->query_count); i++) {
             const problem_query *query = &task->queries[places ? places[i] : i];
-            row_key key = {(int32_t)index, (int32_t)query->index, (int32_t)a, 0};
-            traveller_notes notes;
-            status = traveller_run(runner, query, key, rows, &notes, &error);
+            answered_query asked = {.key = {(int32_t)index, (int32_t)query->index, (int32_t)a, 0},
+                                    .query = query,
+                                    .bound = timed_search_bound(map, config)};
+            g_autoptr(row_batch) details = row_batch_create();
+            trial_answer answer;
+            status = trial_ask(opened, query, &answer, details, &error);
+            if (status == GB_OK) {
+                answer_add_rows(&answer, details, &asked, rows);
+            }
         }
         cr_assert_eq(status, GB_OK, "%s", error.message);
     }

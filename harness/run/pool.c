@@ -1,4 +1,4 @@
-#include "run/crew.h"
+#include "run/pool.h"
 
 #include "base/clock.h"
 
@@ -11,7 +11,7 @@ enum { SYNC_EVERY_NS = 1000000000, SYNC_AT_LATEST_NS = 2000000000, WAKE_EVERY_MS
 
 enum { ECHO_NS = 1000000000 };
 
-typedef struct crew {
+typedef struct pool {
     process *workers;
     struct pollfd *channels;
     size_t size, working;
@@ -21,7 +21,7 @@ typedef struct crew {
     row_batch *batch;
     bool unsynced;
     int64_t synced_at;
-} crew;
+} pool;
 
 static volatile sig_atomic_t stop_signal;
 
@@ -38,13 +38,13 @@ static void on_stop(int signal_number) {
     }
 }
 
-static void dismiss(crew *self, size_t index) {
+static void stop_worker(pool *self, size_t index) {
     self->channels[index].fd = -1;
     self->working--;
     process_stop(&self->workers[index]);
 }
 
-static gb_status sync_after(crew *self, int64_t interval_ns, gb_error *error) {
+static gb_status sync_after(pool *self, int64_t interval_ns, gb_error *error) {
     if (self->unsynced && clock_ns() - self->synced_at > interval_ns) {
         TRY(journal_sync(self->log, error));
         self->unsynced = false;
@@ -53,7 +53,7 @@ static gb_status sync_after(crew *self, int64_t interval_ns, gb_error *error) {
     return GB_OK;
 }
 
-static gb_status hear_worker(crew *self, size_t index, gb_error *error) {
+static gb_status hear_worker(pool *self, size_t index, gb_error *error) {
     if (!message_receive(self->channels[index].fd, self->message)) {
         g_autofree char *end = process_explain(process_stop(&self->workers[index]));
         return gb_fail(error, GB_ENVIRONMENT, "a worker %s; --resume goes on from what was saved",
@@ -61,7 +61,7 @@ static gb_status hear_worker(crew *self, size_t index, gb_error *error) {
     }
     const guint8 *body = self->message->data + 1;
     if (self->message->data[0] != WORKER_ROWS) {
-        dismiss(self, index);
+        stop_worker(self, index);
         memcpy(error, body, sizeof *error);
         return self->message->data[0] == WORKER_DONE ? GB_OK : error->status;
     }
@@ -77,7 +77,7 @@ static gb_status hear_worker(crew *self, size_t index, gb_error *error) {
     return GB_OK;
 }
 
-static gb_status collect(crew *self, progress *bar, gb_error *error) {
+static gb_status collect(pool *self, progress *bar, gb_error *error) {
     self->synced_at = clock_ns();
     while (self->working > 0 && !stop_signal) {
         progress_draw(bar, self->count->done);
@@ -92,7 +92,7 @@ static gb_status collect(crew *self, progress *bar, gb_error *error) {
     return journal_sync(self->log, error);
 }
 
-static gb_status hire(crew *self, worker_orders *orders, gb_error *error) {
+static gb_status start_workers(pool *self, worker_orders *orders, gb_error *error) {
     for (; self->working < self->size; self->working++) {
         process *worker = &self->workers[self->working];
         TRY(process_start(worker, worker_run, orders, error));
@@ -101,11 +101,11 @@ static gb_status hire(crew *self, worker_orders *orders, gb_error *error) {
     return GB_OK;
 }
 
-gb_status crew_run(worker_orders *orders, journal *log, tally *count, int *stopped_by,
+gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopped_by,
                    gb_error *error) {
     workload total = orders->surveyed->total;
     size_t size = (size_t)MIN(orders->workers, total.queries - count->done.queries);
-    crew self = {.workers = g_new0(process, size),
+    pool self = {.workers = g_new0(process, size),
                  .channels = g_new0(struct pollfd, size),
                  .size = size,
                  .log = log,
@@ -118,7 +118,7 @@ gb_status crew_run(worker_orders *orders, journal *log, tally *count, int *stopp
     sigaction(SIGTERM, &stop, NULL);
 
     progress bar = progress_begin(total, count->done);
-    gb_status status = hire(&self, orders, error);
+    gb_status status = start_workers(&self, orders, error);
     if (status == GB_OK) {
         status = collect(&self, &bar, error);
     }

@@ -1,55 +1,30 @@
-#include "run/contestant.h"
+#include "run/runner.h"
 
 #include "base/clock.h"
-#include "journey/journey.h"
-#include "process/instructions.h"
-#include "process/machine.h"
+#include "trial/trial.h"
 
 #include <math.h>
 #include <string.h>
 #include <sys/mman.h>
 
-enum {
-    MOST_RETRIES = 2,
-    /* What the process needs beside the search: stack, pages of the parent's that it writes to,
-     * and the unused ends of huge pages. */
-    OWN_BYTES = 32 << 20,
-    CHANGING_CELL_BYTES = 128, /* its own maps, grid and referee */
-    CALLGRIND_BYTES = 256 << 20
-};
+enum { MOST_RETRIES = 2 };
 
-static size_t board_size(const contestant *self) {
+static size_t board_size(const runner *self) {
     return sizeof(board) + self->attempt_count * sizeof(attempt);
 }
 
-static int64_t allowed_bytes(const venue *place) {
-    int64_t limit = place->source->limits.memory_bytes;
-    if (!limit) {
-        return machine_allowed_bytes();
-    }
-    const gb_terrain *terrain = &place->task->terrain;
-    int64_t cells = (int64_t)terrain->width * terrain->height;
-    return limit + OWN_BYTES + (problem_changes(place->task) ? cells * CHANGING_CELL_BYTES : 0) +
-           (instructions_counted() ? CALLGRIND_BYTES : 0);
-}
-
-void contestant_init(contestant *self, const venue *place, int32_t algorithm_index,
-                     size_t most_queries) {
-    *self = (contestant){
-        .place = place,
-        .algorithm = algorithm_index,
-        .attempt_count = most_queries * (size_t)place->source->repetitions,
-        .reasons = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .rows = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref)};
+void runner_init(runner *self, size_t most_queries) {
+    self->attempt_count = most_queries * (size_t)self->source->repetitions;
+    self->details = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_batch_destroy);
     self->shared = shared_create(board_size(self));
     madvise(self->shared, board_size(self), MADV_DONTFORK); /* out of other plugins' reach */
     self->shared->bound = NAN;
-    self->shared->figures = (preparation){-1, -1, -1};
-    self->guard =
-        (watchdog){.kill_at = &self->shared->kill_at, .allowed_bytes = allowed_bytes(place)};
+    self->shared->figures = PREPARATION_UNKNOWN;
+    self->guard = (watchdog){.kill_at = &self->shared->kill_at,
+                             .allowed_bytes = trial_allowed_bytes(self->source, self->task)};
 }
 
-void contestant_rest(contestant *self) {
+void runner_rest(runner *self) {
     if (!self->guard.child.id) {
         return;
     }
@@ -58,49 +33,57 @@ void contestant_rest(contestant *self) {
     message_send(self->guard.child.channel, NULL, 0);
     if (!watchdog_receive(&self->guard, message, &found) && !found.from_outside) {
         warning("%s %s while cleaning up after %s; its rows stand",
-                self->place->source->algorithms[self->algorithm].label, found.reason,
-                self->place->task->name);
+                self->source->algorithms[self->algorithm].label, found.reason, self->task->name);
     }
     process_stop(&self->guard.child);
 }
 
-void contestant_finish(contestant *self) {
-    contestant_rest(self);
+void runner_finish(runner *self) {
+    runner_rest(self);
     shared_destroy(self->shared, board_size(self));
-    g_hash_table_unref(self->reasons);
-    g_hash_table_unref(self->rows);
+    g_hash_table_unref(self->details);
 }
 
-void contestant_begin_claim(contestant *self, const span *claim) {
-    size_t count = claim->count * (size_t)self->place->source->repetitions;
+void runner_begin_claim(runner *self, const span *claim) {
+    size_t count = claim->count * (size_t)self->source->repetitions;
     for (size_t i = 0; i < count; i++) {
         self->shared->attempts[i].done = false;
     }
     self->shared->busy_ns = 0;
-    g_hash_table_remove_all(self->reasons);
-    g_hash_table_remove_all(self->rows);
+    g_hash_table_remove_all(self->details);
 }
 
-bool contestant_has_answered(const contestant *self, size_t position) {
-    size_t repetitions = (size_t)self->place->source->repetitions;
+bool runner_has_answered(const runner *self, size_t position) {
+    size_t repetitions = (size_t)self->source->repetitions;
     for (size_t index = position * repetitions; index < (position + 1) * repetitions; index++) {
-        bool rows_on_their_way = problem_changes(self->place->task) &&
-                                 !g_hash_table_contains(self->rows, GSIZE_TO_POINTER(index)) &&
-                                 !g_hash_table_contains(self->reasons, GSIZE_TO_POINTER(index));
-        if (!self->shared->attempts[index].done || rows_on_their_way) {
+        const attempt *made = &self->shared->attempts[index];
+        bool done = made->done;
+        atomic_thread_fence(memory_order_acquire);
+        if (!done || (made->has_details && !runner_details(self, index))) {
             return false;
         }
     }
-    atomic_thread_fence(memory_order_acquire);
     return true;
 }
 
-static void serve(void *user, int channel) {
-    contestant *self = user;
-    pass_serve(self->place, self->algorithm, self->shared, channel);
+const row_batch *runner_details(const runner *self, size_t index) {
+    return self->shared->attempts[index].has_details
+               ? g_hash_table_lookup(self->details, GSIZE_TO_POINTER(index))
+               : NULL;
 }
 
-static gb_status start(contestant *self, gb_error *error) {
+static row_batch *new_details(runner *self, size_t index) {
+    row_batch *details = row_batch_create();
+    g_hash_table_insert(self->details, GSIZE_TO_POINTER(index), details);
+    return details;
+}
+
+static void serve(void *user, int channel) {
+    runner *self = user;
+    pass_serve(self->map, self->source->algorithms[self->algorithm].config, self->shared, channel);
+}
+
+static gb_status start(runner *self, gb_error *error) {
     self->shared->prepared = false;
     self->shared->kill_at = 0;
     madvise(self->shared, board_size(self), MADV_DOFORK);
@@ -110,7 +93,7 @@ static gb_status start(contestant *self, gb_error *error) {
 }
 
 /* False, with the process stopped, if the pass ended in a fault. */
-static bool exchange(contestant *self, const pass_request *request, fault *found) {
+static bool exchange(runner *self, const pass_request *request, fault *found) {
     g_autoptr(GByteArray) message = g_byte_array_new();
     message_send(self->guard.child.channel, request, sizeof *request);
     while (watchdog_receive(&self->guard, message, found)) {
@@ -125,28 +108,23 @@ static bool exchange(contestant *self, const pass_request *request, fault *found
             process_stop(&self->guard.child);
             return false;
         }
-        g_hash_table_insert(self->rows, GSIZE_TO_POINTER(kind),
-                            g_bytes_new(rest, message->len - sizeof kind));
+        row_batch_unpack(new_details(self, (size_t)kind), rest, message->len - sizeof kind);
     }
     return false;
 }
 
-static void blame(contestant *self, size_t index, const fault *found) {
-    self->shared->attempts[index] = (attempt){.done = true,
-                                              .answer = walk_without_path(found->outcome),
-                                              .counters = {-1, -1, -1, -1, -1, -1},
-                                              .time_ns = -1,
-                                              .instructions = -1};
-    g_hash_table_remove(self->rows, GSIZE_TO_POINTER(index));
-    g_hash_table_insert(
-        self->reasons, GSIZE_TO_POINTER(index),
-        g_strconcat(self->disqualified ? "its preparation " : "it ", found->reason, NULL));
+static void blame(runner *self, size_t index, const fault *found) {
+    self->shared->attempts[index] =
+        (attempt){.done = true, .has_details = true, .answer = answer_missing(found->outcome)};
+    g_autofree char *reason =
+        g_strconcat(self->disqualified ? "its preparation " : "it ", found->reason, NULL);
+    details_add_reason(new_details(self, index), reason);
 }
 
 /* The indices of the attempts that a request asks for and that are not done, in its order. */
-static GArray *pending_attempts(const contestant *self, const pass_request *request) {
+static GArray *pending_attempts(const runner *self, const pass_request *request) {
     GArray *pending = g_array_new(FALSE, FALSE, sizeof(size_t));
-    size_t repetitions = (size_t)self->place->source->repetitions;
+    size_t repetitions = (size_t)self->source->repetitions;
     for (int32_t repetition = request->first_repetition; repetition < request->end_repetition;
          repetition++) {
         for (size_t position = request->first; position < request->end; position++) {
@@ -159,7 +137,7 @@ static GArray *pending_attempts(const contestant *self, const pass_request *requ
     return pending;
 }
 
-static void record_fault(contestant *self, const fault *found) {
+static void record_fault(runner *self, const fault *found) {
     size_t current = self->shared->current;
     if (!self->shared->prepared) {
         self->disqualified = true;
@@ -171,7 +149,7 @@ static void record_fault(contestant *self, const fault *found) {
 
 /* One request to the process. A pass that somebody else stopped or killed says nothing about the
  * search, and is made again. */
-static gb_status try_pass(contestant *self, const pass_request *request, const GArray *pending,
+static gb_status try_pass(runner *self, const pass_request *request, const GArray *pending,
                           gb_error *error) {
     for (int retries = 0;; retries++) {
         if (!self->guard.child.id) {
@@ -187,8 +165,7 @@ static gb_status try_pass(contestant *self, const pass_request *request, const G
         self->guard.ends_after_stop = false;
         if (stopped && last_try) {
             warning("%s was suspended again and again on %s, so some of its times are too long",
-                    self->place->source->algorithms[self->algorithm].label,
-                    self->place->task->name);
+                    self->source->algorithms[self->algorithm].label, self->task->name);
         }
         if (!(stopped || found.from_outside) || last_try) {
             if (!finished) {
@@ -203,7 +180,7 @@ static gb_status try_pass(contestant *self, const pass_request *request, const G
     }
 }
 
-gb_status contestant_pass(contestant *self, pass_request *request, gb_error *error) {
+gb_status runner_pass(runner *self, pass_request *request, gb_error *error) {
     int64_t began = clock_ns();
     for (bool again = false;; again = true) {
         g_autoptr(GArray) pending = pending_attempts(self, request);
@@ -213,8 +190,7 @@ gb_status contestant_pass(contestant *self, pass_request *request, gb_error *err
         if (pending->len == 0 || self->disqualified) {
             return GB_OK;
         }
-        size_t reached =
-            g_array_index(pending, size_t, 0) / (size_t)self->place->source->repetitions;
+        size_t reached = g_array_index(pending, size_t, 0) / (size_t)self->source->repetitions;
         if (again && request->budget_ns && reached > request->first &&
             clock_ns() - began > request->budget_ns) {
             request->end = reached;

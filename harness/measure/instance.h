@@ -1,0 +1,33 @@
+/* A problem made ready for queries: its map, the grid that searches get, and the referee. */
+#ifndef HARNESS_MEASURE_INSTANCE_H
+#define HARNESS_MEASURE_INSTANCE_H
+
+#include "experiment/experiment.h"
+#include "referee/referee.h"
+
+#include <gridbench/context.h>
+
+typedef struct instance {
+    const experiment *source;
+    const problem *task;
+    gb_terrain terrain;
+    gb_grid *grid; /* its integers depend on all the experiment's algorithms */
+    referee *judge;
+    gb_context context; /* for its searches and heuristics */
+} instance;
+
+/* `letters` is NULL for the problem's own map. Otherwise it is another of that size, from GLib's
+ * allocator, which the instance takes. The other arguments outlive it. */
+gb_status instance_open(const experiment *source, const problem *task, uint8_t *letters,
+                        instance **opened, gb_error *error);
+void instance_close(instance *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(instance, instance_close)
+
+/* The truth about a query on the map as it is now, found as the experiment's `verify` says. */
+gb_status instance_settle(const instance *self, const problem_query *query, best_answer best,
+                          truth *settled, gb_error *error);
+
+/* The seed of every search and heuristic on this problem. */
+uint64_t instance_seed(const experiment *source, const problem *task);
+
+#endif

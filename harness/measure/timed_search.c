@@ -1,0 +1,161 @@
+#include "measure/timed_search.h"
+
+#include "measure/limits.h"
+#include "process/instructions.h"
+#include "process/memory.h"
+
+static const gb_point no_goal = {-1, -1};
+
+struct timed_search {
+    const instance *map;
+    const gb_config *config;
+    search_memory memory;
+    gb_planner *planner;
+    preparation prepared;
+    gb_result refused; /* stands in for an answer with no valid outcome */
+
+    bool prepares_goals;
+    gb_point goal; /* the last that was prepared */
+    int64_t goal_ns;
+};
+
+static int64_t begin_preparing(const timed_search *self) {
+    limit_begin_preparation(self->map->source);
+    return search_clock_ns(&self->memory);
+}
+
+static int64_t end_preparing(const timed_search *self, int64_t start) {
+    int64_t elapsed = search_clock_ns(&self->memory) - start;
+    deadline_clear();
+    return elapsed;
+}
+
+static bool prepares_goals(const gb_config *search) {
+    const gb_config *heuristic = gb_config_heuristic_at(search, "heuristic", 0);
+    return heuristic && ((const gb_heuristic *)gb_config_descriptor(heuristic))->prepare_goal;
+}
+
+gb_status timed_search_prepare(timed_search *self, gb_error *error) {
+    const instance *map = self->map;
+    self->goal = no_goal;
+    search_memory_init(&self->memory, (size_t)map->source->limits.memory_bytes);
+    uint64_t seed = instance_seed(map->source, map->task);
+
+    int64_t start = begin_preparing(self);
+    gb_status status = gb_planner_create_in(&map->context, self->config, map->grid,
+                                            &self->memory.allocator, seed, &self->planner, error);
+    int64_t elapsed = end_preparing(self, start);
+    if (status == GB_OK && self->prepared.prepare_ns < 0) {
+        self->prepared.prepare_ns = elapsed;
+        self->prepared.prepare_bytes = (int64_t)self->memory.allocator.live;
+    }
+    return status;
+}
+
+void timed_search_drop(timed_search *self) {
+    self->prepared = timed_search_preparation(self);
+    limit_begin_preparation(self->map->source);
+    g_clear_pointer(&self->planner, gb_planner_destroy);
+    deadline_clear();
+}
+
+gb_status timed_search_create(const instance *map, const gb_config *config, timed_search **created,
+                              gb_error *error) {
+    g_autoptr(timed_search) self = g_new(timed_search, 1);
+    *self = (timed_search){.map = map,
+                           .config = config,
+                           .prepared = PREPARATION_UNKNOWN,
+                           .prepares_goals = prepares_goals(config)};
+    TRY(timed_search_prepare(self, error));
+    *created = g_steal_pointer(&self);
+    return GB_OK;
+}
+
+void timed_search_destroy(timed_search *self) {
+    if (self) {
+        timed_search_drop(self);
+        g_free(self);
+    }
+}
+
+double timed_search_bound(const instance *map, const gb_config *config) {
+    limit_begin_preparation(map->source);
+    double bound = gb_search_bound(config, map->grid);
+    deadline_clear();
+    return bound;
+}
+
+preparation timed_search_preparation(const timed_search *self) {
+    preparation prepared = self->prepared;
+    prepared.allocated_bytes = MAX(prepared.allocated_bytes, (int64_t)self->memory.allocator.peak);
+    return prepared;
+}
+
+bool timed_search_has_grown(const timed_search *self) {
+    return (int64_t)self->memory.allocator.live > self->prepared.prepare_bytes;
+}
+
+/* A failure is left for gb_planner_find, which meets it again and reports it as the outcome. */
+static void prepare_goal(timed_search *self, gb_point goal) {
+    if (!self->prepares_goals || (goal.x == self->goal.x && goal.y == self->goal.y)) {
+        return;
+    }
+    int64_t start = begin_preparing(self);
+    gb_planner_prepare_goal(self->planner, goal);
+    self->goal_ns = end_preparing(self, start);
+    self->goal = goal;
+}
+
+static timed_result time_query(timed_search *self, gb_query query, const query_limits *limits) {
+    query.max_expansions = limits->expansions;
+    query.interrupt = limit_begin_query(limits->time_ns);
+
+    int64_t start = search_clock_ns(&self->memory);
+    instructions_toggle();
+    const gb_result *result = gb_planner_find(self->planner, &query);
+    instructions_toggle();
+    int64_t elapsed = search_clock_ns(&self->memory) - start;
+    deadline_clear();
+
+    if ((unsigned)result->outcome >= GB_CRASHED) {
+        self->refused = *result;
+        self->refused.outcome = GB_CRASHED;
+        result = &self->refused;
+    }
+    return (timed_result){.result = result,
+                          .time_ns = elapsed,
+                          .instructions = instructions_take(),
+                          .goal_ns = self->goal_ns};
+}
+
+static walk walk_in_time(const instance *map, gb_query query, const timed_result *timed,
+                         int64_t limit_ns) {
+    walk walked = referee_walk(map->judge, query.start, query.goal, timed->result, map->grid->unit);
+    bool answered = walked.outcome == GB_NO_PATH || walk_is_legal_path(&walked);
+    bool late = limit_ns && timed->time_ns > limit_applied_ns(limit_ns);
+    return late && answered ? walk_without_path(GB_TIME_LIMIT) : walked;
+}
+
+timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits) {
+    limits = limits ? limits : &self->map->source->limits;
+    prepare_goal(self, query.goal);
+    instructions_prepare();
+    int64_t allocations = self->memory.allocations;
+    timed_result timed = time_query(self, query, limits);
+
+    /* A count must not depend on which queries came before and left the search room enough. */
+    if (instructions_counted() && self->memory.allocations != allocations && !query.replan) {
+        timed = time_query(self, query, limits);
+    }
+    timed.walked = walk_in_time(self->map, query, &timed, limits->time_ns);
+    return timed;
+}
+
+gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t count,
+                              int64_t *time_ns, gb_error *error) {
+    self->goal = no_goal; /* the heuristic may be created anew */
+    int64_t start = begin_preparing(self);
+    gb_status status = gb_planner_update(self->planner, cells, count, error);
+    *time_ns = end_preparing(self, start);
+    return status;
+}

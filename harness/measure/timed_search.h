@@ -1,0 +1,58 @@
+/* A search on an instance: prepared, limited and timed in the one way that every command uses. */
+#ifndef HARNESS_MEASURE_TIMED_SEARCH_H
+#define HARNESS_MEASURE_TIMED_SEARCH_H
+
+#include "measure/instance.h"
+
+#include <gridbench/planner.h>
+
+/* A planner with a counting allocator of its own. */
+typedef struct timed_search timed_search;
+
+/* Prepares the search, with the experiment's limits and instance_seed. Both arguments outlive it.
+ * GB_NO_MEMORY at the memory limit. */
+gb_status timed_search_create(const instance *map, const gb_config *config, timed_search **created,
+                              gb_error *error);
+void timed_search_destroy(timed_search *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(timed_search, timed_search_destroy)
+
+/* Together they prepare it anew. Between them the grid may change, and nothing may be asked. */
+void timed_search_drop(timed_search *self);
+gb_status timed_search_prepare(timed_search *self, gb_error *error);
+
+/* gb_search_bound, under the limit of a preparation. */
+double timed_search_bound(const instance *map, const gb_config *config);
+
+typedef struct preparation {
+    int64_t prepare_ns;      /* of the first time, without the work for goals */
+    int64_t prepare_bytes;   /* live after it */
+    int64_t allocated_bytes; /* the allocator's peak so far */
+} preparation;
+
+#define PREPARATION_UNKNOWN ((preparation){-1, -1, -1})
+
+preparation timed_search_preparation(const timed_search *self);
+
+/* Whether it holds memory that it took for earlier queries. */
+bool timed_search_has_grown(const timed_search *self);
+
+typedef struct timed_result {
+    const gb_result *result; /* lasts until the search's next call */
+    walk walked;             /* by the referee; a late answer is a time limit unless it is faulty */
+    int64_t time_ns;         /* the search and path extraction; it means nothing under Callgrind */
+    int64_t instructions;    /* the same; -1 unless they are being counted */
+
+    /* What the heuristic's work for this goal took, whether it was done now or for the query
+     * before. */
+    int64_t goal_ns;
+} timed_result;
+
+/* Times one query. The caller fills in the ends, `replan` and `trace`. `limits` is what this query
+ * may use in time and expansions, or NULL for the experiment's. */
+timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits);
+
+/* Times gb_planner_update, which cannot be interrupted and so has the limit of a preparation. */
+gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t count,
+                              int64_t *time_ns, gb_error *error);
+
+#endif

@@ -1,0 +1,101 @@
+#include "trial/answer.h"
+
+#include "problems/queries.h"
+
+#include <math.h>
+#include <string.h>
+
+trial_answer answer_missing(gb_outcome outcome) {
+    return (trial_answer){.walked = walk_without_path(outcome),
+                          .counters = gb_counters_unknown(),
+                          .time_ns = -1,
+                          .instructions = -1};
+}
+
+static void add_failure(row_batch *rows, row_key key, const char *reason) {
+    failure_row row = {.key = key};
+    g_autofree char *valid = g_utf8_make_valid(reason, -1);
+    g_strlcpy(row.reason, valid, sizeof row.reason);
+    const char *whole_end = NULL;
+    g_utf8_validate(row.reason, -1, &whole_end);
+    memset(row.reason + (whole_end - row.reason), 0, strlen(whole_end));
+    row_batch_add(rows, ROWS_FAILURES, &row);
+}
+
+void details_add_reason(row_batch *details, const char *reason) {
+    add_failure(details, (row_key){0}, reason);
+}
+
+static void add_details(const row_batch *details, row_key key, row_batch *rows) {
+    for (row_kind kind = 0; details && kind < ROW_KIND_COUNT; kind++) {
+        GArray *target = rows->rows[kind];
+        guint first = target->len;
+        g_array_append_vals(target, details->rows[kind]->data, details->rows[kind]->len);
+        for (guint i = first; i < target->len; i++) {
+            memcpy(target->data + i * row_size(kind), &key, sizeof key);
+        }
+    }
+}
+
+static void add_smoothing(const smoothed_path *figures, row_key key, row_batch *rows) {
+    const curve_verdict *curve = &figures->verdict;
+    smoothing_row row = {.key = key,
+                         .waypoints = figures->waypoints,
+                         .check = curve->valid ? CHECK_OK : CHECK_INVALID_PATH,
+                         .length_before = curve->before.length,
+                         .length_after = curve->after.length,
+                         .turning_before = curve->before.turning,
+                         .turning_after = curve->after.turning,
+                         .clearance_before = curve->before.clearance,
+                         .clearance_after = curve->after.clearance,
+                         .time_ns = figures->time_ns};
+    row_batch_add(rows, ROWS_SMOOTHINGS, &row);
+}
+
+static run_row make_run_row(const trial_answer *answer, const answered_query *asked,
+                            const truth *settled) {
+    const problem_query *query = asked->query;
+    run_row row = run_row_blank(asked->key);
+    row.start = query->start;
+    row.goal = query->goal;
+    row.bucket = query->bucket;
+    if (row.bucket < 0 && isfinite(settled->optimum)) {
+        row.bucket = (int32_t)MIN(settled->optimum / BUCKET_WIDTH, INT32_MAX);
+    }
+    row.status = (uint8_t)answer->walked.outcome;
+    row.cost = answer->walked.cost;
+    row.length = answer->walked.length;
+    row.steps = answer->walked.steps;
+    row.counters = answer->counters;
+    row.time_ns = answer->time_ns;
+    row.instructions = answer->instructions;
+    if (answer->is_journey) {
+        row.check = (uint8_t)answer->journey_verdict; /* no one optimum holds for its whole way */
+    } else {
+        row.check = (uint8_t)referee_check(&answer->walked, asked->bound, settled);
+        row.optimal_cost = isfinite(settled->optimum) ? settled->optimum : NAN;
+        run_row_set_published(&row, query->published_text);
+    }
+    return row;
+}
+
+run_row answer_add_rows(const trial_answer *answer, const row_batch *details,
+                        const answered_query *asked, row_batch *rows) {
+    const truth *settled = answer->is_settled ? &answer->settled : &asked->settled;
+    run_row row = make_run_row(answer, asked, settled);
+    add_details(details, row.key, rows);
+    bool explained = details && details->rows[ROWS_FAILURES]->len > 0;
+    if (!explained && check_is_finding(row.check)) {
+        g_autofree char *reason = referee_explain(&answer->walked, asked->bound, settled);
+        add_failure(rows, row.key, reason);
+    }
+    if (answer->smoothed.waypoints > 0) {
+        add_smoothing(&answer->smoothed, row.key, rows);
+        if (!answer->smoothed.verdict.valid && !run_row_is_finding(&row)) {
+            row.check = CHECK_INVALID_PATH;
+            add_failure(rows, row.key, "its smoothed curve touches an obstacle");
+        }
+    }
+    row_batch_add(rows, ROWS_RUNS, &row);
+    return row;
+}

@@ -1,0 +1,45 @@
+/* What a trial says to one query, and the rows that are made of it. */
+#ifndef HARNESS_TRIAL_ANSWER_H
+#define HARNESS_TRIAL_ANSWER_H
+
+#include "measure/smoothing.h"
+#include "store/rows.h"
+
+/* It holds no pointers, and may lie in shared memory. What has no fixed size goes beside it in a
+ * row_batch of *details*, whose keys are filled in later: a journey's plans, or a fault's reason.
+ */
+typedef struct trial_answer {
+    walk walked; /* of a journey: the last plan's outcome, and the way that the agent went */
+    gb_counters counters;
+    int64_t time_ns, instructions;
+    int64_t goal_ns; /* as in a timed_result */
+    smoothed_path smoothed;
+
+    /* A map that changes is the trial's own, so the trial finds the truth. On any other, the caller
+     * does that once for all algorithms, with instance_settle. */
+    bool is_settled;
+    truth settled;
+
+    bool is_journey; /* `settled` is then of its first plan */
+    check journey_verdict;
+} trial_answer;
+
+/* An answer that never came, as after a crash. */
+trial_answer answer_missing(gb_outcome outcome);
+
+/* Adds the reason of a fault to an answer's details. A long one is cut. */
+void details_add_reason(row_batch *details, const char *reason);
+
+typedef struct answered_query {
+    row_key key;
+    const problem_query *query;
+    double bound;  /* gb_search_bound */
+    truth settled; /* for an answer that has none of its own */
+} answered_query;
+
+/* The one place where an answer becomes rows: it is judged, and `rows` gets its run_row, its
+ * details, its smoothing and the reason of a finding. `details` may be NULL. */
+run_row answer_add_rows(const trial_answer *answer, const row_batch *details,
+                        const answered_query *asked, row_batch *rows);
+
+#endif

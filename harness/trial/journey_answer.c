@@ -1,0 +1,74 @@
+#include "trial/journey_answer.h"
+
+#include <math.h>
+
+static replan_row row_of_plan(size_t index, const plan *made) {
+    double optimum = made->judged.settled.optimum;
+    return (replan_row){.replan = (int32_t)index,
+                        .step = (int32_t)made->made_at.step,
+                        .position = made->made_at.position,
+                        .changed_cells = (int32_t)made->told.cells,
+                        .status = (uint16_t)made->judged.answer.outcome,
+                        .check = (uint16_t)made->judged.verdict,
+                        .cost = made->judged.answer.cost,
+                        .optimal_cost = isfinite(optimum) ? optimum : NAN,
+                        .expanded = made->counters.expanded,
+                        .generated = made->counters.generated,
+                        .time_ns = made->time_ns,
+                        .update_ns = made->told.time_ns};
+}
+
+static journey_row row_of_journey(const journey_log *log) {
+    const plan *first = journey_plan(log, 0);
+    journey_row row = {.arrived = log->arrived,
+                       .replans = (int32_t)log->plans->len - 1,
+                       .steps = log->end.moves,
+                       .waits = log->end.step - log->end.moves,
+                       .distance = log->end.distance,
+                       .cost = log->end.cost,
+                       .expanded = log->expanded,
+                       .time_ns = log->time_ns,
+                       .replan_expanded = log->expanded - MAX(first->counters.expanded, 0),
+                       .replan_time_ns = log->time_ns - first->time_ns};
+    for (guint i = 1; i < log->plans->len; i++) {
+        row.slowest_replan_ns = MAX(row.slowest_replan_ns, journey_plan(log, i)->time_ns);
+        row.changed_cells += journey_plan(log, i)->told.cells;
+    }
+    return row;
+}
+
+/* Work adds up over the plans, and space is that of the largest. */
+static void add_counters(gb_counters *total, const gb_counters *more) {
+    total->expanded = counter_sum(total->expanded, more->expanded);
+    total->generated = counter_sum(total->generated, more->generated);
+    total->reopened = counter_sum(total->reopened, more->reopened);
+    total->scanned = counter_sum(total->scanned, more->scanned);
+    total->peak_open = MAX(total->peak_open, more->peak_open);
+    total->memory_bytes = MAX(total->memory_bytes, more->memory_bytes);
+}
+
+trial_answer journey_answer(const journey_log *log, row_batch *details) {
+    trial_answer answer = answer_missing(journey_last_plan(log)->judged.answer.outcome);
+    answer.time_ns = log->time_ns;
+    answer.instructions = log->instructions;
+    answer.goal_ns = log->goal_ns;
+    answer.is_settled = answer.is_journey = true;
+    answer.settled = journey_plan(log, 0)->judged.settled;
+    answer.journey_verdict = log->verdict;
+    if (log->arrived) {
+        answer.walked.cost = log->end.cost;
+        answer.walked.length = log->end.distance;
+        answer.walked.steps = log->end.moves;
+    }
+    for (guint i = 0; i < log->plans->len; i++) {
+        replan_row replan = row_of_plan(i, journey_plan(log, i));
+        row_batch_add(details, ROWS_REPLANS, &replan);
+        add_counters(&answer.counters, &journey_plan(log, i)->counters);
+    }
+    journey_row whole = row_of_journey(log);
+    row_batch_add(details, ROWS_JOURNEYS, &whole);
+    if (log->reason) {
+        details_add_reason(details, log->reason);
+    }
+    return answer;
+}
