@@ -1,5 +1,6 @@
 harness_sources += files(
   'bootstrap.c',
+  'bounds.c',
   'claim_fields.c',
   'claims.c',
   'claims_check.c',

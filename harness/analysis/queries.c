@@ -24,8 +24,7 @@ struct query_cursor {
     source sources[ROW_KIND_COUNT];
     size_t slot_count;
     query_record record;
-    double *repetitions; /* by metric of one source, then by repetition */
-    size_t capacity;     /* in repetitions */
+    GArray *scratch; /* double */
 };
 
 static void advance(source *from) {
@@ -46,6 +45,7 @@ query_cursor *query_cursor_create(const results *file) {
     self->file = file;
     self->algorithm_count = (int32_t)results_catalog(file)->algorithms->len;
     self->record.problem = -1;
+    self->scratch = g_array_new(FALSE, FALSE, sizeof(double));
     self->record.answers = g_new0(query_answer, self->algorithm_count);
     open_source(self, ROWS_RUNS);
     return self;
@@ -66,6 +66,8 @@ size_t query_cursor_want(query_cursor *self, const metric_info *metric) {
         query_answer *answer = &self->record.answers[algorithm];
         answer->values = g_renew(double, answer->values, self->slot_count);
         answer->values[slot] = NAN;
+        answer->calls = g_renew(GArray *, answer->calls, self->slot_count);
+        answer->calls[slot] = g_array_new(FALSE, FALSE, sizeof(double));
     }
     return slot;
 }
@@ -79,10 +81,15 @@ void query_cursor_destroy(query_cursor *self) {
         g_free(self->sources[kind].metrics);
     }
     for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
-        g_free(self->record.answers[algorithm].values);
+        const query_answer *answer = &self->record.answers[algorithm];
+        for (size_t slot = 0; slot < self->slot_count; slot++) {
+            g_array_unref(answer->calls[slot]);
+        }
+        g_free(answer->calls);
+        g_free(answer->values);
     }
     g_free(self->record.answers);
-    g_free(self->repetitions);
+    g_array_unref(self->scratch);
     g_free(self);
 }
 
@@ -108,34 +115,44 @@ static answer_kind answer_of(const run_row *row) {
                                                                 : by_status[row->status];
 }
 
-static void keep_repetition(query_cursor *self, const source *from, size_t repetition) {
-    if (repetition == self->capacity) {
-        size_t capacity = 2 * self->capacity + 1;
-        double *grown = g_new(double, self->slot_count *capacity);
-        for (size_t i = 0; repetition > 0 && i < from->metric_count; i++) {
-            memcpy(grown + i * capacity, self->repetitions + i * self->capacity,
-                   repetition * sizeof(double));
-        }
-        g_free(self->repetitions);
-        self->repetitions = grown;
-        self->capacity = capacity;
-    }
+static void forget_calls(query_answer *answer, const source *from) {
     for (size_t i = 0; i < from->metric_count; i++) {
-        self->repetitions[i * self->capacity + repetition] =
-            metric_read(&from->metrics[i].reader, from->row);
+        g_array_set_size(answer->calls[from->metrics[i].slot], 0);
+        answer->values[from->metrics[i].slot] = NAN;
     }
 }
 
-static double median_of_known(double *values, size_t count) {
+static void keep_call(query_answer *answer, const source *from) {
+    for (size_t i = 0; i < from->metric_count; i++) {
+        double value = metric_read(&from->metrics[i].reader, from->row);
+        g_array_append_val(answer->calls[from->metrics[i].slot], value);
+    }
+}
+
+double calls_fold(const metric_info *metric, double *calls, size_t count) {
     size_t known = 0;
+    double sum = 0;
     bool all_equal = true;
     for (size_t i = 0; i < count; i++) {
-        if (!isnan(values[i])) {
-            values[known++] = values[i];
-            all_equal = all_equal && values[i] == values[0];
+        if (!isnan(calls[i])) {
+            sum += calls[i];
+            calls[known++] = calls[i];
+            all_equal = all_equal && calls[i] == calls[0];
         }
     }
-    return known > 0 && all_equal ? values[0] : statistics_quantile(values, known, 0.5);
+    if (all_equal) {
+        return known > 0 ? calls[0] : NAN;
+    }
+    return metric_is(metric, "instructions") ? sum / (double)known
+                                             : statistics_quantile(calls, known, 0.5);
+}
+
+static double fold_copy(query_cursor *self, const metric_info *metric, const GArray *calls) {
+    if (calls->len <= 1) {
+        return calls->len == 1 ? g_array_index(calls, double, 0) : NAN;
+    }
+    g_array_append_vals(g_array_set_size(self->scratch, 0), calls->data, calls->len);
+    return calls_fold(metric, (double *)(void *)self->scratch->data, calls->len);
 }
 
 /* Where a row stands against the current query and one algorithm. */
@@ -160,11 +177,11 @@ static void note_run(query_record *record, query_answer *answer, const run_row *
 static void read_answer(query_cursor *self, row_kind kind, int32_t algorithm) {
     source *from = &self->sources[kind];
     query_answer *answer = &self->record.answers[algorithm];
-    size_t count = 0;
+    forget_calls(answer, from);
     for (int order; from->row && (order = compare_row(self, from->row, algorithm)) <= 0;
          advance(from)) {
         if (order == 0) {
-            keep_repetition(self, from, count++);
+            keep_call(answer, from);
         }
         if (order == 0 && kind == ROWS_RUNS) {
             note_run(&self->record, answer, from->row);
@@ -172,23 +189,27 @@ static void read_answer(query_cursor *self, row_kind kind, int32_t algorithm) {
     }
     for (size_t i = 0; i < from->metric_count; i++) {
         const metric_info *metric = from->metrics[i].reader.metric;
-        bool counts = count > 0 && (answer->kind == ANSWER_SOLVED || metric->without_path);
-        answer->values[from->metrics[i].slot] =
-            counts ? median_of_known(self->repetitions + i * self->capacity, count) : NAN;
+        size_t slot = from->metrics[i].slot;
+        if (answer->kind == ANSWER_SOLVED || metric->without_path) {
+            answer->values[slot] = fold_copy(self, metric, answer->calls[slot]);
+        }
     }
 }
 
 static void read_preparations(query_cursor *self, int32_t problem) {
     source *from = &self->sources[ROWS_PREPARATIONS];
-    for (size_t i = 0; i < from->metric_count; i++) {
-        for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
-            self->record.answers[algorithm].values[from->metrics[i].slot] = NAN;
-        }
+    for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
+        forget_calls(&self->record.answers[algorithm], from);
     }
     for (const preparation_row *row; (row = from->row) && row->problem <= problem; advance(from)) {
-        for (size_t i = 0; row->problem == problem && i < from->metric_count; i++) {
-            self->record.answers[row->algorithm].values[from->metrics[i].slot] =
-                metric_read(&from->metrics[i].reader, from->row);
+        if (row->problem != problem) {
+            continue;
+        }
+        query_answer *answer = &self->record.answers[row->algorithm];
+        keep_call(answer, from);
+        for (size_t i = 0; i < from->metric_count; i++) {
+            size_t slot = from->metrics[i].slot;
+            answer->values[slot] = g_array_index(answer->calls[slot], double, 0);
         }
     }
 }

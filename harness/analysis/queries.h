@@ -1,5 +1,5 @@
 /* A results file read query by query, in little memory, with the repetitions folded: they are not
- * independent samples, so a query's value is their median. */
+ * independent samples, so a query has one value; see calls_fold. */
 #ifndef HARNESS_ANALYSIS_QUERIES_H
 #define HARNESS_ANALYSIS_QUERIES_H
 
@@ -30,6 +30,9 @@ typedef struct query_answer {
     /* By the slots of query_cursor_want. NaN where the search gave none, and for a query that was
      * not solved; but `arrived` and the preparation's metrics do not depend on a path. */
     double *values;
+
+    /* By the same slots: the double of each stored repetition, solved or not. */
+    GArray **calls;
 } query_answer;
 
 typedef struct query_record {
@@ -38,6 +41,10 @@ typedef struct query_record {
     bool has_path;         /* some algorithm solved it */
     query_answer *answers; /* by algorithm */
 } query_record;
+
+/* A query's value: the median of its calls, which drops the noise of a clock, but their mean for
+ * instructions, which have none. Reorders `calls`, and leaves out NaN. */
+double calls_fold(const metric_info *metric, double *calls, size_t count);
 
 typedef struct query_cursor query_cursor;
 

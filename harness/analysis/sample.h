@@ -40,6 +40,7 @@ typedef struct sample {
 
     unit_sum total;
     size_t left_out;
+    size_t further_calls;   /* of total.count, those that are not a query's first */
     double least, greatest; /* of the single queries */
     double squares;         /* of their distances from their mean */
     uint16_t first_map;

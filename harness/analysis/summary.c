@@ -9,7 +9,8 @@
 /* One algorithm's running totals in one group. */
 typedef struct tally {
     summary_row row;
-    sample *samples; /* by measure */
+    sample *samples;        /* by measure */
+    bounded_sample *bounds; /* likewise, or NULL */
 } tally;
 
 typedef struct query_group {
@@ -25,7 +26,7 @@ typedef struct summary_state {
     measure *measures;
     size_t measure_count;
     size_t *slots, optimal_slot; /* of the cursor, by measure */
-    bool has_intervals;
+    bool has_intervals, with_bounds;
     int32_t *algorithms; /* those that are taken in */
     size_t algorithm_count;
     GArray *groups; /* of query_group */
@@ -54,6 +55,7 @@ gb_status summary_create(const catalog *contents, const summary_request *request
         .measure_count = request->measure_count,
         .slots = g_new(size_t, request->measure_count),
         .has_intervals = has_intervals,
+        .with_bounds = request->with_bounds,
         .algorithms = g_new(int32_t, contents->algorithms->len),
         .groups = g_array_new(false, false, sizeof(query_group))};
     for (int32_t algorithm = 0; algorithm < (int32_t)contents->algorithms->len; algorithm++) {
@@ -76,14 +78,20 @@ static void add_group(summary_state *state) {
                          .tallies = g_new0(tally, state->algorithm_count)};
     for (size_t i = 0; i < state->algorithm_count; i++) {
         sample *samples = g_new0(sample, state->measure_count);
+        bounded_sample *bounds =
+            g_new(bounded_sample, state->with_bounds ? state->measure_count : 0);
         for (size_t m = 0; m < state->measure_count; m++) {
             const measure *each = &state->measures[m];
             samples[m] = (sample){.wanted = each->statistic,
                                   .with_interval = each->interval,
                                   .is_share = each->kind == MEASURE_VALUE && each->metric->is_share,
                                   .is_paired = each->kind != MEASURE_VALUE};
+            if (bounds) {
+                bounds[m] = (bounded_sample){.least = samples[m], .most = samples[m]};
+            }
         }
-        group.tallies[i] = (tally){.row.algorithm = state->algorithms[i], .samples = samples};
+        group.tallies[i] =
+            (tally){.row.algorithm = state->algorithms[i], .samples = samples, .bounds = bounds};
     }
     g_array_append_val(state->groups, group);
 }
@@ -92,7 +100,11 @@ static void clear_group(const summary_state *state, query_group *group) {
     for (size_t i = 0; i < state->algorithm_count; i++) {
         for (size_t m = 0; m < state->measure_count; m++) {
             sample_clear(&group->tallies[i].samples[m]);
+            if (state->with_bounds) {
+                bounded_sample_clear(&group->tallies[i].bounds[m]);
+            }
         }
+        g_free(group->tallies[i].bounds);
         g_free(group->tallies[i].samples);
     }
     g_free(group->tallies);
@@ -116,6 +128,16 @@ static bool is_answered(const query_record *query, int32_t algorithm) {
     return kind == ANSWER_SOLVED || (answer_denies_path(kind) && !query->has_path);
 }
 
+static void add_calls(sample *values, sample_origin origin, const GArray *calls) {
+    size_t known = 0;
+    for (guint i = 0; i < calls->len; i++) {
+        if (!isnan(g_array_index(calls, double, i))) {
+            sample_add(values, origin, g_array_index(calls, double, i), 1);
+            values->further_calls += known++ > 0;
+        }
+    }
+}
+
 static void add_answer(const summary *self, tally *totals, const query_record *query,
                        sample_origin origin, bool starts_problem) {
     const query_answer *answer = &query->answers[totals->row.algorithm];
@@ -129,7 +151,19 @@ static void add_answer(const summary *self, tally *totals, const query_record *q
         const measure *wanted = &self->state->measures[m];
         size_t slot = self->state->slots[m];
         double own = answer->values[slot];
-        if (isnan(own) || (!starts_problem && wanted->metric->source == ROWS_PREPARATIONS)) {
+        if (!starts_problem && wanted->metric->source == ROWS_PREPARATIONS) {
+            continue;
+        }
+        if (totals->bounds) {
+            bounded_query part = {self->contents,        query,          wanted, slot,
+                                  totals->row.algorithm, self->baseline, origin};
+            bounded_sample_add(&totals->bounds[m], &part);
+        }
+        if (isnan(own)) {
+            continue;
+        }
+        if (measure_sees_every_call(wanted)) {
+            add_calls(&totals->samples[m], origin, answer->calls[slot]);
             continue;
         }
         double other =
@@ -168,10 +202,18 @@ static void add_query(summary *self, const query_record *query) {
     }
 }
 
-static measurement finish_sample(const summary *self, const sample *values) {
+static measurement finish_sample(const summary *self, const tally *totals, size_t m) {
+    const sample *values = &totals->samples[m];
     /* One seed for all, so that a figure has the same interval in every table that shows it. */
-    estimate found = sample_estimate(values, gb_seed_derive(self->contents->seed, "bootstrap", 0));
-    return (measurement){found, values->total.count, values->left_out, sample_unit_count(values)};
+    uint64_t seed = gb_seed_derive(self->contents->seed, "bootstrap", 0);
+    measurement found = {.estimate = sample_estimate(values, seed),
+                         .count = values->total.count - values->further_calls,
+                         .left_out = values->left_out,
+                         .units = sample_unit_count(values)};
+    if (totals->bounds) {
+        found.bounds = bounded_sample_finish(&totals->bounds[m], seed);
+    }
+    return found;
 }
 
 static summary_row finish_row(const summary *self, int32_t place, const tally *totals) {
@@ -183,7 +225,7 @@ static summary_row finish_row(const summary *self, int32_t place, const tally *t
     row.variants = g_hash_table_size(group->variants);
     row.measurements = g_new(measurement, state->measure_count);
     for (size_t m = 0; m < state->measure_count; m++) {
-        row.measurements[m] = finish_sample(self, &totals->samples[m]);
+        row.measurements[m] = finish_sample(self, totals, m);
     }
     return row;
 }

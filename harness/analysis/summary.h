@@ -3,6 +3,7 @@
 #ifndef HARNESS_ANALYSIS_SUMMARY_H
 #define HARNESS_ANALYSIS_SUMMARY_H
 
+#include "analysis/bounds.h"
 #include "analysis/queries.h"
 #include "analysis/statistics.h"
 #include "experiment/keys.h"
@@ -20,13 +21,16 @@ typedef struct summary_request {
 
     const condition *where;
     size_t where_count;
+
+    bool with_bounds;
 } summary_request;
 
 typedef struct measurement {
     estimate estimate;
-    size_t count;    /* of the queries behind it */
-    size_t left_out; /* queries without a ratio, or without a logarithm for a geometric mean */
-    size_t units;    /* the maps, or with one map the queries, that an interval resamples */
+    size_t count;         /* of the queries behind it */
+    size_t left_out;      /* queries without a ratio, or without a logarithm for a geometric mean */
+    size_t units;         /* the maps, or with one map the queries, that an interval resamples */
+    figure_bounds bounds; /* if they were asked for */
 } measurement;
 
 typedef struct summary_row {

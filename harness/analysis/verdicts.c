@@ -6,6 +6,9 @@
 
 const char *const claim_outcome_names[CLAIM_OUTCOME_COUNT] = {"holds", "fails", "undecided"};
 const char too_few_samples[] = "too few samples";
+const char queries_cut_short[] = "queries met a limit";
+const char values_lacking[] = "values are lacking";
+const char partial_results[] = "partial results";
 
 /* Sums of equal costs differ by this share, so nearer values count as equal. */
 static const double rounding = 1e-12;
@@ -22,16 +25,16 @@ gb_status claim_summary_create(const catalog *contents, const claim *judged, sum
                                .algorithms = (const char *[]){judged->algorithm, NULL},
                                .by = judged->scope.by,
                                .where = judged->scope.where,
-                               .where_count = judged->scope.where_count};
+                               .where_count = judged->scope.where_count,
+                               .with_bounds = true};
     return summary_create(contents, &request, result, error);
 }
 
 /* What the truth may be. Some of that is known from however few queries: more of them could not
  * lower a maximum, raise a minimum, or undo a counterexample to "always" or "never". */
-static estimate possible_values(const claim *judged, const measurement *measured) {
-    estimate possible = measured->estimate;
+static estimate possible_values(const claim *judged, estimate possible, size_t units) {
     statistic_kind kind = judged->statistic.kind;
-    bool has_enough = measured->units >= LEAST_UNITS;
+    bool has_enough = units >= LEAST_UNITS;
     bool is_extreme = statistic_is_extreme(judged->statistic);
     if (isnan(possible.low)) {
         possible.low =
@@ -44,6 +47,37 @@ static estimate possible_values(const claim *judged, const measurement *measured
         possible.low = fmax(possible.low, possible.value > 0 ? rounding : 0);
     }
     return possible;
+}
+
+/* The rest of a partial file could change anything that more queries can. */
+static estimate possible_in_file(const claim *judged, const catalog *contents, estimate found,
+                                 size_t units) {
+    return catalog_lacks_rows(contents)
+               ? possible_values(judged, (estimate){found.value, NAN, NAN}, 0)
+               : possible_values(judged, found, units);
+}
+
+/* Likewise, whatever the values in the gaps of the evidence are. NULL if it has none. */
+static const char *bound_values(const claim *judged, const catalog *contents,
+                                const summary_row *row, estimate *possible) {
+    const measurement *measured = row->measurements;
+    const figure_bounds *bounds = &measured->bounds;
+    const char *gap = catalog_lacks_rows(contents) ? partial_results : NULL;
+    *possible = possible_in_file(judged, contents, measured->estimate, measured->units);
+    if (evidence_has_gaps(bounds->gaps)) {
+        possible->low =
+            fmax(possible_in_file(judged, contents, bounds->least, bounds->units).low, 0);
+        possible->high =
+            fmin(possible_in_file(judged, contents, bounds->most, bounds->units).high, INFINITY);
+        gap = gap ? gap : bounds->gaps.cut > 0 ? queries_cut_short : values_lacking;
+    }
+    bool is_own_cut = summary_row_is_incomplete(row);
+    if (metric_covers_queries(judged->metric) && (is_own_cut || row->baseline_is_incomplete)) {
+        possible->low = row->baseline_is_incomplete ? 0 : possible->low;
+        possible->high = is_own_cut ? INFINITY : possible->high;
+        gap = gap ? gap : queries_cut_short;
+    }
+    return gap;
 }
 
 static bool reaches(double value, double bound, bool strictly) {
@@ -67,17 +101,18 @@ static bool lacks_exception(const claim *judged, const measurement *measured) {
     return value == 0 && (range->maximum == 0 || (range->above && range->minimum == 0));
 }
 
-claim_verdict claim_judge(const claim *judged, const measurement *measured) {
+claim_verdict claim_judge(const claim *judged, const catalog *contents, const summary_row *row) {
+    const measurement *measured = row->measurements;
     const claimed_range *range = &judged->range;
-    if (isnan(measured->estimate.value)) {
+    if (isnan(measured->estimate.value) && measured->bounds.gaps.cut == 0) {
         return (claim_verdict){CLAIM_UNDECIDED, "nothing was measured"};
     }
     if (claim_quantity(judged) == QUANTITY_TIME && !isnan(range->value)) {
         return (claim_verdict){CLAIM_UNDECIDED, "times are judged as ratios"};
     }
-    estimate possible = possible_values(judged, measured);
-    const char *reason = NULL;
-    if (lacks_exception(judged, measured)) {
+    estimate possible;
+    const char *reason = bound_values(judged, contents, row, &possible);
+    if (!reason && lacks_exception(judged, measured)) {
         possible.low = possible.high = possible.value;
         reason = "no exception";
     }
@@ -89,5 +124,6 @@ claim_verdict claim_judge(const claim *judged, const measurement *measured) {
         reaches(-possible.high, -range->maximum, range->below)) {
         return (claim_verdict){CLAIM_HOLDS, reason};
     }
-    return (claim_verdict){CLAIM_UNDECIDED, isnan(measured->estimate.low) ? too_few_samples : NULL};
+    bool lacks_samples = !reason && isnan(measured->estimate.low);
+    return (claim_verdict){CLAIM_UNDECIDED, lacks_samples ? too_few_samples : reason};
 }

@@ -14,14 +14,15 @@ typedef struct claim_verdict {
     const char *reason; /* where the interval does not explain the outcome; else NULL */
 } claim_verdict;
 
-/* One of the reasons. */
-extern const char too_few_samples[];
+/* Some of the reasons. */
+extern const char too_few_samples[], queries_cut_short[], values_lacking[], partial_results[];
 
 /* A summary, not yet filled, with one measure and a row for each of the claim's groups. */
 gb_status claim_summary_create(const catalog *contents, const claim *judged, summary **result,
                                gb_error *error);
 
-/* It holds if the whole interval lies in the claimed range, and fails if none of it does. */
-claim_verdict claim_judge(const claim *judged, const measurement *measured);
+/* It holds if the whole interval lies in the claimed range, and fails if none of it does. Where
+ * evidence is lacking, that must be so whatever it would have been. */
+claim_verdict claim_judge(const claim *judged, const catalog *contents, const summary_row *row);
 
 #endif

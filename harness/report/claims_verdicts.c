@@ -34,14 +34,26 @@ static void add_lines(GArray *lines, const claim *judged, const summary *source)
     for (size_t i = 0; i < MAX(source->row_count, 1); i++) {
         const summary_row *row = source->row_count > 0 ? &source->rows[i] : &no_queries;
         verdict_line line = {judged, row, group_text(source, row),
-                             claim_judge(judged, row->measurements)};
+                             claim_judge(judged, source->contents, row)};
         line.verdict.reason = row == &no_queries ? "no query matches" : line.verdict.reason;
         g_array_append_val(lines, line);
     }
 }
 
 static bool is_incomplete(const verdict_line *line) {
-    return summary_row_is_incomplete(line->row) || line->row->baseline_is_incomplete;
+    return summary_row_is_incomplete(line->row) || line->row->baseline_is_incomplete ||
+           line->row->measurements->bounds.gaps.lacking > 0;
+}
+
+static bool counts_problems(const verdict_line *line) {
+    return line->judged->metric->source == ROWS_PREPARATIONS;
+}
+
+static const char *counted_name(const verdict_line *line, size_t count) {
+    if (counts_problems(line)) {
+        return count == 1 ? "problem" : "problems";
+    }
+    return count == 1 ? "query" : "queries";
 }
 
 static void add_range(table *out, quantity kind, const claimed_range *range) {
@@ -82,7 +94,7 @@ static void add_line_for_people(table *out, const verdict_line *line, verdict_co
     }
     table_add_text(out, line->verdict.reason ? line->verdict.reason : interval);
     if (shown.counts) {
-        table_add_integer(out, (int64_t)measured->count);
+        table_add_printf(out, "%zu %s", measured->count, counted_name(line, measured->count));
     }
 }
 
@@ -96,7 +108,7 @@ static void add_columns_for_people(table *out, verdict_columns shown) {
     table_add_column(out, (table_column){.key = "Measured", .figures = true});
     table_add_column(out, (table_column){.key = "95% interval", .figures = true});
     if (shown.counts) {
-        table_add_column(out, (table_column){.key = "Queries"});
+        table_add_column(out, (table_column){.key = "Measured on", .figures = true});
     }
 }
 
@@ -110,7 +122,8 @@ static void fill_for_people(table *out, const GArray *lines) {
     bool has_mean = false;
     for (const verdict_line *line = first; line < end; line++) {
         shown.groups |= line->group[0] != '\0';
-        shown.counts |= line->row->measurements->count != count;
+        shown.counts |= line->row->measurements->count != count ||
+                        counts_problems(line) != counts_problems(first);
         has_incomplete |= is_incomplete(line);
         lacks_samples |= line->verdict.reason == too_few_samples;
         has_mean |=
@@ -125,15 +138,18 @@ static void fill_for_people(table *out, const GArray *lines) {
         add_line_for_people(out, line, shown);
     }
     if (!shown.counts) {
-        table_add_note(out, "Judged on %zu %s.", count, count == 1 ? "query" : "queries");
+        table_add_note(out, "Judged on %zu %s.", count, counted_name(first, count));
     }
     if (has_mean) {
         table_add_note(
             out, "Where no statistic is named, a claim is about the mean, not about every query.");
     }
     if (has_incomplete) {
-        table_add_note(out, INCOMPLETE_MARK " Some queries were not answered. The claim is judged "
-                                            "on those that its algorithms solved.");
+        table_add_note(out,
+                       INCOMPLETE_MARK " Some queries were not answered or lack the value, and the "
+                                       "measured figure leaves them out. The verdict does not: "
+                                       "one that met a limit is a lower bound, and any other "
+                                       "could be anything.");
     }
     if (lacks_samples) {
         table_add_note(out,
@@ -144,9 +160,10 @@ static void fill_for_people(table *out, const GArray *lines) {
 }
 
 static void fill_for_programs(table *out, const GArray *lines) {
-    static const char *const keys[] = {
-        "verdict", "claim",   "group",    "metric",  "statistic", "algorithm",  "divided_by",
-        "minimum", "maximum", "measured", "queries", "units",     "incomplete", "reason"};
+    static const char *const keys[] = {"verdict",    "claim",     "group",      "metric",
+                                       "statistic",  "algorithm", "divided_by", "minimum",
+                                       "maximum",    "measured",  "queries",    "units",
+                                       "incomplete", "reason",    "counted"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         table_add_column(out, (table_column){.key = keys[i]});
     }
@@ -169,6 +186,7 @@ static void fill_for_programs(table *out, const GArray *lines) {
         table_add_integer(out, (int64_t)measured->units);
         table_add_integer(out, is_incomplete(line));
         table_add_text(out, line->verdict.reason);
+        table_add_text(out, counted_name(line, 0));
     }
 }
 

@@ -91,6 +91,76 @@ Test(claims, each_uses_the_queries_that_its_own_algorithms_solved) {
     assert_cell(rows, "measured", 1, "2");
 }
 
+/* `c` met its limit after 100 expansions, so its mean is at least that of `a`: 150. */
+Test(claims, a_query_that_met_a_limit_is_a_lower_bound) {
+    write_maps(11);
+    assert_cell(one_claim("metric: expanded, algorithm: c, below: 1000"), "reason", 0,
+                "queries met a limit");
+    assert_verdict("undecided", "metric: expanded, algorithm: c, below: 1000");
+    assert_verdict("undecided", "metric: expanded, statistic: max, algorithm: c, below: 1000");
+    assert_verdict("undecided", "metric: expanded, statistic: geomean, algorithm: c, below: 1000");
+    assert_verdict("undecided", "metric: optimal, algorithm: c, at_least: 100%");
+    assert_verdict("fails", "metric: expanded, algorithm: c, below: 110");
+    assert_verdict("holds", "metric: expanded, algorithm: c, at_least: 110");
+    assert_verdict("holds", "metric: expanded, algorithm: c, divided_by: a, at_least: 1");
+    assert_verdict("undecided", "metric: expanded, algorithm: b, divided_by: c, above: 1");
+    assert_verdict("holds", "metric: expanded, algorithm: b, divided_by: c, at_most: 2");
+    assert_verdict("holds", "metric: expanded, statistic: median, algorithm: c, above: 50");
+}
+
+Test(claims, a_limit_does_not_make_dijkstra_cheap) {
+    write_text("e.yaml", "problems:\n"
+                         "  - map: {generate: rooms, width: 100, height: 100, count: 8}\n"
+                         "    queries: {random: 20}\n"
+                         "algorithms: [dijkstra]\nlimits: {expansions: 600}\n"
+                         "claims: [{metric: expanded, algorithm: dijkstra, below: 500}]\n");
+    cr_assert_eq(shell("gridbench run e.yaml --strict").exit_code, 1);
+}
+
+Test(claims, a_partial_file_decides_only_by_a_counterexample) {
+    worked_results file = worked_begin((const char *[]){"a", NULL});
+    worked_problem(&file, "map", "map", "");
+    for (int32_t query = 0; query < 9; query++) {
+        worked_solved(&file, (row_key){0, query, 0, 0}, 100 + query);
+    }
+    file.contents->partial = 1;
+    worked_finish(&file, "r.h5", "");
+    assert_verdict("undecided", "metric: expanded, algorithm: a, below: 1000");
+    assert_verdict("undecided", "metric: expanded, algorithm: a, above: 1000");
+    assert_verdict("undecided", "metric: expanded, statistic: max, algorithm: a, below: 1000");
+    assert_verdict("fails", "metric: expanded, statistic: max, algorithm: a, below: 105");
+}
+
+/* Ten queries of three calls with 1000 instructions in 100 µs. Every tenth call is 31 times that.
+ */
+Test(claims, extremes_percentiles_and_instructions_see_every_call) {
+    worked_results file = worked_begin((const char *[]){"a", NULL});
+    worked_problem(&file, "map", "map", "");
+    for (int32_t call = 0; call < 30; call++) {
+        run_row *row = worked_solved(&file, (row_key){0, call / 3, 0, call % 3}, 100);
+        row->instructions = call % 10 ? 1000 : 31000;
+        row->time_ns = 100 * row->instructions;
+    }
+    worked_finish(&file, "r.h5", "");
+    const char *rows = judged("claims:\n"
+                              "  - {metric: time, statistic: max, algorithm: a, below: 1ms}\n"
+                              "  - {metric: time, statistic: p95, algorithm: a, below: 1ms}\n"
+                              "  - {metric: instructions, algorithm: a, below: 2000}\n");
+    assert_cell(rows, "verdict", 0, "fails");
+    assert_cell(rows, "queries", 0, "10");
+    assert_cell(rows, "measured", 1, "3100000");
+    assert_cell(rows, "measured", 2, "4000");
+}
+
+Test(claims, preparations_are_counted_as_problems) {
+    write_text("e.yaml", "problems:\n"
+                         "  - map: {generate: random, width: 9, height: 9, count: 7}\n"
+                         "    queries: {random: 2}\n"
+                         "algorithms: [astar]\n"
+                         "claims: [{metric: prepare_bytes, algorithm: astar, above: 0}]\n");
+    assert_contains(shell_ok("gridbench run e.yaml"), "Judged on 7 problems.");
+}
+
 Test(claims, where_narrows_a_claim_and_by_repeats_it) {
     write_maps(5);
     const char *rows =
