@@ -7,6 +7,7 @@ foreach folder : [
   'search/depth_first',
   'search/incremental',
   'search/jump',
+  'search/prepared',
   'smoothing',
 ]
   subdir(folder)

@@ -9,6 +9,9 @@
     X(gb_search, gb_idastar)      \
     X(gb_search, gb_jps)          \
     X(gb_search, gb_jps_plus)     \
+    X(gb_search, gb_subgoal)      \
+    X(gb_search, gb_subgoal_ch)   \
+    X(gb_search, gb_hub_labels)   \
     X(gb_search, gb_dstar_lite)   \
     X(gb_search, gb_null)         \
     X(gb_heuristic, gb_zero)      \

@@ -7,6 +7,7 @@ library_sources += files(
   'grid.c',
   'heap.c',
   'planner.c',
+  'preparation.c',
   'prices.c',
   'random.c',
   'registry.c',

@@ -3,6 +3,7 @@
 #define GRIDBENCH_GRIDBENCH_H
 
 #include <gridbench/planner.h>
+#include <gridbench/preparation.h>
 #include <gridbench/registry.h>
 #include <gridbench/smoothing.h>
 

@@ -1,0 +1,86 @@
+/* A contraction hierarchy over any undirected graph, with hub labels for its highest nodes.
+ *
+ * Nodes are ranked, and shortcuts added, so that some shortest path between any two nodes first
+ * only climbs and then only descends. A node's label lists the nodes at which such a path can
+ * peak, its hubs. Geisberger et al., "Contraction Hierarchies", 2008; Abraham et al., "A Hub-Based
+ * Labeling Algorithm for Shortest Paths in Road Networks", 2011. */
+#ifndef ALGORITHMS_SEARCH_PREPARED_HIERARCHY_H
+#define ALGORITHMS_SEARCH_PREPARED_HIERARCHY_H
+
+#include <gridbench/preparation.h>
+
+#define GB_NO_NODE UINT32_MAX
+
+/* Each edge is listed once from either end, with one positive cost. No path costs above 2^58. */
+typedef struct gb_graph {
+    uint32_t node_count;
+    uint32_t *first; /* a node's edges are from first[node] to before first[node + 1] */
+    uint32_t *targets;
+    gb_cost *costs;
+} gb_graph;
+
+typedef struct gb_arc {
+    gb_cost cost;
+    uint32_t to;
+    uint32_t via; /* the node that a shortcut skips; GB_NO_NODE for an edge of the graph */
+} gb_arc;
+
+/* The first arc toward a hub, among those of the label's node, and the hub's place in the label
+ * at the other end of that arc. */
+typedef struct gb_label_step {
+    uint16_t arc, place;
+} gb_label_step;
+
+/* Three arrays of `count` items, end to end and sorted by hub. The last hub is the node itself. */
+typedef struct gb_label {
+    gb_cost *costs;
+    uint32_t count;
+} gb_label;
+
+static inline uint32_t *gb_label_hubs(gb_label label) {
+    return (uint32_t *)(label.costs + label.count);
+}
+
+static inline gb_label_step *gb_label_steps(gb_label label) {
+    return (gb_label_step *)(gb_label_hubs(label) + label.count);
+}
+
+/* Inside it a node goes by its rank, and 0 is the highest. Start with a zeroed one, and destroy it
+ * after a failure too. */
+typedef struct gb_hierarchy {
+    gb_allocator *allocator;
+    uint32_t node_count;
+    uint32_t height;         /* no climb has as many arcs */
+    uint32_t *ranks, *nodes; /* by the graph's node, and the reverse */
+    uint32_t *first;         /* by rank, as in gb_graph */
+    gb_arc *arcs;            /* only those that climb */
+
+    uint32_t labelled; /* the ranks below it have labels */
+    gb_label *labels;
+    struct gb_label_slab *slabs;
+} gb_hierarchy;
+
+/* GB_FINDING if it gives up, which it does once its searches have read more than `most_work` arcs.
+ * Neither that nor the hierarchy depends on the number of workers. */
+gb_status gb_hierarchy_contract(gb_hierarchy *hierarchy, const gb_graph *graph, uint64_t most_work,
+                                const gb_setup *setup);
+
+/* Labels nodes from the top down, until all have a label or these would take over `most_bytes`.
+ * False when memory is short. */
+bool gb_hierarchy_label(gb_hierarchy *hierarchy, size_t most_bytes, const gb_setup *setup);
+
+/* For gb_tables.transfer. */
+bool gb_hierarchy_transfer(gb_hierarchy *hierarchy, gb_archive *archive);
+
+void gb_hierarchy_destroy(gb_hierarchy *hierarchy);
+
+/* The arc from one rank up to another, which must exist. */
+static inline uint32_t gb_arc_between(const gb_hierarchy *hierarchy, uint32_t low, uint32_t high) {
+    uint32_t arc = hierarchy->first[low];
+    while (hierarchy->arcs[arc].to != high) {
+        arc++;
+    }
+    return arc;
+}
+
+#endif

@@ -1,0 +1,11 @@
+library_sources += files(
+  'contraction.c',
+  'labels.c',
+  'remainder.c',
+  'router.c',
+  'runs.c',
+  'subgoal.c',
+  'subgoal_graph.c',
+  'subgoal_hierarchy.c',
+  'trails.c',
+)

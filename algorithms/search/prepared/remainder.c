@@ -1,0 +1,251 @@
+#include "remainder.h"
+
+#include <string.h>
+
+/* A witness search expands only so many nodes. A missed witness costs one needless shortcut. */
+enum { MOST_EXPANSIONS = 40 };
+enum { CACHE_LINE = 64 };
+
+typedef struct waiting_node {
+    gb_cost cost;
+    uint32_t node;
+} waiting_node;
+
+typedef struct gb_witness_search {
+    gb_cost *costs; /* by node; infinite between searches */
+    uint32_t *reached;
+    size_t reached_count;
+    uint64_t work;
+
+    /* The cheapest nodes that wait, in order. A dearer one would never get its turn. */
+    waiting_node queue[MOST_EXPANSIONS + 1];
+    size_t head, tail;
+
+    char apart[CACHE_LINE]; /* from the next worker's */
+} witness_search;
+
+static bool create_searches(gb_remainder *rest, unsigned count) {
+    rest->searches = gb_allocate(rest->allocator, count, sizeof *rest->searches);
+    rest->worker_count = rest->searches ? count : 0;
+    for (unsigned worker = 0; worker < rest->worker_count; worker++) {
+        witness_search *search = &rest->searches[worker];
+        size_t room = (size_t)rest->node_count + 1;
+        search->costs = gb_allocate(rest->allocator, room, sizeof(gb_cost) + sizeof(uint32_t));
+        if (!search->costs) {
+            return false;
+        }
+        search->reached = (uint32_t *)(search->costs + room);
+        for (uint32_t node = 0; node < rest->node_count; node++) {
+            search->costs[node] = GB_COST_INFINITE;
+        }
+    }
+    return rest->searches != NULL;
+}
+
+/* There must be room. */
+static void insert(gb_remainder *rest, uint32_t node, gb_arc arc) {
+    gb_arc *arcs = gb_arcs_of(rest, node);
+    uint32_t place = rest->lists[node].count++;
+    for (; place > 0 && arcs[place - 1].cost > arc.cost; place--) {
+        arcs[place] = arcs[place - 1];
+    }
+    arcs[place] = arc;
+}
+
+bool gb_remainder_create(gb_remainder *rest, const gb_graph *graph, const gb_setup *setup) {
+    uint32_t count = graph->node_count;
+    *rest = (gb_remainder){setup->allocator, count, .used = graph->first[count]};
+    rest->capacity = rest->used;
+    rest->lists = gb_allocate(rest->allocator, count, sizeof *rest->lists);
+    rest->leaving = gb_allocate(rest->allocator, count, sizeof *rest->leaving);
+    rest->pool = gb_allocate(rest->allocator, rest->capacity, sizeof *rest->pool);
+    if (!rest->lists || !rest->leaving || !rest->pool) {
+        return false;
+    }
+    for (uint32_t node = 0; node < count; node++) {
+        uint32_t first = graph->first[node];
+        rest->lists[node] = (gb_arc_list){first, 0, graph->first[node + 1] - first};
+        for (uint32_t edge = first; edge < graph->first[node + 1]; edge++) {
+            insert(rest, node, (gb_arc){graph->costs[edge], graph->targets[edge], GB_NO_NODE});
+        }
+    }
+    return create_searches(rest, gb_worker_count(setup));
+}
+
+void gb_remainder_destroy(gb_remainder *rest) {
+    for (unsigned worker = 0; worker < rest->worker_count; worker++) {
+        gb_release(rest->allocator, rest->searches[worker].costs);
+    }
+    gb_release(rest->allocator, rest->searches);
+    gb_release(rest->allocator, rest->lists);
+    gb_release(rest->allocator, rest->leaving);
+    gb_release(rest->allocator, rest->pool);
+}
+
+/* Nodes that leave in one round must not vouch for each other. So a path through one that may go
+ * earlier counts only if it is strictly shorter, and then no shortest path needs the shortcut. */
+static gb_cost toll(const gb_remainder *rest, uint32_t through, uint32_t avoided) {
+    return rest->leaving[through] & (through < avoided);
+}
+
+static void reach(witness_search *search, uint32_t node, gb_cost cost) {
+    search->reached[search->reached_count] = node;
+    search->reached_count += search->costs[node] == GB_COST_INFINITE;
+    search->costs[node] = cost;
+    size_t place = search->tail;
+    for (; place > search->head && search->queue[place - 1].cost > cost; place--) {
+        search->queue[place] = search->queue[place - 1];
+    }
+    search->queue[place] = (waiting_node){cost, node};
+    search->tail += search->tail < MOST_EXPANSIONS;
+}
+
+static void expand(const gb_remainder *rest, witness_search *search, uint32_t node, gb_cost cost,
+                   gb_cost bound) {
+    const gb_arc *first = gb_arcs_of(rest, node);
+    const gb_arc *end = first + rest->lists[node].count;
+    const gb_arc *arc = first;
+    for (; arc < end && cost + arc->cost <= bound; arc++) {
+        if (cost + arc->cost < search->costs[arc->to]) {
+            reach(search, arc->to, cost + arc->cost);
+        }
+    }
+    search->work += (uint64_t)(arc - first);
+}
+
+/* Whether one more arc leads from where the search has been to `target`, within `bound`. */
+static bool is_one_arc_away(const gb_remainder *rest, witness_search *search, uint32_t avoided,
+                            uint32_t target, gb_cost bound) {
+    const gb_arc *arc = gb_arcs_of(rest, target);
+    search->work += rest->lists[target].count;
+    for (const gb_arc *end = arc + rest->lists[target].count; arc < end; arc++) {
+        gb_cost cost = search->costs[arc->to] + arc->cost;
+        if (cost <= bound && arc->to != avoided && cost + toll(rest, arc->to, avoided) <= bound) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void gb_find_witnesses(const gb_remainder *rest, unsigned worker, uint32_t node, uint32_t place,
+                       bool *needed) {
+    witness_search *search = &rest->searches[worker];
+    const gb_arc *arcs = gb_arcs_of(rest, node);
+    gb_cost inward = arcs[place].cost;
+    search->head = search->tail = search->reached_count = 0;
+    reach(search, arcs[place].to, 0);
+    search->costs[node] = 0; /* so that it is never reached */
+
+    /* The farthest neighbour without a witness bounds the search. */
+    for (uint32_t open = place; open > 0 && search->head < search->tail;) {
+        waiting_node next = search->queue[search->head++];
+        if (next.cost == search->costs[next.node]) {
+            expand(rest, search, next.node, next.cost + toll(rest, next.node, node),
+                   inward + arcs[open - 1].cost);
+        }
+        while (open > 0 && search->costs[arcs[open - 1].to] <= inward + arcs[open - 1].cost) {
+            open--;
+        }
+    }
+    bool cut_short = search->head == MOST_EXPANSIONS;
+    for (uint32_t other = 0; other < place; other++) {
+        gb_cost bound = inward + arcs[other].cost;
+        needed[other] = search->costs[arcs[other].to] > bound &&
+                        !(cut_short && is_one_arc_away(rest, search, node, arcs[other].to, bound));
+    }
+    search->costs[node] = GB_COST_INFINITE;
+    for (size_t i = 0; i < search->reached_count; i++) {
+        search->costs[search->reached[i]] = GB_COST_INFINITE;
+    }
+}
+
+uint64_t gb_remainder_work(const gb_remainder *rest) {
+    uint64_t work = 0;
+    for (unsigned worker = 0; worker < rest->worker_count; worker++) {
+        work += rest->searches[worker].work;
+    }
+    return work;
+}
+
+static void move_list(gb_remainder *rest, const gb_arc *pool, gb_arc_list *list, uint32_t room) {
+    memcpy(rest->pool + rest->used, pool + list->first, list->count * sizeof *pool);
+    list->first = (uint32_t)rest->used;
+    list->capacity = room;
+    rest->used += room;
+}
+
+/* Moves all lists to a new pool, without the gaps that they have left. */
+static bool renew_pool(gb_remainder *rest, size_t extra) {
+    size_t live = extra;
+    for (uint32_t node = 0; node < rest->node_count; node++) {
+        live += rest->lists[node].capacity;
+    }
+    size_t capacity = live + live / 3;
+    gb_arc *old = rest->pool;
+    gb_arc *pool =
+        capacity < UINT32_MAX ? gb_allocate(rest->allocator, capacity, sizeof *old) : NULL;
+    if (!pool) {
+        return false;
+    }
+    rest->pool = pool;
+    rest->capacity = capacity;
+    rest->used = 0;
+    for (uint32_t node = 0; node < rest->node_count; node++) {
+        move_list(rest, old, &rest->lists[node], rest->lists[node].capacity);
+    }
+    gb_release(rest->allocator, old);
+    return true;
+}
+
+/* Drops the arc from one node to another, unless it costs less than `least`. False if it stays. */
+static bool drop(gb_remainder *rest, uint32_t from, uint32_t to, gb_cost least) {
+    gb_arc *arcs = gb_arcs_of(rest, from);
+    gb_arc_list *list = &rest->lists[from];
+    for (uint32_t place = 0; place < list->count; place++) {
+        if (arcs[place].to == to) {
+            if (arcs[place].cost < least) {
+                return false;
+            }
+            memmove(arcs + place, arcs + place + 1, (--list->count - place) * sizeof *arcs);
+            break;
+        }
+    }
+    return true;
+}
+
+static bool add_shortcut(gb_remainder *rest, uint32_t from, gb_arc arc) {
+    if (!drop(rest, from, arc.to, arc.cost + 1)) {
+        return true;
+    }
+    gb_arc_list *list = &rest->lists[from];
+    if (list->count == list->capacity) {
+        uint32_t room = list->count + list->count / 2 + 2;
+        if (rest->used + room > rest->capacity && !renew_pool(rest, room)) {
+            return false;
+        }
+        move_list(rest, rest->pool, list, room);
+    }
+    insert(rest, from, arc);
+    return true;
+}
+
+bool gb_remainder_remove(gb_remainder *rest, uint32_t node, const bool *needed) {
+    uint32_t count = rest->lists[node].capacity = rest->lists[node].count;
+    for (uint32_t place = 0; place < count; place++) {
+        drop(rest, gb_arcs_of(rest, node)[place].to, node, 0);
+    }
+    for (uint32_t place = 1; place < count; place++) {
+        for (uint32_t other = 0; other < place; other++) {
+            if (!*needed++) {
+                continue;
+            }
+            gb_arc one = gb_arcs_of(rest, node)[place];
+            gb_arc two = gb_arcs_of(rest, node)[other];
+            if (!add_shortcut(rest, one.to, (gb_arc){one.cost + two.cost, two.to, node}) ||
+                !add_shortcut(rest, two.to, (gb_arc){one.cost + two.cost, one.to, node})) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
