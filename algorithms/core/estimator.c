@@ -11,6 +11,7 @@ typedef struct owned_estimator {
     gb_estimator estimator;
     const gb_heuristic *heuristic;
     gb_setup setup;
+    void *state;                   /* the heuristic's own */
     struct owned_estimator *whole; /* the outermost heuristic that this one is part of, or itself */
     gb_bad_estimates bad;
     gb_point goal;
@@ -36,6 +37,24 @@ unsigned gb_heuristic_promises(const gb_config *config, const gb_grid *grid) {
     return promises & GB_CONSISTENT ? promises | GB_ADMISSIBLE : promises;
 }
 
+bool gb_heuristic_works_per_goal(const gb_config *config, const gb_grid *grid) {
+    const gb_heuristic *heuristic = heuristic_of(config, grid);
+    if (!heuristic->prepare_goal || !(heuristic->traits & GB_FORWARDS_GOAL)) {
+        return heuristic->prepare_goal != NULL;
+    }
+    for (const gb_option *option = heuristic->info.options; option && option->name; option++) {
+        size_t parts =
+            option->type == GB_OPTION_HEURISTIC ? gb_config_count(config, option->name) : 0;
+        for (size_t i = 0; i < parts; i++) {
+            if (gb_heuristic_works_per_goal(gb_config_heuristic_at(config, option->name, i),
+                                            grid)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 gb_status gb_heuristic_accepts(const gb_config *config, const gb_grid *grid, gb_error *error) {
     const gb_heuristic *heuristic = heuristic_of(config, grid);
     gb_status status = heuristic->accepts ? heuristic->accepts(grid, config, error) : GB_OK;
@@ -57,6 +76,49 @@ static bool is_in_range(gb_formula formula, const gb_grid *grid) {
     double shorter = (double)formula.shorter;
     double highest = (longer + fmax(shorter, 0)) * fmax(grid->width, grid->height);
     return longer >= 0 && longer + shorter >= 0 && highest <= (double)grid->cost_ceiling;
+}
+
+static void note_bad(owned_estimator *self, double value, gb_point from, gb_point to) {
+    gb_bad_estimates *bad = &self->whole->bad;
+    if (bad->count++ == 0) {
+        *bad = (gb_bad_estimates){1, from, to, value};
+    }
+}
+
+static bool is_prepared(const owned_estimator *self, gb_point goal) {
+    return self->has_goal && self->goal.x == goal.x && self->goal.y == goal.y;
+}
+
+static double estimate_toward_goal(void *state, gb_point from, gb_point to) {
+    owned_estimator *self = state;
+    if (is_prepared(self, to)) {
+        return self->heuristic->estimate(self->state, from, to);
+    }
+    note_bad(self, 0, from, to);
+    return 0;
+}
+
+static gb_cost exact_toward_goal(void *state, gb_point from, gb_point to) {
+    owned_estimator *self = state;
+    if (is_prepared(self, to)) {
+        return self->heuristic->exact(self->state, from, to);
+    }
+    note_bad(self, 0, from, to);
+    return 0;
+}
+
+/* A heuristic that works per goal would answer for that goal, whichever cell it was asked about. */
+static void connect_heuristic(owned_estimator *self) {
+    const gb_heuristic *heuristic = self->heuristic;
+    gb_estimator *estimator = &self->estimator;
+    bool guarded = heuristic->prepare_goal && !(heuristic->traits & GB_FORWARDS_GOAL) &&
+                   !(estimator->promises & GB_TRIANGLE);
+    estimator->state = guarded ? self : self->state;
+    if (guarded && estimator->estimate) {
+        estimator->estimate = estimate_toward_goal;
+    } else if (guarded && estimator->exact) {
+        estimator->exact = exact_toward_goal;
+    }
 }
 
 gb_status gb_estimator_create(const gb_setup *setup, gb_estimator **estimator, gb_error *error) {
@@ -95,19 +157,20 @@ gb_status gb_estimator_create(const gb_setup *setup, gb_estimator **estimator, g
         .formula = formula,
         .estimate = heuristic->estimate,
         .exact = heuristic->exact,
-        .state = &self->setup,
         .unit = (double)grid->unit,
         .ceiling = gb_cost_in_steps(grid, grid->cost_ceiling),
         .cost_ceiling = grid->cost_ceiling,
     };
+    self->state = &self->setup;
     if (heuristic->create) {
         gb_error cause = {.message = "it could not be created"};
-        gb_status status = heuristic->create(&self->setup, &self->estimator.state, &cause);
+        gb_status status = heuristic->create(&self->setup, &self->state, &cause);
         if (status != GB_OK) {
             gb_release(setup->allocator, self);
             return gb_fail(error, status, "%s: %s", heuristic->info.name, cause.message);
         }
     }
+    connect_heuristic(self);
     *estimator = &self->estimator;
     return GB_OK;
 }
@@ -125,27 +188,27 @@ void gb_estimator_destroy(gb_estimator *estimator) {
         return;
     }
     if (self->heuristic->create && self->heuristic->destroy) {
-        self->heuristic->destroy(estimator->state);
+        self->heuristic->destroy(self->state);
     }
     gb_release(self->setup.allocator, self);
 }
 
 gb_status gb_estimator_prepare_goal(gb_estimator *estimator, gb_point goal) {
     owned_estimator *self = (owned_estimator *)estimator;
-    if (!self->heuristic->prepare_goal ||
-        (self->has_goal && self->goal.x == goal.x && self->goal.y == goal.y)) {
+    if (!self->heuristic->prepare_goal || is_prepared(self, goal)) {
         return GB_OK;
     }
-    gb_status status = self->heuristic->prepare_goal(estimator->state, goal);
+    gb_status status = self->heuristic->prepare_goal(self->state, goal);
     self->goal = goal;
     self->has_goal = status == GB_OK;
     return status;
 }
 
 bool gb_estimator_survives(gb_estimator *estimator, const gb_cell *cells, size_t count) {
-    const gb_heuristic *heuristic = ((owned_estimator *)estimator)->heuristic;
+    const owned_estimator *self = (owned_estimator *)estimator;
+    const gb_heuristic *heuristic = self->heuristic;
     if (heuristic->survives) {
-        return heuristic->survives(estimator->state, cells, count);
+        return heuristic->survives(self->state, cells, count);
     }
     return !heuristic->create && !heuristic->prepare_goal;
 }
@@ -163,9 +226,6 @@ gb_cost gb_estimate_out_of_range(gb_estimator *estimator, double value, gb_point
     if (value > 0 && isfinite(value)) {
         return self->setup.grid->cost_ceiling;
     }
-    gb_bad_estimates *bad = &self->whole->bad;
-    if (bad->count++ == 0) {
-        *bad = (gb_bad_estimates){1, from, to, value};
-    }
+    note_bad(self, value, from, to);
     return 0;
 }

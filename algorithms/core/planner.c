@@ -3,6 +3,7 @@
 
 #include "context.h"
 #include "descriptor.h"
+#include "solutions.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,10 +19,11 @@ struct gb_planner {
     gb_point goal;
     gb_result result;
     int64_t counters[GB_MAX_COUNTERS];
+    gb_solutions solutions;
 };
 
 /* What the planner keeps in gb_query.reserved. */
-enum { WORD_COUNTERS = 0 };
+enum { WORD_COUNTERS = 0, WORD_SOLUTIONS = 1 };
 
 static const volatile int never = 0;
 
@@ -182,7 +184,7 @@ gb_status gb_planner_create_in(const gb_context *context, const gb_config *confi
                              .seed = seed,
                              .option_values = gb_config_option_values(config),
                              .context = &self->context};
-    self->result.path.allocator = self->setup.allocator;
+    self->result.path.allocator = self->solutions.points.allocator = self->setup.allocator;
     forget_counters(self);
     status = prepare(self, error);
     if (status == GB_OK) {
@@ -198,6 +200,7 @@ void gb_planner_destroy(gb_planner *planner) {
         destroy_search(planner);
         gb_estimator_destroy(planner->setup.heuristic);
         gb_release(planner->setup.allocator, planner->result.path.points);
+        gb_solutions_destroy(&planner->solutions);
         free(planner);
     }
 }
@@ -221,6 +224,20 @@ void gb_report_counter(const gb_query *query, size_t place, int64_t value) {
 
 const int64_t *gb_planner_counters(const gb_planner *planner) {
     return planner->counters;
+}
+
+bool gb_report_solution(const gb_query *query, const gb_result *result, double bound) {
+    gb_solutions *solutions = (gb_solutions *)(uintptr_t)query->reserved[WORD_SOLUTIONS];
+    return !solutions || gb_solutions_add(solutions, result, bound);
+}
+
+const gb_solution *gb_planner_solution(const gb_planner *planner, size_t index) {
+    return index < planner->solutions.count ? &planner->solutions.items[index] : NULL;
+}
+
+void gb_planner_set_clock(gb_planner *planner, int64_t (*now)(void *user), void *user) {
+    planner->solutions.now = now;
+    planner->solutions.user = user;
 }
 
 static void count_no_work(gb_planner *planner) {
@@ -247,6 +264,7 @@ static gb_outcome find(gb_planner *planner, gb_query query) {
     query.interrupt = query.interrupt ? query.interrupt : &never;
     query.max_expansions = query.max_expansions > 0 ? query.max_expansions : INT64_MAX;
     query.reserved[WORD_COUNTERS] = (uintptr_t)planner->counters;
+    query.reserved[WORD_SOLUTIONS] = (uintptr_t)&planner->solutions;
     gb_outcome outcome = planner->search->find(planner->state, &query, &planner->result);
     planner->goal = query.goal;
     planner->has_plan = outcome == GB_SOLVED || outcome == GB_NO_PATH;
@@ -258,10 +276,14 @@ const gb_result *gb_planner_find(gb_planner *planner, const gb_query *query) {
     result->cost = -1;
     result->path.count = 0;
     forget_counters(planner);
+    gb_solutions_forget(&planner->solutions);
     result->outcome = find(planner, *query);
     if (result->outcome != GB_SOLVED) {
         result->cost = -1;
         result->path.count = 0;
+        if (result->outcome >= GB_TIME_LIMIT && result->outcome <= GB_MEMORY_LIMIT) {
+            gb_solutions_restore_best(&planner->solutions, result);
+        }
     }
     if (planner->setup.heuristic) {
         result->bad_estimates = gb_estimator_take_bad_estimates(planner->setup.heuristic);

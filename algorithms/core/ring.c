@@ -6,7 +6,7 @@ enum { LONGEST_WALK = 12 };
 /* Their bitmap is four cache lines, which even the shortest query can afford to sweep. */
 enum { FIRST_BUCKETS = 2048 };
 
-static bool make_room(gb_ring *ring) {
+bool gb_ring_make_room(gb_ring *ring) {
     if (gb_ring_is_short_of_room(ring)) {
         size_t capacity = ring->capacity ? 2 * ring->capacity : 128 * sizeof(gb_entry);
         char *entries = capacity <= UINT32_MAX
@@ -31,7 +31,7 @@ bool gb_ring_create(gb_ring *ring, gb_allocator *allocator, uint32_t most_bucket
     ring->heads = gb_allocate(allocator, buckets, sizeof *ring->heads);
     ring->tails = gb_allocate(allocator, tie_break == GB_FIFO ? buckets : 0, sizeof *ring->tails);
     ring->occupied = gb_allocate(allocator, buckets / 64, sizeof *ring->occupied);
-    if (!ring->heads || !ring->tails || !ring->occupied || !make_room(ring)) {
+    if (!ring->heads || !ring->tails || !ring->occupied || !gb_ring_make_room(ring)) {
         return false;
     }
     gb_ring_entry(ring, 0)->key = INT64_MAX - 1;
@@ -152,7 +152,7 @@ static uint32_t *promote_overflow(gb_ring *ring, gb_tie_break tie_break) {
 }
 
 uint32_t *gb_ring_settle(gb_ring *ring, gb_tie_break tie_break) {
-    if (!make_room(ring)) {
+    if (!gb_ring_make_room(ring)) {
         ring->out_of_memory = true;
         return NULL;
     }

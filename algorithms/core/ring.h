@@ -60,6 +60,7 @@ static inline int64_t gb_ring_peak_bytes(const gb_ring *ring) {
  * there is no entry or no memory. */
 void gb_ring_insert_slowly(gb_ring *ring, uint32_t link, gb_tie_break tie_break);
 uint32_t *gb_ring_settle(gb_ring *ring, gb_tie_break tie_break);
+bool gb_ring_make_room(gb_ring *ring);
 
 GB_INLINE gb_entry *gb_ring_entry(const gb_ring *ring, size_t link) {
     return (gb_entry *)(ring->entries + link);
@@ -73,6 +74,11 @@ GB_INLINE void gb_ring_disturb(gb_ring *ring) {
 
 GB_INLINE bool gb_ring_is_short_of_room(const gb_ring *ring) {
     return ring->used + (GB_RING_PUSHES + 2) * sizeof(gb_entry) > ring->capacity;
+}
+
+/* For a push that is not among the first GB_RING_PUSHES after a pop. False when memory is short. */
+GB_INLINE bool gb_ring_reserve(gb_ring *ring) {
+    return !GB_RARELY(ring->disturbed) || gb_ring_make_room(ring);
 }
 
 GB_INLINE size_t gb_ring_take_entry(gb_ring *ring) {

@@ -93,6 +93,7 @@ const gb_heuristic gb_max = {
     .create = create,
     .destroy = destroy,
     .prepare_goal = prepare_goal,
+    .traits = GB_FORWARDS_GOAL,
     .survives = survives,
     .accepts = accepts,
 };

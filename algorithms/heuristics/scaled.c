@@ -102,6 +102,7 @@ const gb_heuristic gb_scaled = {
     .create = create,
     .destroy = destroy,
     .prepare_goal = prepare_goal,
+    .traits = GB_FORWARDS_GOAL,
     .survives = survives,
     .accepts = accepts,
 };

@@ -59,6 +59,11 @@ char *referee_explain(const walk *answer, double bound, const truth *settled) {
     case CHECK_INVALID_PATH:
         return explain_fault(answer);
     case CHECK_BAD_ESTIMATE:
+        if (bad->value == 0) {
+            return g_strdup_printf("the search asked for an estimate toward %d,%d, but the "
+                                   "heuristic knows only the goal that it has prepared",
+                                   bad->to.x, bad->to.y);
+        }
         return g_strdup_printf("the heuristic gave %g from %d,%d to %d,%d", bad->value, bad->from.x,
                                bad->from.y, bad->to.x, bad->to.y);
     case CHECK_BOUND_EXCEEDED:

@@ -58,6 +58,7 @@ static const gb_heuristic heuristic = {
     .create = create,
     .destroy = destroy,
     .prepare_goal = prepare_goal,
+    .traits = GB_FORWARDS_GOAL,
 };
 
 GB_PLUGIN(&heuristic.info);

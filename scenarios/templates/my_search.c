@@ -1,74 +1,57 @@
-/* A search for gridbench: breadth-first, which finds the fewest moves but not the lowest cost.
- * Edit `find`; gridbench compiles this file whenever it changes. */
+/* A search for gridbench: A*, on the open list and the node store of the built-ins. Edit `priority`
+ * and the stopping rule in `find`; gridbench compiles this file whenever it changes. */
 #include <gridbench/gridbench.h>
-
-typedef struct node {
-    uint64_t query; /* the last one that reached this cell, so that nothing needs clearing */
-    gb_cell parent, next_in_queue;
-} node;
 
 typedef struct search {
     const gb_setup *setup;
-    uint64_t query;
-    node nodes[];
+    gb_frontier *frontier;
 } search;
 
-static gb_outcome trace_back(const search *self, gb_cell goal, gb_path *path) {
-    for (gb_cell cell = goal;; cell = self->nodes[cell].parent) {
-        if (!gb_path_append(path, gb_grid_point(self->setup->grid, cell))) {
-            return GB_MEMORY_LIMIT;
-        }
-        if (self->nodes[cell].parent == cell) {
-            gb_path_reverse(path);
-            return GB_SOLVED;
-        }
-    }
+/* The lowest goes first. g and h are exact integers; setup->grid->unit of them are one step. */
+static gb_cost priority(void *state, gb_cell cell, gb_cost g, gb_cost h) {
+    (void)state;
+    (void)cell;
+    return g + h;
 }
 
-/* The referee works out the path's cost. Counters that are not set stay empty in the results. */
+/* The frontier obeys the limits, and fills in the path, the counters and the trace. */
 static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     search *self = state;
-    const gb_grid *grid = self->setup->grid;
-    gb_cell goal = gb_grid_cell(grid, query->goal);
-    gb_cell cell = gb_grid_cell(grid, query->start);
-    gb_cell last = cell;
-    self->nodes[cell] = (node){++self->query, cell, cell};
-    for (result->counters.expanded = 0; cell != goal; cell = self->nodes[cell].next_in_queue) {
-        if (gb_limit_reached(query, result->counters.expanded)) {
-            return gb_limit_outcome(query, result->counters.expanded);
+    gb_cell goal = gb_grid_cell(self->setup->grid, query->goal);
+    gb_frontier_start(self->frontier, query, result, priority, self);
+    for (;;) {
+        const gb_frontier_node *first = gb_frontier_first(self->frontier);
+        if (!first || first->cell == goal) {
+            return gb_frontier_finish(self->frontier, goal);
         }
-        result->counters.expanded++;
-        for (unsigned moves = gb_grid_moves(grid, cell); moves;) {
-            gb_cell next = gb_grid_neighbour(grid, cell, gb_take_direction(&moves));
-            if (self->nodes[next].query != self->query) {
-                self->nodes[next] = (node){self->query, cell, next};
-                last = self->nodes[last].next_in_queue = next;
-            }
-        }
-        if (cell == last) {
-            return GB_NO_PATH;
-        }
+        gb_frontier_expand(self->frontier);
     }
-    return trace_back(self, goal, &result->path);
-}
-
-static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
-    size_t size = sizeof(search) + setup->grid->cell_count * sizeof(node);
-    search *self = *state = gb_allocate(setup->allocator, 1, size);
-    if (!self) {
-        return gb_fail(error, GB_NO_MEMORY, "no memory for the nodes");
-    }
-    self->setup = setup;
-    return GB_OK;
 }
 
 static void destroy(void *state) {
-    gb_release(((search *)state)->setup->allocator, state);
+    search *self = state;
+    gb_frontier_destroy(self->frontier);
+    gb_release(self->setup->allocator, self);
 }
 
+static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
+    search *self = *state = gb_allocate(setup->allocator, 1, sizeof *self);
+    if (!self) {
+        return gb_fail(error, GB_NO_MEMORY, "out of memory");
+    }
+    self->setup = setup;
+    gb_status status = gb_frontier_create(setup, GB_FRONTIER_REOPEN, &self->frontier, error);
+    if (status != GB_OK) {
+        destroy(self);
+    }
+    return status;
+}
+
+static const gb_option options[] = {GB_HEURISTIC_OPTION, {0}};
+
 static const gb_search descriptor = {
-    .info = GB_SEARCH_INFO("my_search", "a new search", NULL),
-    .guarantee = GB_NO_GUARANTEE, /* with GB_OPTIMAL, a longer path fails the run */
+    .info = GB_SEARCH_INFO("my_search", "a new search", options),
+    .guarantee = GB_OPTIMAL, /* a longer path fails the run; GB_NO_GUARANTEE allows it */
     .supports = GB_SUPPORTS_ALL,
     .find = find,
     .create = create,

@@ -2,6 +2,8 @@
 #ifndef GRIDBENCH_GRIDBENCH_H
 #define GRIDBENCH_GRIDBENCH_H
 
+#include <gridbench/anytime.h>
+#include <gridbench/frontier.h>
 #include <gridbench/planner.h>
 #include <gridbench/preparation.h>
 #include <gridbench/registry.h>

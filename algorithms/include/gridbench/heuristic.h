@@ -35,6 +35,11 @@ enum {
     GB_TRIANGLE = 1U << 2U    /* holds between any two cells, with h(a, c) <= h(a, b) + h(b, c) */
 };
 
+/* A heuristic's traits. */
+enum {
+    GB_FORWARDS_GOAL = 1U << 0U /* `prepare_goal` only tells the heuristics in its options */
+};
+
 /* The estimate longer x max(|dx|, |dy|) + shorter x min(|dx|, |dy|). */
 typedef struct gb_formula {
     gb_cost longer, shorter;
@@ -61,7 +66,8 @@ typedef struct gb_heuristic {
     gb_status (*create)(const gb_setup *setup, void **state, gb_error *error);
     void (*destroy)(void *state);
 
-    /* Work for one goal, which is recorded as preparation. `to` is then always that goal. */
+    /* Work for one goal, which is recorded as preparation. `to` is then always that goal,
+     * unless `promises_on` gives GB_TRIANGLE or the traits have GB_FORWARDS_GOAL. */
     gb_status (*prepare_goal)(void *state, gb_point goal);
 
     /* Cells have changed. Returns whether the promises still hold with every estimate as it was.
@@ -70,16 +76,19 @@ typedef struct gb_heuristic {
 
     /* Refuses, with the reason, a grid or options that it cannot work with. */
     gb_status (*accepts)(const gb_grid *grid, const gb_config *config, gb_error *error);
+
+    uint64_t traits;
 } gb_heuristic;
 
 #define GB_HEURISTIC_INFO(name, summary, options) \
     { GB_ABI_VERSION, sizeof(gb_heuristic), GB_HEURISTIC, name, summary, options }
 
-/* Estimates that were NaN, negative or infinite. Each was replaced by 0. */
+/* Estimates that were NaN, negative or infinite, and those that were refused because `to` was not
+ * the goal that the heuristic had prepared. Each was replaced by 0. */
 typedef struct gb_bad_estimates {
     uint64_t count;
     gb_point from, to; /* of the first */
-    double value;
+    double value;      /* 0 for one that was refused */
 } gb_bad_estimates;
 
 /* A heuristic at work on one grid. Read-only; fields are only ever added at the end. */
@@ -99,6 +108,9 @@ const gb_heuristic *gb_default_heuristic(const gb_grid *grid);
 
 /* What a heuristic's `config`, or the default heuristic for NULL, promises on this grid. */
 unsigned gb_heuristic_promises(const gb_config *config, const gb_grid *grid);
+
+/* Whether that heuristic, or one in its options, has work to do for each goal. */
+bool gb_heuristic_works_per_goal(const gb_config *config, const gb_grid *grid);
 
 /* GB_BAD_INPUT, with the reason, if that heuristic or one in its options refuses. */
 gb_status gb_heuristic_accepts(const gb_config *config, const gb_grid *grid, gb_error *error);

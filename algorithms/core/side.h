@@ -1,0 +1,196 @@
+/* A best-first search from one end of a query, in parts: its nodes, its open list, its counts and
+ * its trace. The loop, the priority and the stopping rule are the caller's. ARA* and a plugin's
+ * frontier have one side, and a bidirectional search has two. */
+#ifndef GRIDBENCH_CORE_SIDE_H
+#define GRIDBENCH_CORE_SIDE_H
+
+#include "backward.h"
+#include "nodes.h"
+#include "queue.h"
+
+#include <gridbench/search.h>
+
+/* It must not be moved. */
+typedef struct gb_side {
+    const gb_grid *grid;
+    gb_estimator *heuristic; /* NULL for none */
+    gb_allocator *allocator;
+    bool backward; /* it starts at the goal, and g is the cost to it */
+    gb_nodes nodes;
+    gb_queue open;
+
+    /* Of the query in progress. */
+    const gb_query *query;
+    int64_t expanded, generated, reopened, touched, open_count;
+    gb_cost highest_g; /* of the nodes expanded */
+} gb_side;
+
+/* A way to a cell, which ends with a move in `direction` from `parent`. */
+typedef struct gb_way {
+    gb_cell cell;
+    unsigned direction;
+    gb_point point, parent;
+    gb_cost g;
+} gb_way;
+
+/* A node that is being expanded. */
+typedef struct gb_expansion {
+    gb_cell cell;
+    unsigned moves; /* those that are left, of the moves that give a cheaper way to a neighbour */
+    gb_point point;
+    gb_cost g;
+} gb_expansion;
+
+/* Destroy it even after a failure. */
+bool gb_side_create(gb_side *side, const gb_setup *setup, bool backward);
+void gb_side_destroy(gb_side *side);
+
+/* For gb_search.update: a side keeps nothing from one query to the next. */
+gb_status gb_side_update(void *state, const gb_cell *cells, size_t count);
+
+/* Begins a query, which outlives it, and returns the way to the side's own end. The caller starts
+ * the open list. */
+gb_way gb_side_start(gb_side *side, const gb_query *query);
+
+/* Ends the query, and adds its counts to all of `counters` but `peak_open`. */
+void gb_side_finish(gb_side *side, gb_counters *counters);
+
+/* The cost of the way that the nodes hold to a cell that has been reached. After a reopening it can
+ * be below the cell's g. */
+gb_cost gb_side_path_cost(const gb_side *side, gb_cell cell);
+
+/* Appends that way to the result's path and cost, in the order from the start to the goal. False
+ * when memory is short. */
+bool gb_side_append_path(const gb_side *side, gb_cell cell, gb_result *result);
+
+/* Moves the open list's live entries, in order, to the end of `list`. False when memory is short.
+ */
+bool gb_side_drain(gb_side *side, gb_heap *list);
+
+/* How far under the last key taken the next may lie, in a search by g + h. */
+gb_cost gb_side_fall(const gb_side *side, gb_cost first_key);
+
+void gb_side_trace_expansion(const gb_side *side, gb_cell cell);
+
+GB_INLINE gb_cost gb_side_estimate(const gb_side *side, gb_point point) {
+    if (!side->heuristic) {
+        return 0;
+    }
+    return side->backward
+               ? gb_estimate_backward(side->heuristic, side->grid, side->query->start, point)
+               : gb_estimate(side->heuristic, point, side->query->goal);
+}
+
+/* For a cell that has not been reached, it is above the cost of any path. */
+GB_INLINE gb_cost gb_side_g(const gb_side *side, gb_cell cell) {
+    return gb_node_g(gb_nodes_get(&side->nodes, cell));
+}
+
+GB_INLINE bool gb_side_has_reached(const gb_side *side, gb_cell cell) {
+    return !gb_node_is_new(gb_nodes_get(&side->nodes, cell));
+}
+
+GB_INLINE bool gb_side_has_closed(const gb_side *side, gb_cell cell) {
+    gb_node node = gb_nodes_get(&side->nodes, cell);
+    return (node & (GB_NODE_CLOSED | (gb_node)1 << 63U)) == GB_NODE_CLOSED;
+}
+
+/* Whether an entry with this g stands for an open node. */
+GB_INLINE bool gb_side_is_open_at(const gb_side *side, gb_cell cell, gb_cost g) {
+    return (gb_nodes_get(&side->nodes, cell) & ~(gb_node)GB_NODE_DIRECTION) == gb_node_make(g, 0);
+}
+
+/* gb_queue_first, past the entries that were left behind when their nodes were improved. */
+GB_INLINE const gb_entry *gb_side_first(gb_side *side) {
+    const gb_entry *first = gb_queue_first(&side->open);
+    while (first && gb_side_g(side, first->cell) != first->g) {
+        gb_queue_take(&side->open);
+        first = gb_queue_first(&side->open);
+    }
+    return first;
+}
+
+/* Records a way that is cheaper than any before, and opens its node. The caller then lists it. */
+GB_INLINE void gb_side_open(gb_side *side, gb_way way, gb_cost h) {
+    bool is_new = !gb_side_has_reached(side, way.cell);
+    bool was_closed = gb_side_has_closed(side, way.cell);
+    gb_nodes_set(&side->nodes, way.cell, gb_node_make(way.g, way.direction));
+    side->generated++;
+    side->touched += is_new;
+    side->reopened += was_closed;
+    side->open_count += is_new + was_closed;
+    if (GB_RARELY(side->query->trace)) {
+        gb_event_type type = is_new || was_closed ? GB_EVENT_GENERATE : GB_EVENT_IMPROVE;
+        gb_event event = {gb_event_on_side(type, side->backward), way.point, way.parent, way.g, h};
+        side->query->trace(side->query->trace_user, &event);
+    }
+}
+
+/* Closes an open node without expanding it. */
+GB_INLINE void gb_side_close(gb_side *side, gb_cell cell) {
+    gb_nodes_set(&side->nodes, cell, gb_nodes_get(&side->nodes, cell) | GB_NODE_CLOSED);
+    side->open_count--;
+}
+
+/* What a legal move from `cell` adds to g. Backward, the traveller makes the opposite move. */
+GB_INLINE gb_cost gb_side_move_cost(const gb_side *side, gb_cell cell, unsigned direction) {
+    const gb_grid *grid = side->grid;
+    if (grid->uniform) {
+        return grid->cheapest[direction];
+    }
+    return side->backward ? gb_arrival_cost(grid, cell, direction)
+                          : gb_priced_move_cost(grid, cell, direction);
+}
+
+/* On a uniform grid all eight neighbours are tested, on the map or not, since a branch for each
+ * would often be mispredicted. */
+GB_INLINE unsigned gb_side_cheaper_moves(const gb_side *side, gb_cell cell, gb_cost g) {
+    const gb_grid *grid = side->grid;
+    unsigned legal = gb_grid_moves(grid, cell);
+    unsigned cheaper = 0;
+    if (!grid->uniform) {
+        while (legal) {
+            unsigned direction = gb_take_direction(&legal);
+            gb_cost known = gb_side_g(side, gb_grid_neighbour(grid, cell, direction));
+            cheaper |= (unsigned)(g + gb_side_move_cost(side, cell, direction) < known)
+                       << direction;
+        }
+        return cheaper;
+    }
+#pragma GCC unroll 8
+    for (int direction = 7; direction >= 0; direction--) {
+        ptrdiff_t next =
+            cell + gb_direction_y(direction) * (ptrdiff_t)grid->width + gb_direction_x(direction);
+        gb_cost cost = grid->cheapest[direction < GB_NORTH_EAST ? GB_NORTH : GB_NORTH_EAST];
+        cheaper = 2 * cheaper + (gb_node_make(g + cost, GB_NODE_FLAGS) <
+                                 side->nodes.words[next] - side->nodes.base);
+    }
+    return legal & cheaper;
+}
+
+/* Closes an open node and counts its expansion. The caller takes the ways that it gives. */
+GB_INLINE gb_expansion gb_side_expand(gb_side *side, gb_cell cell, gb_cost g) {
+    if (GB_RARELY(side->query->trace)) {
+        gb_side_trace_expansion(side, cell);
+    }
+    unsigned moves = gb_side_cheaper_moves(side, cell, g);
+    gb_side_close(side, cell);
+    side->expanded++;
+    side->highest_g = g > side->highest_g ? g : side->highest_g;
+    return (gb_expansion){cell, moves, gb_grid_point(side->grid, cell), g};
+}
+
+/* `from->moves` is not empty. */
+GB_INLINE gb_way gb_side_take_way(const gb_side *side, gb_expansion *from) {
+    unsigned direction = gb_take_direction(&from->moves);
+    return (gb_way){
+        .cell = gb_grid_neighbour(side->grid, from->cell, direction),
+        .direction = direction,
+        .point = {from->point.x + gb_direction_x(direction),
+                  from->point.y + gb_direction_y(direction)},
+        .parent = from->point,
+        .g = from->g + gb_side_move_cost(side, from->cell, direction),
+    };
+}
+
+#endif
