@@ -6,6 +6,10 @@
     X(gb_search, gb_astar)        \
     X(gb_search, gb_wastar)       \
     X(gb_search, gb_greedy)       \
+    X(gb_search, gb_arastar)      \
+    X(gb_search, gb_mm)           \
+    X(gb_search, gb_nbs)          \
+    X(gb_search, gb_bae)          \
     X(gb_search, gb_idastar)      \
     X(gb_search, gb_jps)          \
     X(gb_search, gb_jps_plus)     \

@@ -152,7 +152,7 @@ Test(conformance, every_search_follows_edits_and_a_moving_start) {
 }
 
 static void count_expansions(void *user, const gb_event *event) {
-    *(int64_t *)user += event->type == GB_EVENT_EXPAND;
+    *(int64_t *)user += event->type == GB_EVENT_EXPAND || event->type == GB_EVENT_EXPAND_BACKWARD;
 }
 
 static bool same_answer(const gb_result *a, const gb_result *b) {

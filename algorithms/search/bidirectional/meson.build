@@ -1,0 +1,6 @@
+library_sources += files(
+  'bae.c',
+  'bidirectional.c',
+  'mm.c',
+  'nbs.c',
+)
