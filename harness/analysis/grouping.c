@@ -36,7 +36,7 @@ static bool has_variants(const catalog *contents) {
 static gb_status read_request(grouping *self, const summary_request *request, gb_error *error) {
     const char *const by_default[] = {has_variants(self->contents) ? "variant" : NULL, NULL};
     for (const char *const *name = request->by ? request->by : by_default; *name; name++) {
-        if (g_ascii_strcasecmp(*name, "none") == 0 || strcmp(*name, "algorithm") == 0) {
+        if (group_key_is_none(*name)) {
             continue;
         }
         group_key key;

@@ -1,12 +1,8 @@
 harness_sources += files(
   'bootstrap.c',
   'bounds.c',
-  'claim_fields.c',
-  'claims.c',
-  'claims_check.c',
   'families.c',
   'grouping.c',
-  'published.c',
   'queries.c',
   'regression.c',
   'regression_match.c',

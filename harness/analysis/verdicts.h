@@ -2,7 +2,8 @@
 #ifndef HARNESS_ANALYSIS_VERDICTS_H
 #define HARNESS_ANALYSIS_VERDICTS_H
 
-#include "analysis/claims.h"
+#include "analysis/summary.h"
+#include "experiment/claims.h"
 
 typedef enum claim_outcome { CLAIM_HOLDS, CLAIM_FAILS, CLAIM_UNDECIDED } claim_outcome;
 

@@ -38,14 +38,15 @@ gb_status command_report(int argc, const char **argv, gb_error *error) {
     };
     g_auto(GStrv) operands = NULL;
     summary_options options = {.format = TABLE_HTML, .intervals = true};
-    TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5", 1, 1, own}, &operands, error));
+    TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5...", 1, SIZE_MAX, own}, &operands,
+                        error));
     TRY(check_output(output, error));
     TRY(summary_flags_read(&flags, &options, error));
 
     g_autoptr(results) file = NULL;
     g_auto(summary_tables) tables = {0};
     g_autoptr(GString) page = g_string_new(NULL);
-    TRY(results_open(operands[0], &file, error));
+    TRY(results_open_joined((const char *const *)operands, &file, error));
     TRY(summary_tables_create(file, &options, &tables, error));
     TRY(html_page(file, &options, &tables, page, error));
     TRY(check_replacement(output, page->str, error));

@@ -31,7 +31,8 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
     g_auto(GStrv) operands = NULL;
     int format = 0;
     int part = 0;
-    TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5", 1, 1, own}, &operands, error));
+    TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5...", 1, SIZE_MAX, own}, &operands,
+                        error));
     TRY(arguments_choose("format", format_name, table_format_names, TABLE_FORMAT_COUNT, &format,
                          error));
     TRY(arguments_choose("table", part_name, summary_part_names, PART_COUNT, &part, error));
@@ -40,7 +41,7 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
 
     g_autoptr(results) file = NULL;
     g_auto(summary_tables) tables = {0};
-    TRY(results_open(operands[0], &file, error));
+    TRY(results_open_joined((const char *const *)operands, &file, error));
     TRY(summary_tables_create(file, &options, &tables, error));
     bool holds_one_table = !format_is_for_people(options.format) || format == TABLE_LATEX;
     if (part_name || options.columns || holds_one_table) {

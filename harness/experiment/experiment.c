@@ -1,8 +1,8 @@
 /* The top level of an experiment file. */
-#include "analysis/claims.h"
 #include "analysis/regression_thresholds.h"
 #include "base/files.h"
 #include "base/paths.h"
+#include "experiment/claims.h"
 #include "experiment/reader.h"
 #include "plugins/plugins.h"
 

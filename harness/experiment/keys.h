@@ -30,7 +30,12 @@ bool setting_has_name(const char *full_name, const char *name);
 gb_status group_key_find(const catalog *contents, const char *name, group_key *key,
                          gb_error *error);
 
-/* The same for a key to group by, which may be KEY:WIDTH. */
+/* These names add no key to a grouping. */
+static inline bool group_key_is_none(const char *name) {
+    return g_ascii_strcasecmp(name, "none") == 0 || g_ascii_strcasecmp(name, "algorithm") == 0;
+}
+
+/* Like group_key_find, for a key to group by, which may be KEY:WIDTH. */
 gb_status group_key_find_binned(const catalog *contents, const char *name, group_key *key,
                                 gb_error *error);
 

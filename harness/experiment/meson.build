@@ -1,5 +1,8 @@
 harness_sources += files(
   'algorithms.c',
+  'claim_fields.c',
+  'claims.c',
+  'claims_check.c',
   'command_line.c',
   'config.c',
   'counters.c',
@@ -9,6 +12,7 @@ harness_sources += files(
   'labels.c',
   'measure.c',
   'problem_load.c',
+  'published.c',
   'rules.c',
   'statistic.c',
   'sweep.c',

@@ -10,8 +10,7 @@ static gb_status fail_taken(const yaml_node *key, gb_error *error) {
 }
 
 static bool is_taken(const experiment *self, const char *name) {
-    bool taken =
-        g_ascii_strcasecmp(name, "algorithm") == 0 || g_ascii_strcasecmp(name, "none") == 0;
+    bool taken = group_key_is_none(name);
     for (key_kind kind = 0; kind < KEY_PROBLEM_SETTING; kind++) {
         taken |= g_ascii_strcasecmp(name, fixed_key_names[kind]) == 0;
     }

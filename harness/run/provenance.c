@@ -107,6 +107,14 @@ catalog *provenance_describe(const experiment *source) {
     return contents;
 }
 
+static int64_t count_passable(const gb_terrain *terrain) {
+    int64_t count = 0;
+    for (size_t cell = 0; cell < (size_t)terrain->width * (size_t)terrain->height; cell++) {
+        count += terrain->costs[terrain->letters[cell]] > 0;
+    }
+    return count;
+}
+
 void provenance_add_problem(catalog *contents, const experiment *source, const problem *task,
                             const vetting *vetted) {
     static const char *const corner_names[] = {
@@ -134,7 +142,8 @@ void provenance_add_problem(catalog *contents, const experiment *source, const p
                            .straight_step = vetted->straight_step,
                            .diagonal_step = vetted->diagonal_step,
                            .quanta = vetted->quanta,
-                           .resolution = task->frame.resolution};
+                           .resolution = task->frame.resolution,
+                           .passable = count_passable(&task->terrain)};
     g_array_append_val(contents->problems, entry);
 }
 

@@ -22,6 +22,7 @@ typedef struct problem_entry {
 
     int64_t straight_step, diagonal_step, quanta; /* gb_grid's length[] and quanta */
     double resolution;                            /* metres per cell; 0 without a metric frame */
+    int64_t passable;                             /* cells */
 } problem_entry;
 
 typedef struct algorithm_entry {

@@ -151,6 +151,7 @@ static const stored_column problem_columns[] = {
     {COLUMN(problem_entry, diagonal_step, INTEGER)},
     {COLUMN(problem_entry, quanta, INTEGER)},
     {COLUMN(problem_entry, resolution, REAL)},
+    {COLUMN(problem_entry, passable, INTEGER)},
 };
 
 static const stored_column algorithm_columns[] = {

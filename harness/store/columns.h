@@ -40,6 +40,7 @@ typedef struct metric_info {
     bool is_share;     /* it is 1 or 0 for each query */
     bool without_path; /* it also counts for a query that was not solved */
     bool varies;       /* equal runs differ in it, so totals are judged and not single queries */
+    bool of_map;       /* it describes the map, and counts once for each */
     bool is_declared;  /* by a search */
 
     /* The gate's default, as a user would write it; NULL for off. */

@@ -10,12 +10,17 @@ static const char *const better_names[] = {[GB_LOWER_IS_BETTER] = "lower",
                                            [GB_NEITHER_IS_BETTER] = "neither"};
 
 bool counter_name_is_taken(const char *name) {
-    static const char *const words[] = {"variant", "map",     "family",     "queries",
-                                        "solved",  "longer",  "unanswered", "maps",
-                                        "race",    "speedup", "algorithms", NULL};
+    static const char *const words[] = {"variant",    "map",        "family",  "queries", "solved",
+                                        "longer",     "unanswered", "maps",    "race",    "speedup",
+                                        "algorithms", "payoff",     "average", NULL};
+    static const char *const endings[] = {"_ratio", "_speedup", "_saving", "_wins", "_losses"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        if (g_str_has_suffix(name, endings[i])) {
+            return true;
+        }
+    }
     const metric_info *metric = NULL;
-    return g_strv_contains(words, name) || g_str_has_suffix(name, "_ratio") ||
-           g_str_has_suffix(name, "_speedup") || stored_column_find(&row_tables[ROWS_RUNS], name) ||
+    return g_strv_contains(words, name) || stored_column_find(&row_tables[ROWS_RUNS], name) ||
            metric_find(NULL, name, &metric, NULL) == GB_OK;
 }
 

@@ -6,6 +6,8 @@ harness_sources += files(
   'hdf.c',
   'hdf_catalog.c',
   'interleave.c',
+  'join.c',
+  'join_rows.c',
   'journal.c',
   'lock.c',
   'merge.c',

@@ -23,11 +23,31 @@ static double is_optimal(const catalog *contents, const run_row *row) {
     return isnan(above) ? NAN : (double)(above == 0);
 }
 
+static double map_width(const catalog *contents, const run_row *row) {
+    return catalog_problem(contents, row->key.problem)->width;
+}
+
+static double map_height(const catalog *contents, const run_row *row) {
+    return catalog_problem(contents, row->key.problem)->height;
+}
+
+static double passable_cells(const catalog *contents, const run_row *row) {
+    int64_t passable = catalog_problem(contents, row->key.problem)->passable;
+    return passable < 0 ? NAN : (double)passable;
+}
+
+#define OF_MAP(key, heading, function)                                                   \
+    METRIC(RUNS, key, heading, NUMBER, NEITHER), .unit = "cells", .compute = (function), \
+                                                 .of_map = true, .without_path = true
+
 /* clang-format off */
 static const metric_info computed[] = {
     {METRIC(RUNS, "length_m", "Length (m)", LENGTH, NEITHER), .compute = length_in_metres},
     {METRIC(RUNS, "optimal", "Optimal", FRACTION, HIGHER), .compute = is_optimal, .is_share = true},
     {METRIC(RUNS, "excess", "Excess", FRACTION, LOWER), .compute = excess},
+    {OF_MAP("width", "Width", map_width)},
+    {OF_MAP("height", "Height", map_height)},
+    {OF_MAP("passable", "Passable", passable_cells)},
 };
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "store/counters.h"
 #include "store/hdf.h"
+#include "store/join.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -15,10 +16,12 @@ struct results {
     size_t counts[ROW_KIND_COUNT];
     GArray *columns[STORED_TABLE_COUNT]; /* of stored_column: those that it has */
     catalog *contents;
+    join joined; /* if it has parts, they hold the rows */
 };
 
 struct row_cursor {
     const results *source;
+    join_cursor *joined; /* or NULL; if it is not, nothing below is used */
     row_kind kind;
     stored_table table; /* of `rows`, which end with the file's last column */
     hid_t type;
@@ -148,14 +151,19 @@ static gb_status open_table(results *file, row_kind kind, gb_error *error) {
     return file->datasets[kind] < 0 ? fail_damaged(file, table->name, error) : GB_OK;
 }
 
-gb_status results_open_quietly(const char *path, results **file, gb_error *error) {
-    g_autoptr(results) made = g_new0(results, 1);
+static results *results_create(const char *path) {
+    results *made = g_new0(results, 1);
     made->path = g_strdup(path);
     made->contents = catalog_create();
     made->file = H5I_INVALID_HID;
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         made->datasets[kind] = H5I_INVALID_HID;
     }
+    return made;
+}
+
+gb_status results_open_quietly(const char *path, results **file, gb_error *error) {
+    g_autoptr(results) made = results_create(path);
     TRY(open_hdf5(made, error));
     TRY(check_version(made, error));
     TRY(read_catalog(made, error));
@@ -179,6 +187,36 @@ gb_status results_open(const char *path, results **file, gb_error *error) {
     return GB_OK;
 }
 
+gb_status results_open_joined(const char *const *paths, results **file, gb_error *error) {
+    if (!paths[1]) {
+        return results_open(paths[0], file, error);
+    }
+    g_autoptr(results) made = results_create(paths[0]);
+    TRY(join_open(&made->joined, paths, made->contents, error));
+    for (size_t i = 0; i < made->joined.count; i++) {
+        for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+            made->counts[kind] += made->joined.parts[i].file->counts[kind];
+        }
+    }
+    *file = g_steal_pointer(&made);
+    return GB_OK;
+}
+
+const results *results_part(const results *file, size_t index) {
+    if (file->joined.count == 0) {
+        return index == 0 ? file : NULL;
+    }
+    return index < file->joined.count ? file->joined.parts[index].file : NULL;
+}
+
+const results *results_part_with(const results *file, int32_t problem, int32_t algorithm) {
+    if (file->joined.count == 0) {
+        return file;
+    }
+    const join_part *part = join_find(&file->joined, problem, algorithm);
+    return part ? part->file : NULL;
+}
+
 void results_close(results *file) {
     if (!file) {
         return;
@@ -191,6 +229,7 @@ void results_close(results *file) {
     }
     hdf_close(file->file);
     catalog_destroy(file->contents);
+    join_clear(&file->joined);
     g_free(file->path);
     g_free(file);
 }
@@ -213,6 +252,10 @@ size_t results_row_count(const results *file, row_kind kind) {
 
 row_cursor *results_rows(const results *file, row_kind kind) {
     row_cursor *cursor = g_new0(row_cursor, 1);
+    if (file->joined.count > 0) {
+        cursor->joined = join_cursor_create(&file->joined, file->contents, kind);
+        return cursor;
+    }
     cursor->source = file;
     cursor->kind = kind;
     cursor->table = results_table(file, kind);
@@ -233,7 +276,11 @@ void row_cursor_destroy(row_cursor *cursor) {
     if (!cursor) {
         return;
     }
-    hdf_close(cursor->type);
+    if (cursor->joined) {
+        join_cursor_destroy(cursor->joined);
+    } else {
+        hdf_close(cursor->type);
+    }
     g_free(cursor->whole);
     g_free(cursor->last);
     g_free(cursor->rows);
@@ -302,7 +349,21 @@ static bool read_chunk(row_cursor *cursor) {
     return true;
 }
 
+void row_cursor_seek(row_cursor *cursor, size_t index) {
+    size_t first_held = cursor->read - cursor->held;
+    if (index >= first_held && index <= cursor->read) {
+        cursor->next = index - first_held;
+        return;
+    }
+    cursor->read = index;
+    cursor->next = cursor->held = 0;
+    *(int32_t *)(void *)cursor->last = -1; /* every key comes after it */
+}
+
 const void *row_cursor_next(row_cursor *cursor) {
+    if (cursor->joined) {
+        return join_cursor_next(cursor->joined);
+    }
     if (cursor->next == cursor->held && !read_chunk(cursor)) {
         return NULL;
     }
@@ -311,6 +372,9 @@ const void *row_cursor_next(row_cursor *cursor) {
 }
 
 gb_status row_cursor_status(const row_cursor *cursor, gb_error *error) {
+    if (cursor->joined) {
+        return join_cursor_status(cursor->joined, error);
+    }
     if (cursor->failed) {
         return fail_damaged(cursor->source, row_tables[cursor->kind].name, error);
     }

@@ -19,6 +19,17 @@ gb_status results_open(const char *path, results **file, gb_error *error);
 /* The same without the warnings. */
 gb_status results_open_quietly(const char *path, results **file, gb_error *error);
 
+/* Several files as one, for reading its catalog and rows; `paths` ends with NULL. Problems and
+ * algorithms that they share appear once. Refuses files whose labels, maps or rules clash; a cursor
+ * fails where their queries do. */
+gb_status results_open_joined(const char *const *paths, results **file, gb_error *error);
+
+/* The files that were joined, and NULL after the last. A plain file is its own only part. */
+const results *results_part(const results *file, size_t index);
+
+/* The one that has this algorithm on this problem, or NULL. */
+const results *results_part_with(const results *file, int32_t problem, int32_t algorithm);
+
 void results_close(results *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_close)
 
@@ -40,5 +51,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(row_cursor, row_cursor_destroy)
 /* The row lasts until the next call. NULL at the end, and after a failure. */
 const void *row_cursor_next(row_cursor *cursor);
 gb_status row_cursor_status(const row_cursor *cursor, gb_error *error);
+
+/* Makes this row the next, from 0 to the row count. Not for joined files. */
+void row_cursor_seek(row_cursor *cursor, size_t index);
 
 #endif

@@ -1,5 +1,5 @@
 /* Finds a mistyped claim before the run, and not hours later. */
-#include "analysis/claim_fields.h"
+#include "experiment/claim_fields.h"
 #include "experiment/recipe.h"
 
 static void add_settings(GArray *settings, size_t owner, const setting *given, size_t count,

@@ -1,9 +1,9 @@
 /* The fields that `claims:` and `published:` have in common. As in yaml.h, each reader accepts a
  * NULL node and then leaves its output alone. */
-#ifndef HARNESS_ANALYSIS_CLAIM_FIELDS_H
-#define HARNESS_ANALYSIS_CLAIM_FIELDS_H
+#ifndef HARNESS_EXPERIMENT_CLAIM_FIELDS_H
+#define HARNESS_EXPERIMENT_CLAIM_FIELDS_H
 
-#include "analysis/claims.h"
+#include "experiment/claims.h"
 
 typedef struct claim_reader {
     claim_set *set;

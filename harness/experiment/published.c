@@ -1,5 +1,5 @@
 /* Reads `published:`, and turns its figures into claims. */
-#include "analysis/claim_fields.h"
+#include "experiment/claim_fields.h"
 
 #include <math.h>
 

@@ -1,9 +1,10 @@
 /* An experiment's `published:` figures and its `claims:`. */
-#ifndef HARNESS_ANALYSIS_CLAIMS_H
-#define HARNESS_ANALYSIS_CLAIMS_H
+#ifndef HARNESS_EXPERIMENT_CLAIMS_H
+#define HARNESS_EXPERIMENT_CLAIMS_H
 
-#include "analysis/summary.h"
 #include "experiment/experiment.h"
+#include "experiment/keys.h"
+#include "experiment/measure.h"
 
 /* The `where:` and `by:` of a claim or of the published table. */
 typedef struct claim_scope {

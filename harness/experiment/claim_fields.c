@@ -1,4 +1,4 @@
-#include "analysis/claim_fields.h"
+#include "experiment/claim_fields.h"
 
 #include <math.h>
 
@@ -70,11 +70,11 @@ gb_status read_scope(const claim_reader *reader, const yaml_node *mapping, claim
         scope->by = names;
         for (size_t i = 0; i < yaml_count(by); i++) {
             TRY(yaml_text(yaml_item(by, i), "by", &names[i], error));
-        }
-        g_autoptr(summary) grouped = NULL;
-        if (summary_create(reader->contents, &(summary_request){.by = names}, &grouped, error) !=
-            GB_OK) {
-            return locate(error, by->where);
+            group_key key;
+            if (!group_key_is_none(names[i]) &&
+                group_key_find_binned(reader->contents, names[i], &key, error) != GB_OK) {
+                return locate(error, by->where);
+            }
         }
     }
     return where ? read_where(reader, where, scope, error) : GB_OK;

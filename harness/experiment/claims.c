@@ -1,4 +1,4 @@
-#include "analysis/claim_fields.h"
+#include "experiment/claim_fields.h"
 
 #include <math.h>
 
