@@ -3,6 +3,7 @@ foreach folder : [
   'core',
   'costs',
   'heuristics',
+  'search/any_angle',
   'search/anytime',
   'search/best_first',
   'search/bidirectional',

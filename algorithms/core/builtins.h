@@ -7,7 +7,7 @@
 extern const gb_descriptor *const gb_builtins[];
 
 /* The defaults, which the core needs by name. */
-extern const gb_heuristic gb_manhattan, gb_octile;
+extern const gb_heuristic gb_euclidean, gb_manhattan, gb_octile;
 extern const gb_cost_model gb_enter;
 
 #endif

@@ -1,6 +1,7 @@
 /* A heuristic at work on one grid. */
 #include "estimator.h"
 
+#include "angles.h"
 #include "builtins.h"
 #include "context.h"
 #include "descriptor.h"
@@ -20,6 +21,9 @@ typedef struct owned_estimator {
 } owned_estimator;
 
 const gb_heuristic *gb_default_heuristic(const gb_grid *grid) {
+    if (gb_is_any_angle(grid->movement)) {
+        return &gb_euclidean;
+    }
     return grid->movement.connectivity == 4 ? &gb_manhattan : &gb_octile;
 }
 
@@ -57,7 +61,10 @@ bool gb_heuristic_works_per_goal(const gb_config *config, const gb_grid *grid) {
 
 gb_status gb_heuristic_accepts(const gb_config *config, const gb_grid *grid, gb_error *error) {
     const gb_heuristic *heuristic = heuristic_of(config, grid);
-    gb_status status = heuristic->accepts ? heuristic->accepts(grid, config, error) : GB_OK;
+    gb_status status = gb_heuristic_fits_angles(heuristic, grid, error);
+    if (status == GB_OK && heuristic->accepts) {
+        status = heuristic->accepts(grid, config, error);
+    }
     for (const gb_option *option = heuristic->info.options; config && option && option->name;
          option++) {
         size_t parts =

@@ -1,6 +1,7 @@
 /* Which moves are legal. Their costs are in prices.c. */
 #include <gridbench/grid.h>
 
+#include "angles.h"
 #include "fraction.h"
 #include "prices.h"
 
@@ -79,6 +80,12 @@ static gb_status check(const gb_grid_definition *definition, gb_error *error) {
         return gb_fail(error, GB_BAD_INPUT, "a map has from 1 to %d cells a side, not %d x %d",
                        GB_MAX_SIDE, terrain->width, terrain->height);
     }
+    if (gb_is_any_angle(movement)) {
+        return movement.diagonal_cost == GB_SQRT2 && movement.corner_cutting == GB_CUT_NEVER
+                   ? GB_OK
+                   : gb_fail(error, GB_BAD_INPUT,
+                             "any-angle movement has no other diagonal cost or corner rule");
+    }
     if ((movement.connectivity != 4 && movement.connectivity != 8) ||
         (unsigned)movement.corner_cutting > GB_CUT_ALWAYS) {
         return gb_fail(error, GB_BAD_INPUT,
@@ -92,6 +99,22 @@ static gb_status check(const gb_grid_definition *definition, gb_error *error) {
                        "not %.15g",
                        diagonal);
     }
+    return GB_OK;
+}
+
+/* The cost model is asked about moves between cells, so the corners' moves replace those last. */
+static gb_status move_to_corners(owned_grid *self, gb_error *error) {
+    gb_price lowest = self->prices.lowest;
+    gb_price highest = self->prices.highest;
+    if (lowest.rate != highest.rate || highest.charge != 0) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "any-angle movement does not support weighted terrain, since a path costs "
+                       "its length; give all passable cells one cost");
+    }
+    if (self->grid.changing) {
+        return gb_fail(error, GB_BAD_INPUT, "any-angle movement needs a map that does not change");
+    }
+    gb_find_corner_moves(&self->grid, self->moves);
     return GB_OK;
 }
 
@@ -125,6 +148,9 @@ gb_status gb_grid_create(const gb_grid_definition *definition, gb_grid **grid, g
     status = find_all_moves(self)
                  ? gb_prices_create(&self->prices, &self->grid, definition->cost_model, error)
                  : gb_fail(error, GB_NO_MEMORY, "out of memory for the grid");
+    if (status == GB_OK && gb_is_any_angle(definition->movement)) {
+        status = move_to_corners(self, error);
+    }
     if (status == GB_OK) {
         *grid = &self->grid;
     } else {

@@ -1,5 +1,6 @@
 library_sources += files(
   'allocator.c',
+  'angles.c',
   'backward.c',
   'builtins.c',
   'config.c',

@@ -1,6 +1,9 @@
 /* A configured search, with its heuristic, on one grid. */
+#include <gridbench/any_angle.h>
 #include <gridbench/planner.h>
 
+#include "angles.h"
+#include "builtins.h"
 #include "context.h"
 #include "descriptor.h"
 #include "solutions.h"
@@ -18,12 +21,15 @@ struct gb_planner {
     bool has_plan; /* the search has last seen `goal`, and has finished with it */
     gb_point goal;
     gb_result result;
+    gb_waypoint *waypoints;
+    size_t waypoint_count, waypoint_room;
+    gb_config *octile; /* the default heuristic of a search on the grid of corners */
     int64_t counters[GB_MAX_COUNTERS];
     gb_solutions solutions;
 };
 
 /* What the planner keeps in gb_query.reserved. */
-enum { WORD_COUNTERS = 0, WORD_SOLUTIONS = 1 };
+enum { WORD_COUNTERS = 0, WORD_SOLUTIONS = 1, WORD_WAYPOINTS = 2 };
 
 static const volatile int never = 0;
 
@@ -47,13 +53,18 @@ unsigned gb_search_promises(const gb_config *config, const gb_grid *grid) {
                : GB_ADMISSIBLE | GB_CONSISTENT | GB_TRIANGLE;
 }
 
+static bool keeps_to_corners(const gb_search *search, const gb_grid *grid) {
+    return gb_is_any_angle(grid->movement) && search->angles == GB_CORNERS_TOO;
+}
+
 double gb_search_bound(const gb_config *config, const gb_grid *grid) {
     const gb_search *search = search_of(config);
     unsigned promises = gb_search_promises(config, grid);
+    double factor = keeps_to_corners(search, grid) ? GB_CORNER_GRID_BOUND : 1;
     if (search->bound) {
-        return search->bound(config, promises);
+        return factor * search->bound(config, promises);
     }
-    return search->guarantee == GB_OPTIMAL && (promises & GB_ADMISSIBLE) ? 1 : INFINITY;
+    return search->guarantee == GB_OPTIMAL && (promises & GB_ADMISSIBLE) ? factor : INFINITY;
 }
 
 double gb_search_headroom(const gb_config *config) {
@@ -73,7 +84,7 @@ bool gb_search_counts(const gb_config *config, const gb_counter *counter) {
 
 static const char *unsupported_feature(unsigned supports, const gb_grid *grid) {
     gb_movement movement = grid->movement;
-    bool diagonals = movement.connectivity == 8;
+    bool diagonals = movement.connectivity != 4;
     if (!diagonals && !(supports & GB_SUPPORTS_4_MOVES)) {
         return "4 moves";
     }
@@ -103,7 +114,10 @@ gb_status gb_search_accepts(const gb_config *config, const gb_grid *grid, gb_err
                        feature);
     }
     const gb_config *heuristic = gb_config_heuristic_at(config, "heuristic", 0);
-    gb_status status = gb_heuristic_accepts(heuristic, grid, error);
+    gb_status status = gb_search_fits_angles(search, config, grid, error);
+    if (status == GB_OK) {
+        status = gb_heuristic_accepts(heuristic, grid, error);
+    }
     if (status != GB_OK) {
         return status;
     }
@@ -145,6 +159,12 @@ static gb_status prepare(gb_planner *planner, gb_error *error) {
     if (!setup->heuristic && takes_heuristic(setup->config)) {
         gb_setup own = *setup;
         own.config = gb_config_heuristic_at(setup->config, "heuristic", 0);
+        if (!own.config && keeps_to_corners(planner->search, setup->grid)) {
+            own.config = planner->octile = gb_config_create(&gb_octile.info);
+            if (!own.config) {
+                return gb_fail(error, GB_NO_MEMORY, "out of memory");
+            }
+        }
         status = gb_estimator_create(&own, &setup->heuristic, error);
     }
     planner->state = setup;
@@ -201,6 +221,8 @@ void gb_planner_destroy(gb_planner *planner) {
         gb_estimator_destroy(planner->setup.heuristic);
         gb_release(planner->setup.allocator, planner->result.path.points);
         gb_solutions_destroy(&planner->solutions);
+        gb_release(planner->setup.allocator, planner->waypoints);
+        gb_config_destroy(planner->octile);
         free(planner);
     }
 }
@@ -240,6 +262,30 @@ void gb_planner_set_clock(gb_planner *planner, int64_t (*now)(void *user), void 
     planner->solutions.user = user;
 }
 
+bool gb_add_waypoint(const gb_query *query, double x, double y) {
+    gb_planner *planner = (gb_planner *)(uintptr_t)query->reserved[WORD_WAYPOINTS];
+    if (!planner) {
+        return false;
+    }
+    if (planner->waypoint_count == planner->waypoint_room) {
+        size_t room = 2 * planner->waypoint_room + 64;
+        gb_waypoint *grown =
+            gb_resize(planner->setup.allocator, planner->waypoints, room, sizeof *grown);
+        if (!grown) {
+            return false;
+        }
+        planner->waypoints = grown;
+        planner->waypoint_room = room;
+    }
+    planner->waypoints[planner->waypoint_count++] = (gb_waypoint){x, y};
+    return true;
+}
+
+gb_waypoints gb_planner_waypoints(const gb_planner *planner) {
+    return (gb_waypoints){planner->waypoints,
+                          planner->result.outcome == GB_SOLVED ? planner->waypoint_count : 0};
+}
+
 static void count_no_work(gb_planner *planner) {
     const gb_config *config = planner->setup.config;
     const gb_counter *declared = gb_search_counters(config);
@@ -265,6 +311,8 @@ static gb_outcome find(gb_planner *planner, gb_query query) {
     query.max_expansions = query.max_expansions > 0 ? query.max_expansions : INT64_MAX;
     query.reserved[WORD_COUNTERS] = (uintptr_t)planner->counters;
     query.reserved[WORD_SOLUTIONS] = (uintptr_t)&planner->solutions;
+    query.reserved[WORD_WAYPOINTS] = (uintptr_t)planner;
+    planner->waypoint_count = 0;
     gb_outcome outcome = planner->search->find(planner->state, &query, &planner->result);
     planner->goal = query.goal;
     planner->has_plan = outcome == GB_SOLVED || outcome == GB_NO_PATH;

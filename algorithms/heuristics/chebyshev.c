@@ -9,4 +9,5 @@ const gb_heuristic gb_chebyshev = {
     .info = GB_HEURISTIC_INFO("chebyshev", "max(dx, dy); always consistent", NULL),
     .promises = GB_ADMISSIBLE | GB_CONSISTENT | GB_TRIANGLE,
     .formula = formula,
+    .angles = GB_ANY_ANGLE_TOO,
 };

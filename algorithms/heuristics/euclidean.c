@@ -43,4 +43,5 @@ const gb_heuristic gb_euclidean = {
         "the straight-line distance; consistent unless a diagonal costs less than sqrt2", NULL),
     .promises_on = promises_on,
     .exact = exact,
+    .angles = GB_ANY_ANGLE_TOO,
 };

@@ -19,4 +19,5 @@ const gb_heuristic gb_manhattan = {
         NULL),
     .promises_on = promises_on,
     .formula = formula,
+    .angles = GB_CORNERS_TOO,
 };

@@ -96,4 +96,5 @@ const gb_heuristic gb_max = {
     .traits = GB_FORWARDS_GOAL,
     .survives = survives,
     .accepts = accepts,
+    .angles = GB_ANY_ANGLE_TOO,
 };

@@ -11,4 +11,5 @@ const gb_heuristic gb_octile = {
         GB_HEURISTIC_INFO("octile", "the empty-map distance with 8 moves; always consistent", NULL),
     .promises = GB_ADMISSIBLE | GB_CONSISTENT | GB_TRIANGLE,
     .formula = formula,
+    .angles = GB_CORNERS_TOO,
 };

@@ -105,4 +105,5 @@ const gb_heuristic gb_scaled = {
     .traits = GB_FORWARDS_GOAL,
     .survives = survives,
     .accepts = accepts,
+    .angles = GB_ANY_ANGLE_TOO,
 };

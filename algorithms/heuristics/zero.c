@@ -10,4 +10,5 @@ const gb_heuristic gb_zero = {
     .info = GB_HEURISTIC_INFO("zero", "always 0", NULL),
     .promises = GB_ADMISSIBLE | GB_CONSISTENT | GB_TRIANGLE,
     .formula = formula,
+    .angles = GB_ANY_ANGLE_TOO,
 };

@@ -14,4 +14,5 @@ const gb_search gb_null = {
     .guarantee = GB_NO_GUARANTEE,
     .supports = GB_SUPPORTS_ALL,
     .find = find,
+    .angles = GB_ANY_ANGLE_TOO,
 };

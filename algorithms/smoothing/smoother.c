@@ -35,6 +35,11 @@ const gb_descriptor *gb_smoothing_descriptor(void) {
 }
 
 gb_status gb_smoothing_accepts(gb_movement movement, gb_error *error) {
+    if (gb_is_any_angle(movement)) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "smoothing cannot keep off obstacles where paths touch them, as any-angle "
+                       "paths do; for shortcuts after A*, use the search smoothed_astar");
+    }
     if (movement.connectivity == 8 && movement.corner_cutting == GB_CUT_ALWAYS) {
         return gb_fail(error, GB_BAD_INPUT,
                        "smoothing cannot keep off obstacles where paths squeeze between two of "

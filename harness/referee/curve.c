@@ -1,5 +1,7 @@
 #include "referee/curve.h"
 
+#include "referee/course.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -137,21 +139,13 @@ static double clearance(const gb_terrain *terrain, const gb_position *points, si
 
 static route_shape shape_of(const gb_terrain *terrain, const gb_position *points, size_t count) {
     route_shape shape = {.clearance = clearance(terrain, points, count)};
-    gb_position heading = {0, 0};
+    course line = {0};
     for (size_t i = 1; i < count; i++) {
         gb_position step = {points[i].x - points[i - 1].x, points[i].y - points[i - 1].y};
-        double length = hypot(step.x, step.y);
-        if (length < TOUCHING) {
-            continue;
-        }
-        if (shape.length > 0) {
-            double angle = atan2(heading.x * step.y - heading.y * step.x,
-                                 heading.x * step.x + heading.y * step.y);
-            shape.turning += fabs(angle) * 180 / G_PI;
-        }
-        shape.length += length;
-        heading = step;
+        shape.length += hypot(step.x, step.y);
+        course_follow(&line, step.x, step.y);
     }
+    shape.turning = line.turning;
     return shape;
 }
 

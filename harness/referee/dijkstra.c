@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct heap_entry {
-    double distance;
-    gb_point point;
-} heap_entry;
-
 typedef struct errand {
     gb_point source;
     field_direction direction;
@@ -17,44 +12,6 @@ typedef struct errand {
     double budget; /* no path that matters costs more */
     double lowest_rate;
 } errand;
-
-static bool heap_push(dijkstra *search, heap_entry entry) {
-    if (search->heap_count == search->heap_capacity) {
-        size_t capacity = 2 * search->heap_capacity + 256;
-        heap_entry *grown = realloc(search->heap, capacity * sizeof *grown);
-        if (!grown) {
-            return false;
-        }
-        search->heap = grown;
-        search->heap_capacity = capacity;
-    }
-    size_t place = search->heap_count++;
-    while (place > 0 && entry.distance < search->heap[(place - 1) / 2].distance) {
-        search->heap[place] = search->heap[(place - 1) / 2];
-        place = (place - 1) / 2;
-    }
-    search->heap[place] = entry;
-    return true;
-}
-
-static heap_entry heap_pop(dijkstra *search) {
-    heap_entry *heap = search->heap;
-    heap_entry top = heap[0];
-    size_t count = --search->heap_count;
-    heap_entry last = heap[count];
-    size_t place = 0;
-    for (size_t child = 1; child < count; child = 2 * place + 1) {
-        /* heap[count] still holds `last`, so the second child can always be read. */
-        child += heap[child + 1].distance < heap[child].distance;
-        if (heap[child].distance >= last.distance) {
-            break;
-        }
-        heap[place] = heap[child];
-        place = child;
-    }
-    heap[place] = last;
-    return top;
-}
 
 static size_t cell_count(const rules *game) {
     return (size_t)game->terrain->width * (size_t)game->terrain->height;
@@ -82,14 +39,14 @@ static bool begin(dijkstra *search, size_t cells) {
         return false;
     }
     search->stamp++;
-    search->heap_count = 0;
+    search->open.count = 0;
     return true;
 }
 
 static bool reach(dijkstra *search, size_t cell, heap_entry entry) {
     search->stamps[cell] = search->stamp;
     search->distances[cell] = entry.distance;
-    return heap_push(search, entry);
+    return heap_push(&search->open, entry);
 }
 
 /* Whether even an empty map of the cheapest ground would take the path over its budget. Leaving
@@ -117,7 +74,7 @@ static bool expand(dijkstra *search, const rules *game, const errand *task, heap
         }
         double cost = task->direction == FIELD_FROM_POINT ? rules_move_cost(game, here.point, next)
                                                           : rules_move_cost(game, next, here.point);
-        heap_entry entry = {here.distance + cost, next};
+        heap_entry entry = {here.distance + cost, .point = next};
         if (entry.distance < old && !reach(search, cell, entry)) {
             return false;
         }
@@ -132,9 +89,10 @@ static bool explore(dijkstra *search, const rules *game, const errand *task) {
     if (!rules_passable(game, task->source.x, task->source.y)) {
         return true;
     }
-    bool has_memory = reach(search, cell_of(game, task->source), (heap_entry){0, task->source});
-    while (has_memory && search->heap_count > 0) {
-        heap_entry here = heap_pop(search);
+    bool has_memory =
+        reach(search, cell_of(game, task->source), (heap_entry){0, .point = task->source});
+    while (has_memory && search->open.count > 0) {
+        heap_entry here = heap_pop(&search->open);
         if (here.point.x == task->goal.x && here.point.y == task->goal.y) {
             break;
         }
@@ -178,6 +136,6 @@ bool dijkstra_field(dijkstra *search, const rules *game, gb_point point, field_d
 void dijkstra_clear(dijkstra *search) {
     free(search->distances);
     free(search->stamps);
-    free(search->heap);
+    free(search->open.entries);
     memset(search, 0, sizeof *search);
 }

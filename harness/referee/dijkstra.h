@@ -2,6 +2,7 @@
 #ifndef HARNESS_REFEREE_DIJKSTRA_H
 #define HARNESS_REFEREE_DIJKSTRA_H
 
+#include "referee/heap.h"
 #include "referee/moves.h"
 
 /* Memory that is kept from one search to the next. Start from a zeroed one. */
@@ -9,8 +10,7 @@ typedef struct dijkstra {
     double *distances;
     uint32_t *stamps; /* a distance counts only if its stamp is the current one */
     uint32_t stamp;
-    struct heap_entry *heap;
-    size_t heap_count, heap_capacity;
+    binary_heap open;
 } dijkstra;
 
 void dijkstra_clear(dijkstra *search);

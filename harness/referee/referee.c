@@ -2,7 +2,10 @@
 #include "referee/referee.h"
 
 #include "base/errors.h"
+#include "referee/corners.h"
+#include "referee/course.h"
 #include "referee/dijkstra.h"
+#include "referee/segments.h"
 
 #include <glib.h>
 #include <math.h>
@@ -14,6 +17,7 @@
 struct referee {
     rules game;
     dijkstra search;
+    corner_search *corners; /* NULL but under the any-angle rule */
 };
 
 gb_status referee_create(const gb_terrain *terrain, gb_movement movement,
@@ -22,6 +26,9 @@ gb_status referee_create(const gb_terrain *terrain, gb_movement movement,
     TRY(gb_tariff_create(cost_model, terrain, &tariff, error));
     *created = g_new0(referee, 1);
     (*created)->game = (rules){terrain, movement, tariff};
+    if (gb_is_any_angle(movement)) {
+        (*created)->corners = corner_search_create(&(*created)->game);
+    }
     return GB_OK;
 }
 
@@ -29,6 +36,7 @@ void referee_destroy(referee *judge) {
     if (judge) {
         gb_tariff_destroy(judge->game.tariff);
         dijkstra_clear(&judge->search);
+        corner_search_destroy(judge->corners);
         g_free(judge);
     }
 }
@@ -61,7 +69,13 @@ double referee_move_cost(const referee *judge, gb_point from, gb_point to) {
 }
 
 walk walk_without_path(gb_outcome outcome) {
-    return (walk){.outcome = outcome, .cost = NAN, .length = NAN, .steps = -1, .claimed_cost = NAN};
+    return (walk){.outcome = outcome,
+                  .cost = NAN,
+                  .length = NAN,
+                  .steps = -1,
+                  .turns = -1,
+                  .turning = NAN,
+                  .claimed_cost = NAN};
 }
 
 static void set_fault(walk *answer, path_fault fault, gb_point at) {
@@ -74,6 +88,7 @@ static void follow(const rules *game, const gb_path *path, walk *answer) {
     double straight_costs = 0;
     double diagonal_rates = 0;
     size_t diagonals = 0;
+    course line = {0};
     for (size_t i = 1; i < path->count; i++) {
         gb_point from = path->points[i - 1];
         gb_point to = path->points[i];
@@ -84,41 +99,118 @@ static void follow(const rules *game, const gb_path *path, walk *answer) {
         }
         gb_price price = gb_tariff_price(game->tariff, from, to);
         bool diagonal = is_diagonal(from, to);
+        course_follow(&line, to.x - from.x, to.y - from.y);
         diagonals += diagonal;
         diagonal_rates += diagonal ? price.rate : 0;
         straight_costs += price.charge + (diagonal ? 0 : price.rate);
     }
     size_t steps = path->count - 1;
     answer->steps = (int64_t)steps;
+    answer->turns = line.turns;
+    answer->turning = line.turning;
     answer->cost = straight_costs + diagonal_rates * game->movement.diagonal_cost;
     answer->length = (double)(steps - diagonals) + (double)diagonals * GB_SQRT2;
 }
 
+static void follow_cells(const rules *game, gb_point start, gb_point goal, const gb_path *path,
+                         walk *answer) {
+    if (path->count == 0 || !same_point(path->points[0], start)) {
+        set_fault(answer, PATH_WRONG_START, start);
+    } else if (!same_point(path->points[path->count - 1], goal)) {
+        set_fault(answer, PATH_WRONG_GOAL, goal);
+    } else if (!rules_passable(game, start.x, start.y)) {
+        set_fault(answer, PATH_BLOCKED_CELL, start);
+    } else {
+        follow(game, path, answer);
+    }
+}
+
+/* The any-angle rule has one price for all ground. */
+static double only_rate(const rules *game) {
+    gb_price lowest;
+    gb_price highest;
+    gb_tariff_bounds(game->tariff, &lowest, &highest);
+    return lowest.rate;
+}
+
+/* An end that is off by rounding is read as the end itself. */
+static bool moves_onto(gb_waypoint *point, gb_point end) {
+    bool near = hypot(point->x - end.x, point->y - end.y) <= REFEREE_GRAZING;
+    *point = (gb_waypoint){end.x, end.y};
+    return near;
+}
+
+static void follow_waypoints(const rules *game, gb_point start, gb_point goal, gb_waypoint *points,
+                             size_t count, walk *answer) {
+    if (count == 0 || !moves_onto(&points[0], start)) {
+        set_fault(answer, PATH_WRONG_START, start);
+        return;
+    }
+    if (!moves_onto(&points[count - 1], goal)) {
+        set_fault(answer, PATH_WRONG_GOAL, goal);
+        return;
+    }
+    follower path = {game, start, PATH_SOUND};
+    course line = {0};
+    double length = 0;
+    bool legal = follower_enter(&path, start);
+    for (size_t i = 1; legal && i < count; i++) {
+        gb_waypoint step = {points[i].x - points[i - 1].x, points[i].y - points[i - 1].y};
+        legal = follower_go(&path, points[i - 1], points[i]);
+        length += hypot(step.x, step.y);
+        course_follow(&line, step.x, step.y);
+    }
+    if (!legal || !follower_enter(&path, goal)) {
+        set_fault(answer, path.fault, path.cell);
+        return;
+    }
+    answer->steps = (int64_t)count - 1;
+    answer->turns = line.turns;
+    answer->turning = line.turning;
+    answer->length = length;
+    answer->cost = length * only_rate(game);
+}
+
 walk referee_walk(const referee *judge, gb_point start, gb_point goal, const gb_result *result,
                   gb_cost unit) {
+    return referee_walk_waypoints(judge, start, goal, result, (gb_waypoints){0}, unit);
+}
+
+walk referee_walk_waypoints(const referee *judge, gb_point start, gb_point goal,
+                            const gb_result *result, gb_waypoints waypoints, gb_cost unit) {
     walk answer = walk_without_path(result->outcome);
     answer.bad_estimates = result->bad_estimates;
     if (result->outcome != GB_SOLVED) {
         return answer;
     }
-    const gb_path *path = &result->path;
-    if (path->count == 0 || !same_point(path->points[0], start)) {
-        set_fault(&answer, PATH_WRONG_START, start);
-    } else if (!same_point(path->points[path->count - 1], goal)) {
-        set_fault(&answer, PATH_WRONG_GOAL, goal);
-    } else if (!rules_passable(&judge->game, start.x, start.y)) {
-        set_fault(&answer, PATH_BLOCKED_CELL, start);
+    double slack = 0; /* a length is rounded to the grid's integers */
+    if (judge->corners) {
+        size_t count = 0;
+        g_autofree gb_waypoint *points = waypoints_of(result, waypoints, &count);
+        follow_waypoints(&judge->game, start, goal, points, count, &answer);
+        slack = 1 / (double)unit;
     } else {
-        follow(&judge->game, path, &answer);
+        follow_cells(&judge->game, start, goal, &result->path, &answer);
     }
     if (result->cost != -1) {
         answer.claimed_cost = (double)result->cost / (double)unit;
     }
-    if (cost_exceeds(answer.claimed_cost, answer.cost) ||
-        cost_exceeds(answer.cost, answer.claimed_cost)) {
+    if (cost_exceeds(answer.claimed_cost, answer.cost + slack) ||
+        cost_exceeds(answer.cost, answer.claimed_cost + slack)) {
         set_fault(&answer, PATH_FALSE_COST, goal);
     }
     return answer;
+}
+
+gb_waypoint *waypoints_of(const gb_result *result, gb_waypoints waypoints, size_t *count) {
+    const gb_point *corners = result->path.points;
+    *count = waypoints.count ? waypoints.count : result->path.count;
+    gb_waypoint *points = g_new(gb_waypoint, *count);
+    for (size_t i = 0; i < *count; i++) {
+        points[i] =
+            waypoints.count ? waypoints.points[i] : (gb_waypoint){corners[i].x, corners[i].y};
+    }
+    return points;
 }
 
 void best_answer_add(best_answer *best, const walk *answer) {
@@ -132,6 +224,20 @@ void best_answer_add(best_answer *best, const walk *answer) {
 static gb_status fail_memory(gb_error *error) {
     return gb_fail(error, GB_NO_MEMORY,
                    "no memory for the referee's search; 'verify: path' needs none");
+}
+
+/* `known` is the cost of some legal path, or INFINITY. False when memory is short. */
+static bool find_optimum(referee *judge, gb_point start, gb_point goal, double known,
+                         double *optimum) {
+    const rules *game = &judge->game;
+    if (!judge->corners) {
+        return dijkstra_optimum(&judge->search, game, start, goal, known, optimum);
+    }
+    *optimum = INFINITY;
+    bool done = !rules_passable(game, start.x, start.y) || !rules_passable(game, goal.x, goal.y) ||
+                corner_search_optimum(judge->corners, start, goal, optimum);
+    *optimum *= only_rate(game);
+    return done;
 }
 
 static bool matches_published(const question *asked, double cost) {
@@ -155,7 +261,7 @@ gb_status referee_settle(referee *judge, const question *asked, best_answer best
     } else {
         double known = best.has_path ? best.cost : INFINITY;
         double found = INFINITY;
-        if (!dijkstra_optimum(&judge->search, game, asked->start, asked->goal, known, &found)) {
+        if (!find_optimum(judge, asked->start, asked->goal, known, &found)) {
             return fail_memory(error);
         }
         /* An optimal path's cost and the optimum should print alike. */
@@ -177,12 +283,16 @@ gb_status referee_judge(referee *judge, const question *asked, const gb_result *
 
 gb_status referee_optimum(referee *judge, gb_point start, gb_point goal, double *optimum,
                           gb_error *error) {
-    bool done = dijkstra_optimum(&judge->search, &judge->game, start, goal, INFINITY, optimum);
+    bool done = find_optimum(judge, start, goal, INFINITY, optimum);
     return done ? GB_OK : fail_memory(error);
 }
 
 gb_status referee_field(referee *judge, gb_point point, field_direction direction,
                         double *distances, gb_error *error) {
+    if (judge->corners) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "the referee has no distances from every cell under any-angle movement");
+    }
     bool done = dijkstra_field(&judge->search, &judge->game, point, direction, distances);
     return done ? GB_OK : fail_memory(error);
 }

@@ -6,10 +6,13 @@
 #ifndef HARNESS_REFEREE_REFEREE_H
 #define HARNESS_REFEREE_REFEREE_H
 
-#include <gridbench/search.h>
+#include <gridbench/any_angle.h>
 
 /* An excess below this fraction of a cost is rounding, not a broken promise. */
 #define REFEREE_ROUNDING 1e-6
+
+/* How far, in cells, a segment whose ends are not both whole may stray into an obstacle. */
+#define REFEREE_GRAZING 1e-6
 
 /* Results files store these numbers: add only at the end. */
 typedef enum check {
@@ -38,7 +41,8 @@ typedef enum verify_mode { VERIFY_AUTO, VERIFY_EXACT, VERIFY_PATH } verify_mode;
 typedef struct referee referee;
 
 /* Cheap: nothing is allocated per cell until an optimum is first needed. `terrain` and `cost_model`
- * (NULL for `enter`) outlive the referee, which reads the terrain as it is at each call. */
+ * (NULL for `enter`) outlive the referee, which reads the terrain as it is at each call.
+ * Under the any-angle rule the terrain must not change. */
 gb_status referee_create(const gb_terrain *terrain, gb_movement movement,
                          const gb_config *cost_model, referee **created, gb_error *error);
 void referee_destroy(referee *judge);
@@ -53,7 +57,9 @@ typedef enum path_fault {
     PATH_BLOCKED_CELL,
     PATH_NOT_A_MOVE,
     PATH_CUT_CORNER,
-    PATH_FALSE_COST
+    PATH_FALSE_COST,
+    PATH_SQUEEZED,
+    PATH_OFF_THE_MAP
 } path_fault;
 
 /* What the referee keeps of an answer. It holds no pointers, and may cross a pipe. */
@@ -62,7 +68,9 @@ typedef struct walk {
     path_fault fault;
     gb_point fault_at;
     double cost, length; /* recomputed; NAN unless it is a path of legal moves between the ends */
-    int64_t steps;       /* -1 likewise */
+    int64_t steps;       /* -1 likewise; under the any-angle rule, segments */
+    int64_t turns;       /* -1 likewise */
+    double turning;      /* the sum of all changes of heading, in degrees; NAN likewise */
     double claimed_cost; /* NAN if the search did not say */
     gb_bad_estimates bad_estimates;
 } walk;
@@ -74,6 +82,14 @@ walk referee_walk(const referee *judge, gb_point start, gb_point goal, const gb_
 static inline bool walk_is_legal_path(const walk *walked) {
     return walked->outcome == GB_SOLVED && walked->fault == PATH_SOUND;
 }
+
+/* The same for an answer that may have come with gb_planner_waypoints. Under the any-angle rule
+ * these, if there are any, replace its path. */
+walk referee_walk_waypoints(const referee *judge, gb_point start, gb_point goal,
+                            const gb_result *result, gb_waypoints waypoints, gb_cost unit);
+
+/* A copy of an any-angle answer's path, in whichever form it came. Free it with g_free. */
+gb_waypoint *waypoints_of(const gb_result *result, gb_waypoints waypoints, size_t *count);
 
 /* The walk of an answer that never came, as after a crash. */
 walk walk_without_path(gb_outcome outcome);
@@ -124,13 +140,14 @@ typedef struct judgement {
 gb_status referee_judge(referee *judge, const question *asked, const gb_result *result,
                         gb_cost unit, double bound, judgement *judged, gb_error *error);
 
-/* By the referee's own Dijkstra. INFINITY if there is no path or an end is blocked. */
+/* By the referee's own search. INFINITY if there is no path or an end is blocked. */
 gb_status referee_optimum(referee *judge, gb_point start, gb_point goal, double *optimum,
                           gb_error *error);
 
 typedef enum field_direction { FIELD_FROM_POINT, FIELD_TO_POINT } field_direction;
 
-/* Fills `distances`, which has a place for each gb_cell; INFINITY where there is no path. */
+/* Fills `distances`, which has a place for each gb_cell; INFINITY where there is no path. It
+ * refuses the any-angle rule. */
 gb_status referee_field(referee *judge, gb_point point, field_direction direction,
                         double *distances, gb_error *error);
 

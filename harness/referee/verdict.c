@@ -43,6 +43,8 @@ static char *explain_fault(const walk *answer) {
         [PATH_BLOCKED_CELL] = "the path enters the blocked cell",
         [PATH_NOT_A_MOVE] = "the path takes a step that is not one move, to",
         [PATH_CUT_CORNER] = "the path cuts a corner on the way to",
+        [PATH_SQUEEZED] = "the path passes where two obstacles touch, into the cell",
+        [PATH_OFF_THE_MAP] = "the path has a waypoint that is not on the map, after the cell",
     };
     if (answer->fault == PATH_FALSE_COST) {
         return g_strdup_printf("the search claims a cost of %.10g for a path that costs %.10g",

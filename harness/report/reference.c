@@ -100,6 +100,14 @@ static char *guarantee_text(const gb_search *search, const gb_config *defaults) 
                                         bound, condition);
 }
 
+static void append_angles(page *self, gb_angles angles) {
+    static const char *const uses[] = {[GB_CELLS_ONLY] = "refused",
+                                       [GB_CORNERS_TOO] = "on the grid of corners",
+                                       [GB_ANY_ANGLE_TOO] = "supported",
+                                       [GB_ANY_ANGLE_ONLY] = "required"};
+    append_fact(self, "Any-angle movement", uses[MIN((unsigned)angles, GB_ANY_ANGLE_ONLY)]);
+}
+
 static void append_search(page *self, const gb_search *search, const gb_config *defaults) {
     static const char *const features[] = {
         "4 moves",          "a diagonal cost other than sqrt2", "corner cutting",
@@ -111,9 +119,10 @@ static void append_search(page *self, const gb_search *search, const gb_config *
         append_fact(self, "Family", search->family);
     }
     append_fact(self, "Guarantee", guarantee);
-    if (*refused) {
+    if (*refused && search->angles != GB_ANY_ANGLE_ONLY) {
         append_fact(self, "Refuses", refused);
     }
+    append_angles(self, search->angles);
     if (search->needs) {
         append_fact(self, "Needs of its heuristic", needs);
     }
@@ -152,6 +161,7 @@ static void append_heuristic(page *self, const gb_heuristic *heuristic, const gb
         {"Promises with 8 moves and diagonals of cost 1", {8, 1, GB_CUT_NEVER}},
         {"Promises with 4 moves", {4, GB_SQRT2, GB_CUT_NEVER}},
     };
+    append_angles(self, heuristic->angles);
     if (heuristic->promises_on && is_made_of_others(&heuristic->info)) {
         append_fact(self, "Promises", "depend on its parts");
         return;

@@ -20,9 +20,11 @@ static const gb_descriptor *any_of_kind(gb_kind kind, gb_random *random) {
 }
 
 /* A third of the worlds are plain, since some searches accept no others. */
-static bool open_any_world(world *place, gb_random *random, bool changing) {
+static bool open_any_world(world *place, gb_random *random, bool changing, gb_angles angles) {
     static const char *const letters[] = {".", "3", "..2", ".r9", ".123456789"};
-    bool plain = gb_random_below(random, 3) == 0;
+    bool any_angle = !changing && (angles == GB_ANY_ANGLE_ONLY ||
+                                   (angles != GB_CELLS_ONLY && gb_random_below(random, 8) == 0));
+    bool plain = gb_random_below(random, 3) == 0 || any_angle;
     uint64_t most_side = gb_random_below(random, 40) == 0 ? 70 : 14;
     int32_t width = 1 + (int32_t)gb_random_below(random, most_side);
     int32_t height = 1 + (int32_t)gb_random_below(random, most_side);
@@ -31,6 +33,9 @@ static bool open_any_world(world *place, gb_random *random, bool changing) {
     if (!plain) {
         world_vary_movement(place, random);
         place->cost_model = config_at_random(any_of_kind(GB_COST_MODEL, random), random);
+    }
+    if (any_angle) {
+        place->movement.connectivity = GB_ANY_ANGLE;
     }
     if (changing) {
         world_allow_edits(place);
@@ -43,6 +48,10 @@ typedef int trial(world *place, const gb_config *config, gb_random *random);
 
 static bool answers(const gb_descriptor *descriptor) {
     return strcmp(descriptor->name, "null") != 0;
+}
+
+static gb_angles angles_of(const gb_descriptor *descriptor) {
+    return descriptor->kind == GB_SEARCH ? ((const gb_search *)descriptor)->angles : GB_CELLS_ONLY;
 }
 
 /* Tries every entry of a kind in every world that it accepts, and fails if one is seldom tried. */
@@ -58,7 +67,7 @@ static void try_all(gb_kind kind, trial *run, int worlds, bool changing) {
             gb_random random = {gb_seed_derive(changing, descriptor->name, (uint64_t)seed)};
             world place;
             gb_config *config = config_at_random(descriptor, &random);
-            if (open_any_world(&place, &random, changing) &&
+            if (open_any_world(&place, &random, changing, angles_of(descriptor)) &&
                 (kind != GB_SEARCH || gb_search_accepts(config, place.grid, NULL) == GB_OK)) {
                 checked[i] += run(&place, config, &random);
             }
@@ -68,7 +77,8 @@ static void try_all(gb_kind kind, trial *run, int worlds, bool changing) {
     }
     for (size_t i = 0; i < gb_registry_count(registry); i++) {
         const gb_descriptor *descriptor = gb_registry_at(registry, i);
-        if (descriptor->kind == kind && answers(descriptor)) {
+        if (descriptor->kind == kind && answers(descriptor) &&
+            !(changing && angles_of(descriptor) == GB_ANY_ANGLE_ONLY)) {
             cr_expect_geq(checked[i], worlds / 5, "%s was checked only %d times", descriptor->name,
                           checked[i]);
         }
@@ -313,7 +323,7 @@ Test(conformance, every_cost_model_gives_the_grid_the_referees_moves) {
     for (uint64_t seed = 0; seed < 1500; seed++) {
         gb_random random = {seed};
         world place;
-        if (open_any_world(&place, &random, seed % 2)) {
+        if (open_any_world(&place, &random, seed % 2, GB_CELLS_ONLY)) {
             gb_cell cells[8];
             if (place.grid->changing) {
                 world_edit(&place, &random, cells, G_N_ELEMENTS(cells));

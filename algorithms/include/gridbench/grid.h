@@ -79,7 +79,8 @@ typedef struct gb_grid_definition {
 gb_grid_definition gb_grid_definition_default(const gb_terrain *terrain);
 
 /* Refuses, with the cell named, a price that is not positive and finite or that breaks the model's
- * bounds. Refuses a range of costs that 64 bits cannot hold. */
+ * bounds. Refuses a range of costs that 64 bits cannot hold. Refuses the any-angle rule on terrain
+ * that is weighted or may change. */
 gb_status gb_grid_create(const gb_grid_definition *definition, gb_grid **grid, gb_error *error);
 void gb_grid_destroy(gb_grid *grid);
 
@@ -111,7 +112,10 @@ static inline bool gb_grid_passable(const gb_grid *grid, gb_point point) {
 }
 
 /* The legal moves from a cell, a bit per direction; none from a blocked cell. A move is legal
- * exactly when its reverse is, so these also lead to the cell's predecessors. */
+ * exactly when its reverse is, so these also lead to the cell's predecessors.
+ *
+ * Under the any-angle rule they are those of the grid of corners, in which a cell stands for its
+ * top-left corner. That of a blocked cell may have moves. */
 static inline unsigned gb_grid_moves(const gb_grid *grid, gb_cell cell) {
     return grid->moves[cell];
 }

@@ -2,6 +2,7 @@
 #ifndef GRIDBENCH_GRIDBENCH_H
 #define GRIDBENCH_GRIDBENCH_H
 
+#include <gridbench/any_angle.h>
 #include <gridbench/anytime.h>
 #include <gridbench/frontier.h>
 #include <gridbench/planner.h>

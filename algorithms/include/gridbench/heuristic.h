@@ -45,6 +45,18 @@ typedef struct gb_formula {
     gb_cost longer, shorter;
 } gb_formula;
 
+/* What a search or a heuristic can do under the any-angle rule. */
+typedef enum gb_angles {
+    GB_CELLS_ONLY, /* nothing: it is refused */
+
+    /* It knows the map only by gb_grid_moves, so it works on the grid of corners. A search's bound
+     * is multiplied by GB_CORNER_GRID_BOUND. A heuristic serves only such searches. */
+    GB_CORNERS_TOO,
+
+    GB_ANY_ANGLE_TOO, /* its guarantee or its promises hold for paths of any waypoints */
+    GB_ANY_ANGLE_ONLY /* the same, and it is refused under every other rule */
+} gb_angles;
+
 /* Give one of `estimate`, `exact` and `formula`. All other functions are optional. */
 typedef struct gb_heuristic {
     gb_descriptor info;
@@ -78,6 +90,8 @@ typedef struct gb_heuristic {
     gb_status (*accepts)(const gb_grid *grid, const gb_config *config, gb_error *error);
 
     uint64_t traits;
+
+    gb_angles angles;
 } gb_heuristic;
 
 #define GB_HEURISTIC_INFO(name, summary, options) \

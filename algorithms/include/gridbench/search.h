@@ -103,7 +103,7 @@ typedef struct gb_counter {
  * A counter that a query does not report is unknown, which is not 0. */
 void gb_report_counter(const gb_query *query, size_t place, int64_t value);
 
-/* Every cell of a path, from the start to the goal. */
+/* Every cell of a path, from the start to the goal. Under the any-angle rule, its waypoints. */
 typedef struct gb_path {
     gb_point *points;
     size_t count, capacity;
@@ -186,6 +186,8 @@ typedef struct gb_search {
     const gb_counter *counters; /* at most GB_MAX_COUNTERS; NULL for none */
 
     const char *family; /* the group that `gridbench list` shows it in; NULL for none */
+
+    gb_angles angles; /* `supports` says nothing of the any-angle rule */
 } gb_search;
 
 #define GB_SEARCH_INFO(name, summary, options) \

@@ -17,14 +17,21 @@ typedef enum gb_corner_cutting {
     GB_CUT_ALWAYS
 } gb_corner_cutting;
 
+/* The connectivity of the rule in any_angle.h, which goes with GB_SQRT2 and GB_CUT_NEVER. */
+#define GB_ANY_ANGLE 360
+
 typedef struct gb_movement {
-    int connectivity;     /* 4 or 8 */
+    int connectivity;     /* 4, 8 or GB_ANY_ANGLE */
     double diagonal_cost; /* GB_SQRT2, or a number from 1 to 2 with at most six decimals */
     gb_corner_cutting corner_cutting;
 } gb_movement;
 
 /* 8 moves, sqrt2, no corner cutting. */
 gb_movement gb_movement_default(void);
+
+static inline bool gb_is_any_angle(gb_movement movement) {
+    return movement.connectivity == GB_ANY_ANGLE;
+}
 
 /* A number per cell that a cost model may read, such as congestion. */
 typedef struct gb_layer {

@@ -15,9 +15,10 @@ gb_status gb_best_first_accepts(const gb_grid *grid, const gb_config *config, gb
 /* The bound of a preset whose heuristic is multiplied by its option `weight`, if it has one. */
 double gb_best_first_bound(const gb_config *config, unsigned promises);
 
-#define GB_BEST_FIRST_FUNCTIONS                                                                \
-    .supports = GB_SUPPORTS_ALL, .find = gb_best_first_find, .destroy = gb_best_first_destroy, \
-    .update = gb_best_first_update, .family = GB_FAMILY_BEST_FIRST
+#define GB_BEST_FIRST_FUNCTIONS                                                        \
+    .supports = GB_SUPPORTS_ALL, .angles = GB_CORNERS_TOO, .find = gb_best_first_find, \
+    .destroy = gb_best_first_destroy, .update = gb_best_first_update,                  \
+    .family = GB_FAMILY_BEST_FIRST
 
 // clang-format off
 #define GB_BEST_FIRST_OPTIONS(default_tie_break) \
