@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 # Each map, and the N that leaves about 150 of its queries.
 SPEED_SET = {
@@ -68,6 +70,9 @@ HIGH_G = ours("astar", "tie_break: high_g")
 DIJKSTRA = ours("dijkstra")
 JPS = ours("jps")
 JPS_PLUS = replace(ours("jps_plus"), prepares=True)
+TEMPLATE_FILE = Path(__file__).resolve().parent.parent / "scenarios/templates/my_search.c"
+TEMPLATE = Contender("the search template", "my_search",
+                     keys=(f"plugins: {json.dumps([str(TEMPLATE_FILE)])}",))
 WARTHOG_ASTAR = Contender("warthog A*", "astar", "warthog")
 WARTHOG_JPS2 = Contender("warthog jps2", "jps2", "warthog_jps")
 
@@ -89,6 +94,13 @@ ROWS = {
     "even_terrain": expansion(on_weights(ASTAR), ASTAR),
     "even_4_moves": expansion(with_4_moves(ASTAR), ASTAR),
     "dstar_lite": expansion(ours("dstar_lite"), HEAP),
+    "mm": expansion(ours("mm"), HEAP),
+    "nbs": expansion(ours("nbs"), HEAP),
+    "bae": expansion(ours("bae"), HEAP),
+    "arastar": expansion(ours("arastar"), HEAP),
+
+    # What a plugin gets.
+    "template": Row(TEMPLATE, ASTAR, FEW),
 
     # Another gridbench program, such as the last release.
     "other_astar": against_other(ASTAR),

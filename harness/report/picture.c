@@ -7,6 +7,8 @@
 
 enum {
     COLOUR_OPEN = 0xF7A94F,
+    COLOUR_BACKWARD_FIRST = 0xFBE3F0,
+    COLOUR_BACKWARD_LAST = 0xC774CF,
     COLOUR_CHANGED = 0xE69F00,
     COLOUR_FAULT = 0xD7191C,
     COLOUR_UNSEEN = 0xC8C8D8
@@ -202,8 +204,26 @@ figure *picture_journeys(const journey_panel *panels, size_t count, const char *
     return self.drawing;
 }
 
-static uint32_t node_colour(const search_panel *panel, uint32_t place) {
-    return place == PICTURE_OPEN ? COLOUR_OPEN : colour_ramp((double)place / panel->expansions);
+static uint32_t backward_colour(double fraction) {
+    return colour_mix(COLOUR_BACKWARD_FIRST, COLOUR_BACKWARD_LAST, fraction);
+}
+
+static uint32_t node_colour(const search_panel *panel, uint32_t order) {
+    if (order == PICTURE_OPEN) {
+        return COLOUR_OPEN;
+    }
+    double fraction = (double)picture_place(order) / panel->expansions;
+    return picture_is_backward(order) ? backward_colour(fraction) : colour_ramp(fraction);
+}
+
+bool picture_has_backward_side(const gb_terrain *terrain, const search_panel *panel) {
+    size_t cells = panel->order ? (size_t)terrain->width * (size_t)terrain->height : 0;
+    for (size_t cell = 0; cell < cells; cell++) {
+        if (picture_is_backward(panel->order[cell])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 typedef struct search_view {
@@ -236,7 +256,9 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
     sheet self = sheet_create(grid->terrain, count, NULL);
     ground map = ground_survey(grid->terrain, grid);
     bool smoothed = false;
+    bool backward = false;
     for (const search_panel *panel = panels; panel < panels + count; panel++) {
+        backward |= picture_has_backward_side(grid->terrain, panel);
         search_view view = {panel, panel->expansions < grid->cell_count / 100};
         add_panel(&self, panel->label, panel->note, &map, paint_search, &view);
         if (panel->jumps && panel->order && panel->expansions <= most_dots &&
@@ -258,6 +280,9 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
     if (smoothed) {
         add_key(&self, "waypoint", "waypoints");
         add_key(&self, "curve", "smoothed");
+    }
+    if (backward) {
+        add_colour_key(&self, backward_colour(0.7), "from the goal");
     }
     add_colour_key(&self, COLOUR_OPEN, "left open");
     add_ground_keys(&self, &map);

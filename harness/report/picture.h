@@ -48,6 +48,18 @@ typedef struct search_panel {
 } search_panel;
 
 #define PICTURE_OPEN UINT32_MAX
+#define PICTURE_BACKWARD (1U << 31U) /* added to the place of an expansion on the goal's side */
+
+/* The place of a cell's expansion, on either side; 0 for none. */
+static inline uint32_t picture_place(uint32_t order) {
+    return order == PICTURE_OPEN ? 0 : order & ~PICTURE_BACKWARD;
+}
+
+static inline bool picture_is_backward(uint32_t order) {
+    return order != PICTURE_OPEN && (order & PICTURE_BACKWARD);
+}
+
+bool picture_has_backward_side(const gb_terrain *terrain, const search_panel *panel);
 
 /* The ground is shaded by the grid's cost of entering each cell. */
 figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
@@ -55,6 +67,7 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
 
 /* One search with a character for each cell, appended to `out`. */
 #define PICTURE_TEXT_KEY "S start  G goal  * path  o expanded  + left open  # blocked"
+#define PICTURE_TEXT_KEY_BACKWARD "  x expanded from the goal"
 void picture_in_text(const gb_terrain *terrain, gb_point start, gb_point goal,
                      const search_panel *panel, bool coloured, GString *out);
 

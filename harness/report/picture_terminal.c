@@ -10,7 +10,7 @@ static char cell_symbol(const gb_terrain *terrain, const search_panel *panel, si
     if (place == 0) {
         return '.';
     }
-    return place == PICTURE_OPEN ? '+' : 'o';
+    return place == PICTURE_OPEN ? '+' : picture_is_backward(place) ? 'x' : 'o';
 }
 
 static void put_symbol(char *symbols, const gb_terrain *terrain, gb_point point, char symbol) {
@@ -21,8 +21,8 @@ static void put_symbol(char *symbols, const gb_terrain *terrain, gb_point point,
 }
 
 static void append_symbol(GString *out, char symbol, bool coloured) {
-    static const char symbols[] = ".o+*SG";
-    static const char *const styles[] = {"2", "36", "33", "1;31", "1;32", "1;35"};
+    static const char symbols[] = ".ox+*SG";
+    static const char *const styles[] = {"2", "36", "35", "33", "1;31", "1;32", "1;35"};
     const char *known = strchr(symbols, symbol);
     if (coloured && known) {
         g_string_append_printf(out, "\033[%sm%c\033[0m", styles[known - symbols], symbol);

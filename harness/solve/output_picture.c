@@ -32,9 +32,7 @@ static search_panel make_panel(const problem *task, const solution *answer) {
                           .path_count = path.count,
                           .curve = solution_curve(answer)};
     for (size_t cell = 0; panel.order && cell < order->len / sizeof(uint32_t); cell++) {
-        if (panel.order[cell] != PICTURE_OPEN) {
-            panel.expansions = MAX(panel.expansions, panel.order[cell]);
-        }
+        panel.expansions = MAX(panel.expansions, picture_place(panel.order[cell]));
     }
     return panel;
 }
@@ -82,9 +80,11 @@ gb_status solutions_draw(const solve_request *request, const GArray *solutions, 
 
 void solutions_draw_in_text(const solve_request *request, const GArray *solutions) {
     bool coloured = isatty(STDOUT_FILENO) && !g_getenv("NO_COLOR");
+    bool backward = false;
     g_autoptr(GString) out = g_string_new(NULL);
     for (guint i = 0; i < solutions->len; i++) {
         search_panel panel = make_panel(request->task, &g_array_index(solutions, solution, i));
+        backward |= picture_has_backward_side(&request->task->terrain, &panel);
         g_string_append_c(out, '\n');
         append_terminal_text(out, panel.label);
         g_string_append_printf(out, ": %s\n", panel.note);
@@ -92,5 +92,5 @@ void solutions_draw_in_text(const solve_request *request, const GArray *solution
                         coloured, out);
         g_free((void *)panel.note);
     }
-    printf("%s\n%s\n", out->str, PICTURE_TEXT_KEY);
+    printf("%s\n%s%s\n", out->str, PICTURE_TEXT_KEY, backward ? PICTURE_TEXT_KEY_BACKWARD : "");
 }

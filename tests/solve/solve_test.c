@@ -160,6 +160,15 @@ Test(solve, the_trace_tells_each_step_in_order) {
                 "solution 0,0 -; solution 1,0 0,0; solution 2,0 1,0; ");
 }
 
+Test(solve, pictures_and_traces_tell_the_two_frontiers_apart) {
+    const char *drawn = shell_ok("gridbench solve '{rows: [\".........\"]}' --from 6,0 --to 2,0 "
+                                 "-a '{name: mm, heuristic: zero}' --draw - --trace t.json");
+    assert_contains(drawn, "\n+xG***So+\n");
+    assert_contains(drawn, "x expanded from the goal");
+    assert_contains(shell_ok("grep '\"id\":\"b3,0\"' t.json"), "\"side\":\"backward\"");
+    assert_contains(shell_ok("grep '\"id\":\"b3,0\"' t.json"), "\"pId\":\"b2,0\"");
+}
+
 Test(solve, bad_usage_names_its_cause) {
     write_text("e.yaml",
                "problems: [{map: {rows: ['...']}, queries: corners}]\nalgorithms: [astar]\n");
