@@ -20,7 +20,7 @@ harness_tests = {
   'audit': ['audit'],
   'cli': ['library', 'main', 'reference'],
   'experiment': ['bad_input', 'experiment', 'yaml'],
-  'gate': ['compare', 'race', 'sequential', 'workflow'],
+  'gate': ['compare', 'evidence', 'history', 'race', 'sequential', 'workflow'],
   'journey': ['commands', 'journey', 'patched', 'world'],
   'plots': ['gnuplot', 'picture', 'plot'],
   'plugins': ['commands', 'gppc', 'loading'],

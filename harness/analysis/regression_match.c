@@ -1,19 +1,13 @@
 #include "analysis/regression_match.h"
 
 #include "base/errors.h"
+#include "base/files.h"
 #include "referee/referee.h"
 
-#include <math.h>
 #include <string.h>
 
-typedef struct keyed_row {
-    int32_t scene; /* a map under one variant and one set of rules */
-    int32_t label;
-    run_row row;
-} keyed_row;
-
-int status_badness(const run_row *row) {
-    switch ((gb_outcome)row->status) {
+int status_badness(uint8_t status) {
+    switch ((gb_outcome)status) {
     case GB_TIME_LIMIT:
     case GB_EXPANSION_LIMIT:
         return 1;
@@ -26,31 +20,8 @@ int status_badness(const run_row *row) {
     }
 }
 
-int check_badness(const run_row *row) {
-    return check_is_finding(row->check) ? 1 : 0;
-}
-
-static int64_t least_known(int64_t one, int64_t other) {
-    return one < 0 || other < 0 ? MAX(one, other) : MIN(one, other);
-}
-
-static void fold_repetition(run_row *folded, const run_row *row) {
-    int worse = check_badness(row) - check_badness(folded);
-    worse = worse ? worse : status_badness(row) - status_badness(folded);
-    if (worse > 0) {
-        *folded = *row;
-    } else if (row->status == folded->status && row->check == folded->check) {
-        gb_counters *most = &folded->counters;
-        most->expanded = MAX(most->expanded, row->counters.expanded);
-        most->generated = MAX(most->generated, row->counters.generated);
-        most->reopened = MAX(most->reopened, row->counters.reopened);
-        most->scanned = MAX(most->scanned, row->counters.scanned);
-        most->peak_open = MAX(most->peak_open, row->counters.peak_open);
-        most->memory_bytes = MAX(most->memory_bytes, row->counters.memory_bytes);
-        folded->cost = fmax(folded->cost, row->cost);
-        folded->time_ns = least_known(folded->time_ns, row->time_ns);
-        folded->instructions = least_known(folded->instructions, row->instructions);
-    }
+int check_badness(uint8_t verdict) {
+    return check_is_finding(verdict) ? 1 : 0;
 }
 
 /* Numbers the texts from 0, in the order in which they are first seen. Takes ownership. */
@@ -67,24 +38,36 @@ static GHashTable *numbers_create(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
+/* A scene is a map under one variant and one set of rules. */
 typedef struct side {
     const results *file;
     const catalog *contents;
     GArray *scenes, *labels; /* int32_t, by problem and by algorithm */
+    GHashTable *has_scene, *has_label;
+    bool has_holes;
 } side;
 
-static void side_clear(side *self) {
-    g_array_unref(self->scenes);
-    g_array_unref(self->labels);
+struct matching {
+    side sides[SIDE_COUNT];
+    GPtrArray *labels;
+};
+
+static GHashTable *set_of(GArray *numbers) {
+    GHashTable *set = g_hash_table_new(g_int_hash, g_int_equal);
+    for (guint i = 0; i < numbers->len; i++) {
+        g_hash_table_add(set, &g_array_index(numbers, int32_t, i));
+    }
+    return set;
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(side, side_clear)
 
 /* Both sides share the numberings. A label that is new to them is added to `names`. */
 static side side_make(const results *file, GHashTable *scenes, GHashTable *labels,
                       GPtrArray *names) {
     const catalog *contents = results_catalog(file);
-    side made = {file, contents, g_array_new(FALSE, FALSE, sizeof(int32_t)),
-                 g_array_new(FALSE, FALSE, sizeof(int32_t))};
+    side made = {.file = file,
+                 .contents = contents,
+                 .scenes = g_array_new(FALSE, FALSE, sizeof(int32_t)),
+                 .labels = g_array_new(FALSE, FALSE, sizeof(int32_t))};
     for (int32_t i = 0; i < (int32_t)contents->problems->len; i++) {
         const problem_entry *entry = catalog_problem(contents, i);
         int32_t scene =
@@ -102,19 +85,13 @@ static side side_make(const results *file, GHashTable *scenes, GHashTable *label
             g_ptr_array_add(names, (void *)label);
         }
     }
+    made.has_scene = set_of(made.scenes);
+    made.has_label = set_of(made.labels);
     return made;
 }
 
 static int32_t scene_of(const side *self, int32_t problem_index) {
     return g_array_index(self->scenes, int32_t, problem_index);
-}
-
-static GHashTable *scenes_of(const side *self) {
-    GHashTable *set = g_hash_table_new(g_int_hash, g_int_equal);
-    for (guint i = 0; i < self->scenes->len; i++) {
-        g_hash_table_add(set, &g_array_index(self->scenes, int32_t, i));
-    }
-    return set;
 }
 
 static char *place_of(const problem_entry *entry) {
@@ -124,12 +101,10 @@ static char *place_of(const problem_entry *entry) {
 /* A map may have been dropped under some rules, or added under others. Both at once is a change
  * of its rules. */
 static gb_status check_rules(const side *old, const side *new, gb_error *error) {
-    g_autoptr(GHashTable) in_old = scenes_of(old);
-    g_autoptr(GHashTable) in_new = scenes_of(new);
     g_autoptr(GHashTable) only_old = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int32_t i = 0; i < (int32_t)old->contents->problems->len; i++) {
         const problem_entry *entry = catalog_problem(old->contents, i);
-        if (!g_hash_table_contains(in_new, &(int32_t){scene_of(old, i)})) {
+        if (!g_hash_table_contains(new->has_scene, &(int32_t){scene_of(old, i)})) {
             g_hash_table_insert(only_old, place_of(entry), (void *)entry);
         }
     }
@@ -137,7 +112,7 @@ static gb_status check_rules(const side *old, const side *new, gb_error *error) 
         const problem_entry *now = catalog_problem(new->contents, i);
         g_autofree char *place = place_of(now);
         const problem_entry *before = g_hash_table_lookup(only_old, place);
-        if (before && !g_hash_table_contains(in_old, &(int32_t){scene_of(new, i)})) {
+        if (before && !g_hash_table_contains(old->has_scene, &(int32_t){scene_of(new, i)})) {
             bool same_journey = strcmp(before->journey, now->journey) == 0;
             return fail_at(error, (location){.file = results_path(new->file)},
                            "cannot compare: problem '%s' has different %s: '%s' here, and '%s' in "
@@ -150,95 +125,15 @@ static gb_status check_rules(const side *old, const side *new, gb_error *error) 
     return GB_OK;
 }
 
-static int compare_keys(const void *first, const void *second) {
-    const keyed_row *one = first;
-    const keyed_row *other = second;
-    const int32_t differences[][2] = {
-        {one->scene, other->scene},
-        {one->label, other->label},
-        {one->row.start.x, other->row.start.x},
-        {one->row.start.y, other->row.start.y},
-        {one->row.goal.x, other->row.goal.x},
-        {one->row.goal.y, other->row.goal.y},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(differences); i++) {
-        if (differences[i][0] != differences[i][1]) {
-            return differences[i][0] < differences[i][1] ? -1 : 1;
-        }
-    }
-    return 0;
-}
-
-static bool is_repetition(const row_key *one, const row_key *other) {
-    return one->problem == other->problem && one->query == other->query &&
-           one->algorithm == other->algorithm;
-}
-
-static gb_status load_rows(const side *source, GArray *rows, gb_error *error) {
-    g_autoptr(row_cursor) cursor = results_rows(source->file, ROWS_RUNS);
-    for (const run_row *row; (row = row_cursor_next(cursor));) {
-        run_row *last = rows->len ? &g_array_index(rows, keyed_row, rows->len - 1).row : NULL;
-        if (last && is_repetition(&last->key, &row->key)) {
-            fold_repetition(last, row);
-        } else {
-            keyed_row added = {scene_of(source, row->key.problem),
-                               g_array_index(source->labels, int32_t, row->key.algorithm), *row};
-            g_array_append_val(rows, added);
-        }
-    }
-    TRY(row_cursor_status(cursor, error));
-    if (rows->len == 0) {
-        return fail_at(error, (location){.file = results_path(source->file)},
-                       "it has no rows, so the files have nothing in common to compare");
-    }
-    /* The sort is stable, so queries with the same ends are paired in their order. */
-    g_array_sort(rows, compare_keys);
-    return GB_OK;
-}
-
-/* Returns how many pairs have both rows. */
-static size_t pair_rows(matching *self) {
-    const keyed_row *old = (const keyed_row *)self->old_rows->data;
-    const keyed_row *new = (const keyed_row *)self->new_rows->data;
-    const keyed_row *old_end = old + self->old_rows->len;
-    const keyed_row *new_end = new + self->new_rows->len;
-    size_t common = 0;
-    while (old < old_end || new < new_end) {
-        int order = old == old_end ? 1 : new == new_end ? -1 : compare_keys(old, new);
-        matched_pair pair = {.label = order <= 0 ? old->label : new->label};
-        pair.old = order <= 0 ? &(old++)->row : NULL;
-        pair.new = order >= 0 ? &(new ++)->row : NULL;
-        common += order == 0;
-        g_array_append_val(self->pairs, pair);
-    }
-    return common;
-}
-
-static gb_status match(matching *self, const results *old, const results *new, gb_error *error) {
-    g_autoptr(GHashTable) scenes = numbers_create();
-    g_autoptr(GHashTable) labels = numbers_create();
-    g_auto(side) before = side_make(old, scenes, labels, self->labels);
-    g_auto(side) after = side_make(new, scenes, labels, self->labels);
-    TRY(check_rules(&before, &after, error));
-    TRY(load_rows(&before, self->old_rows, error));
-    TRY(load_rows(&after, self->new_rows, error));
-    if (pair_rows(self) == 0) {
-        return fail_at(error, (location){.file = results_path(new)},
-                       "it has nothing in common with %s: no row has the same map, variant, "
-                       "endpoints and label",
-                       results_path(old));
-    }
-    return GB_OK;
-}
-
 gb_status matching_create(const results *old, const results *new, matching **created,
                           gb_error *error) {
+    g_autoptr(GHashTable) scenes = numbers_create();
+    g_autoptr(GHashTable) labels = numbers_create();
     matching *self = g_new(matching, 1);
     self->labels = g_ptr_array_new();
-    self->pairs = g_array_new(FALSE, FALSE, sizeof(matched_pair));
-    self->old_rows = g_array_new(FALSE, FALSE, sizeof(keyed_row));
-    self->new_rows = g_array_new(FALSE, FALSE, sizeof(keyed_row));
-    gb_status status = match(self, old, new, error);
+    self->sides[SIDE_OLD] = side_make(old, scenes, labels, self->labels);
+    self->sides[SIDE_NEW] = side_make(new, scenes, labels, self->labels);
+    gb_status status = check_rules(&self->sides[SIDE_OLD], &self->sides[SIDE_NEW], error);
     if (status != GB_OK) {
         matching_destroy(self);
         return status;
@@ -251,9 +146,259 @@ void matching_destroy(matching *self) {
     if (!self) {
         return;
     }
+    for (side *each = self->sides; each < self->sides + SIDE_COUNT; each++) {
+        g_hash_table_unref(each->has_scene);
+        g_hash_table_unref(each->has_label);
+        g_array_unref(each->scenes);
+        g_array_unref(each->labels);
+    }
     g_ptr_array_unref(self->labels);
-    g_array_unref(self->pairs);
-    g_array_unref(self->old_rows);
-    g_array_unref(self->new_rows);
     g_free(self);
+}
+
+const GPtrArray *matching_labels(const matching *self) {
+    return self->labels;
+}
+
+bool matching_has_holes(const matching *self, int side_index) {
+    return self->sides[side_index].has_holes;
+}
+
+typedef struct match_key {
+    int32_t scene, label;
+    gb_point start, goal;
+} match_key;
+
+/* A row that waits for its partner. Those with one key form a queue, whose first is in a set. */
+typedef struct waiting_row {
+    match_key key;
+    struct waiting_row *next, *last;
+    size_t size;
+    matched_row row;
+    double values[];
+} waiting_row;
+
+static guint key_hash(const void *key) {
+    return (guint)hash_bytes(key, sizeof(match_key));
+}
+
+static gboolean keys_equal(const void *one, const void *other) {
+    return memcmp(one, other, sizeof(match_key)) == 0;
+}
+
+/* One side, in one reading of its file. */
+typedef struct reader {
+    side *source;
+    row_cursor *cursor;
+    const void *ahead; /* the next stored row; NULL at the end */
+    metric_reader *metrics;
+    GArray *values;
+    match_key key;
+    matched_row row;
+    size_t ordinal;   /* of `row` among the folded rows */
+    guint algorithms; /* of the current query, so far */
+    guint8 *is_taken; /* a bit for each ordinal; it outlasts the reading */
+    GHashTable *queues;
+    size_t waiting_bytes;
+} reader;
+
+static void add_call(reader *self, const match_request *request, bool is_disturbed) {
+    guint first = self->values->len;
+    g_array_set_size(self->values, first + request->metrics->len + 1);
+    double *values = &g_array_index(self->values, double, first);
+    for (guint i = 0; i < request->metrics->len; i++) {
+        values[i] = metric_read(&self->metrics[i], self->ahead);
+    }
+    values[request->metrics->len] = is_disturbed;
+    self->row.calls++;
+    self->row.values = (const double *)(void *)self->values->data;
+}
+
+static match_key key_of(const side *source, int32_t problem, int32_t algorithm) {
+    return (match_key){.scene = scene_of(source, problem),
+                       .label = g_array_index(source->labels, int32_t, algorithm)};
+}
+
+static void read_preparation(reader *self, const match_request *request) {
+    const preparation_row *stored = self->ahead;
+    self->key = key_of(self->source, stored->problem, stored->algorithm);
+    self->row = (matched_row){.problem = stored->problem, .query = -1};
+    add_call(self, request, false);
+    self->ahead = row_cursor_next(self->cursor);
+}
+
+static bool same_query(const row_key *one, const row_key *other) {
+    return one->problem == other->problem && one->query == other->query;
+}
+
+static void read_repetitions(reader *self, const match_request *request) {
+    const run_row *stored = self->ahead;
+    const row_key first = stored->key;
+    matched_row *row = &self->row;
+    self->key = key_of(self->source, first.problem, first.algorithm);
+    self->key.start = stored->start;
+    self->key.goal = stored->goal;
+    *row = (matched_row){first.problem, first.query, stored->status, stored->check, 0, NULL};
+    int32_t repetitions = 0;
+    for (; stored && same_query(&stored->key, &first) && stored->key.algorithm == first.algorithm;
+         stored = self->ahead = row_cursor_next(self->cursor), repetitions++) {
+        int worse = check_badness(stored->check) - check_badness(row->check);
+        worse = worse ? worse : status_badness(stored->status) - status_badness(row->status);
+        if (worse > 0) {
+            *row =
+                (matched_row){first.problem, first.query, stored->status, stored->check, 0, NULL};
+            g_array_set_size(self->values, 0);
+        }
+        if (stored->status == row->status && stored->check == row->check) {
+            add_call(self, request, false);
+        }
+    }
+    const catalog *contents = self->source->contents;
+    bool ends_query = !stored || !same_query(&stored->key, &first);
+    self->algorithms++;
+    self->source->has_holes |=
+        (ends_query && self->algorithms < contents->algorithms->len) ||
+        (repetitions < contents->repetitions && !status_badness(row->status));
+    self->algorithms = ends_query ? 0 : self->algorithms;
+}
+
+typedef struct walker {
+    const match_request *request;
+    reader readers[SIDE_COUNT];
+
+    /* Once a row has been passed over, no later one may wait: its partner may be that row. */
+    bool is_full;
+} walker;
+
+static void hand_over(const walker *self, int own, const match_key *key, const matched_row *row,
+                      const matched_row *partner, bool has_counterpart) {
+    matched_pair pair = {.label = key->label, .has_counterpart = has_counterpart};
+    pair.rows[own] = row;
+    pair.rows[!own] = partner;
+    self->request->take(self->request->user, &pair);
+}
+
+static void begin_waiting(reader *self) {
+    size_t bytes = self->values->len * sizeof(double);
+    waiting_row *added = g_malloc(sizeof *added + bytes);
+    *added = (waiting_row){
+        .key = self->key, .last = added, .size = sizeof *added + bytes, .row = self->row};
+    added->row.values = memcpy(added->values, self->row.values, bytes);
+    self->waiting_bytes += added->size;
+    waiting_row *first = g_hash_table_lookup(self->queues, &self->key);
+    if (first) {
+        first->last = first->last->next = added;
+    } else {
+        g_hash_table_add(self->queues, added);
+    }
+}
+
+static void end_waiting(reader *self, waiting_row *first) {
+    g_hash_table_remove(self->queues, first);
+    if (first->next) {
+        first->next->last = first->last;
+        g_hash_table_add(self->queues, first->next);
+    }
+    self->waiting_bytes -= first->size;
+    g_free(first);
+}
+
+/* False if the row is left to a later reading. */
+static bool place_row(walker *self, int own) {
+    reader *from = &self->readers[own];
+    reader *other = &self->readers[!own];
+    waiting_row *partner = g_hash_table_lookup(other->queues, &from->key);
+    if (partner) {
+        hand_over(self, own, &from->key, &from->row, &partner->row, true);
+        end_waiting(other, partner);
+    } else if (!g_hash_table_contains(other->source->has_scene, &from->key.scene) ||
+               !g_hash_table_contains(other->source->has_label, &from->key.label)) {
+        hand_over(self, own, &from->key, &from->row, NULL, false);
+    } else if (self->is_full ||
+               from->waiting_bytes + other->waiting_bytes > self->request->most_bytes) {
+        self->is_full = true;
+        return false;
+    } else {
+        begin_waiting(from);
+    }
+    return true;
+}
+
+static void take_row(walker *self, int own) {
+    reader *from = &self->readers[own];
+    g_array_set_size(from->values, 0);
+    if (self->request->kind == ROWS_RUNS) {
+        read_repetitions(from, self->request);
+    } else {
+        read_preparation(from, self->request);
+    }
+    guint8 *byte = &from->is_taken[from->ordinal / 8];
+    guint8 bit = (guint8)(1U << (from->ordinal++ % 8));
+    if (!(*byte & bit) && place_row(self, own)) {
+        *byte |= bit;
+    }
+}
+
+static void release_unpaired(const walker *self, int own) {
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, self->readers[own].queues);
+    for (void *first; g_hash_table_iter_next(&each, &first, NULL);) {
+        for (waiting_row *row = first, *next; row; row = next) {
+            next = row->next;
+            hand_over(self, own, &row->key, &row->row, NULL, true);
+            g_free(row);
+        }
+    }
+}
+
+/* The side with fewer waiting rows is the one that lags. */
+static gb_status read_once(walker *self, gb_error *error) {
+    reader *old = &self->readers[SIDE_OLD];
+    reader *new = &self->readers[SIDE_NEW];
+    self->is_full = false;
+    for (reader *each = old; each <= new; each++) {
+        each->cursor = results_rows(each->source->file, self->request->kind);
+        each->ahead = row_cursor_next(each->cursor);
+        each->queues = g_hash_table_new(key_hash, keys_equal);
+        each->ordinal = each->waiting_bytes = 0;
+    }
+    while (old->ahead || new->ahead) {
+        bool old_lags = old->ahead && (!new->ahead || old->waiting_bytes <= new->waiting_bytes);
+        take_row(self, old_lags ? SIDE_OLD : SIDE_NEW);
+    }
+    gb_status status = GB_OK;
+    for (int own = 0; own < SIDE_COUNT; own++) {
+        reader *each = &self->readers[own];
+        release_unpaired(self, own);
+        status = status == GB_OK ? row_cursor_status(each->cursor, error) : status;
+        g_hash_table_unref(each->queues);
+        row_cursor_destroy(each->cursor);
+    }
+    return status;
+}
+
+gb_status matching_walk(matching *self, const match_request *request, gb_error *error) {
+    walker walking = {.request = request};
+    for (int own = 0; own < SIDE_COUNT; own++) {
+        side *source = &self->sides[own];
+        reader *each = &walking.readers[own];
+        *each =
+            (reader){.source = source,
+                     .metrics = g_new(metric_reader, request->metrics->len),
+                     .values = g_array_new(FALSE, FALSE, sizeof(double)),
+                     .is_taken = g_malloc0(results_row_count(source->file, request->kind) / 8 + 1)};
+        for (guint i = 0; i < request->metrics->len; i++) {
+            each->metrics[i] = metric_reader_for(source->contents, request->metrics->pdata[i]);
+        }
+    }
+    gb_status status = GB_OK;
+    do {
+        status = read_once(&walking, error);
+    } while (status == GB_OK && walking.is_full);
+    for (reader *each = walking.readers; each < walking.readers + SIDE_COUNT; each++) {
+        g_free(each->metrics);
+        g_array_unref(each->values);
+        g_free(each->is_taken);
+    }
+    return status;
 }

@@ -9,6 +9,9 @@
 static const double false_alarm_chance = 0.05;
 static const double wanted_power = 0.8;
 
+/* A mean that is this far past the threshold never passes. */
+static const double clearly_worse = 1.2;
+
 static void forget_rounds(race_test *test) {
     test->count = 0;
     test->looks = 0;
@@ -31,7 +34,7 @@ static double standard_error(const race_test *test) {
 
 /* Look k gets the share 1 / (k (k + 1)) of the chance: these add up to 1 however many there are. */
 static double margin(const race_test *test) {
-    if (test->count < 2) {
+    if (test->count < RACE_LEAST_ROUNDS) {
         return NAN;
     }
     double look = (double)MAX(test->looks, 1);
@@ -85,9 +88,26 @@ estimate race_test_ratio(const race_test *test) {
 }
 
 double race_test_detectable(const race_test *test) {
-    if (test->count < 2) {
+    if (test->count < RACE_LEAST_ROUNDS) {
         return NAN;
     }
     double reserve = student_quantile(wanted_power, (double)test->count - 1) * standard_error(test);
     return expm1(fmax(margin(test), log1p(test->least_effect)) + reserve);
+}
+
+void mean_test_add(mean_test *test, double old_ns, double new_ns, bool is_long) {
+    test->old_ns += old_ns;
+    test->new_ns += new_ns;
+    if (is_long) {
+        test->long_rounds++;
+        test->streak = new_ns >= old_ns * (1 + test->least_effect) ? test->streak + 1 : 0;
+    }
+}
+
+gate_verdict mean_test_verdict(const mean_test *test) {
+    if (test->streak >= MEAN_TEST_STREAK) {
+        return GATE_REGRESSION;
+    }
+    bool is_worse = test->new_ns > test->old_ns * (1 + test->least_effect) * clearly_worse;
+    return test->long_rounds == 0 || test->streak > 0 || is_worse ? GATE_UNDECIDED : GATE_PASS;
 }

@@ -33,10 +33,29 @@ void race_test_add(race_test *test, double ratio);
 /* Takes a last look, when there is no time for more rounds. */
 void race_test_finish(race_test *test);
 
-/* The ratio, with the interval of the latest look. */
+/* The ratio, with the interval of the latest look if there are rounds enough for one. */
 estimate race_test_ratio(const race_test *test);
 
 /* The slowdown that a look would see four times in five at this noise; NaN with too few rounds. */
 double race_test_detectable(const race_test *test);
+
+/* The ratios above come from the least of several times, which drops a rare stall along with the
+ * noise. This is a test of the mean of all calls. Noise in a mean is heavy-tailed, so it is a sign
+ * test, on long rounds: those with enough calls in a row for a rare stall to show. */
+typedef struct mean_test {
+    double least_effect;
+    double old_ns, new_ns; /* of every call so far */
+    size_t long_rounds;
+    size_t streak; /* of the latest long rounds, those that were slower by the least effect */
+} mean_test;
+
+/* Equal sides give such a streak at most once in 256 times, however noisy the machine is. */
+enum { MEAN_TEST_STREAK = 8 };
+
+/* Adds the times of all calls of one round. */
+void mean_test_add(mean_test *test, double old_ns, double new_ns, bool is_long);
+
+/* It passes if the latest long round was not slower, nor all calls together clearly so. */
+gate_verdict mean_test_verdict(const mean_test *test);
 
 #endif

@@ -1,6 +1,7 @@
 harness_sources += files(
   'errors.c',
   'files.c',
+  'git.c',
   'paths.c',
   'yaml_parse.c',
   'yaml_tree.c',

@@ -17,12 +17,13 @@ static gb_status show_changes(const char *baseline, const results *file, bool fo
                                "name, or replace it with --force");
     }
     g_autoptr(comparison) compared = NULL;
-    if (comparison_create(old, file, NULL, &compared, &cause) != GB_OK) {
+    if (comparison_create(&(comparison_request){.old = old, .new = file}, &compared, &cause) !=
+        GB_OK) {
         puts("The old baseline has other problems or rules, so no changes are listed.");
         return GB_OK;
     }
-    g_autoptr(gate_outcome) outcome = comparison_outcome(compared, 0, false);
-    table_print(outcome->algorithms, TABLE_TEXT);
+    g_autoptr(gate_outcome) outcome = comparison_outcome(compared, false);
+    table_print(outcome->rows, TABLE_TEXT);
     return GB_OK;
 }
 

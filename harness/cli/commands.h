@@ -17,6 +17,7 @@ gb_status command_audit(int argc, const char **argv, gb_error *error);
 gb_status command_compare(int argc, const char **argv, gb_error *error);
 gb_status command_accept(int argc, const char **argv, gb_error *error);
 gb_status command_race(int argc, const char **argv, gb_error *error);
+gb_status command_history(int argc, const char **argv, gb_error *error);
 gb_status command_generate(int argc, const char **argv, gb_error *error);
 gb_status command_merge(int argc, const char **argv, gb_error *error);
 

@@ -7,12 +7,12 @@ gb_status command_compare(int argc, const char **argv, gb_error *error) {
     g_autofree char *format_name = NULL;
     g_auto(GStrv) overrides = NULL;
     int strict = 0;
-    int worst = 5;
+    int worst = DEFAULT_WORST;
     struct poptOption options[] = {
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
          "text (the default), markdown, json or junit", "FORMAT"},
         {"threshold", 0, POPT_ARG_ARGV, &overrides, 0,
-         "how much a metric may rise, such as expanded=2%, time_ns=20% or memory_bytes=off; "
+         "how much a metric may rise, such as expanded=2%, time_ns:p99=50% or memory_bytes=off; "
          "may be repeated",
          "METRIC=VALUE"},
         {"strict", 0, POPT_ARG_NONE, &strict, 0, "exit 1 when the gate is undecided", NULL},
@@ -35,7 +35,8 @@ gb_status command_compare(int argc, const char **argv, gb_error *error) {
     TRY(results_open(operands[0], &old, error));
     TRY(results_open(operands[1], &new, error));
     g_autoptr(comparison) compared = NULL;
-    TRY(comparison_create(old, new, (const char *const *)overrides, &compared, error));
-    g_autoptr(gate_outcome) outcome = comparison_outcome(compared, (size_t)worst, strict);
+    comparison_request request = {old, new, (const char *const *)overrides, (size_t)worst};
+    TRY(comparison_create(&request, &compared, error));
+    g_autoptr(gate_outcome) outcome = comparison_outcome(compared, strict);
     return gate_outcome_print(outcome, (gate_format)format);
 }

@@ -24,6 +24,7 @@ static const struct command {
     {"compare", command_compare, "look for regressions between two results files"},
     {"accept", command_accept, "make a results file the new baseline"},
     {"race", command_race, "time two builds or plugins against each other"},
+    {"history", command_history, "find the commits at which a search got worse or better"},
     {"generate", command_generate, "write a generated map and its queries"},
     {"merge", command_merge, "join the shards of one experiment"},
 };

@@ -6,6 +6,7 @@ cli_sources += files(
   'export.c',
   'figure_flags.c',
   'generate.c',
+  'history.c',
   'list.c',
   'main.c',
   'merge.c',

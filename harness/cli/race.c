@@ -1,28 +1,32 @@
 #include "gate/race.h"
 
+#include "base/git.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "gate/protocol.h"
 
-static gb_status read_budget(const char *text, int64_t *budget_ns, gb_error *error) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
-    const yaml_node *node = yaml_new_scalar(arena, text ? text : "15s", (location){0});
-    return yaml_duration(node, "--budget", budget_ns, error);
+/* A program or a library may have been built from any commit. */
+static char *commit_of(const char *side) {
+    bool is_source =
+        g_file_test(side, G_FILE_TEST_IS_DIR) || (racer_is_plugin(side) && !strstr(side, ".so"));
+    return is_source ? git_commit_at(side) : NULL;
 }
 
 gb_status command_race(int argc, const char **argv, gb_error *error) {
     g_autofree char *old = NULL;
     g_autofree char *new = NULL;
     g_autofree char *budget = NULL;
-    g_autofree char *threshold = NULL;
+    g_autofree char *percent = NULL;
     g_autofree char *format_name = NULL;
     g_autofree char *plugin = NULL;
     int strict = 0;
     int serve = 0;
     struct poptOption options[] = {
-        {"old", 0, POPT_ARG_STRING, &old, 0, "a gridbench program or a plugin", "PATH"},
+        {"old", 0, POPT_ARG_STRING, &old, 0,
+         "a gridbench program, a plugin, or a checkout that stands in for the current folder",
+         "PATH"},
         {"new", 0, POPT_ARG_STRING, &new, 0, "the one that may have become slower", "PATH"},
-        {"threshold", 0, POPT_ARG_STRING, &threshold, 0,
+        {"threshold", 0, POPT_ARG_STRING, &percent, 0,
          "the least slowdown that is a regression (default: 5%)", "PERCENT"},
         {"budget", 0, POPT_ARG_STRING, &budget, 0, "when to give up as undecided (default: 15s)",
          "TIME"},
@@ -40,21 +44,25 @@ gb_status command_race(int argc, const char **argv, gb_error *error) {
         return race_serve(serve, operands[0], plugin, error);
     }
     if (!old || !new || plugin) {
-        return gb_fail(
-            error, GB_BAD_INPUT,
-            "name both sides with --old and --new; each is a gridbench program or a plugin");
+        return gb_fail(error, GB_BAD_INPUT,
+                       "name both sides with --old and --new; each is a gridbench program, a "
+                       "plugin or a folder");
     }
     int format = 0;
     TRY(arguments_choose("format", format_name, gate_format_names, GATE_FORMAT_COUNT, &format,
                          error));
-    g_autofree char *override = threshold ? g_strconcat("race=", threshold, NULL) : NULL;
+    g_autofree char *override = percent ? g_strconcat("race=", percent, NULL) : NULL;
     const char *overrides[] = {override, NULL};
-    race_request request = {
-        .experiment_path = operands[0], .old = old, .new = new, .overrides = overrides};
-    TRY(read_budget(budget, &request.budget_ns, error));
+    race_request request = {.experiment_path = operands[0],
+                            .sides = {{.path = old}, {.path = new}},
+                            .overrides = overrides};
+    TRY(race_budget_read(budget, &request.budget_ns, error));
 
     g_autoptr(race_result) result = NULL;
     TRY(race_run(&request, &result, error));
     g_autoptr(gate_outcome) outcome = race_outcome(result, strict);
+    g_autofree char *old_commit = commit_of(old);
+    g_autofree char *new_commit = commit_of(new);
+    gate_outcome_set_commits(outcome, old_commit, new_commit);
     return gate_outcome_print(outcome, (gate_format)format);
 }

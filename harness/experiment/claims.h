@@ -76,7 +76,8 @@ gb_status claim_set_load(const catalog *contents, const char *path, claim_set **
 void claim_set_destroy(claim_set *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(claim_set, claim_set_destroy)
 
-/* Checks both keys before a run. The experiment's algorithms and recipes are already made. */
+/* Checks both keys, and `thresholds:`, before a run. The experiment's algorithms and recipes are
+ * already made. */
 gb_status claims_check(const experiment *checked, gb_error *error);
 
 #endif

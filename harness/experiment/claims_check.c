@@ -1,6 +1,7 @@
-/* Finds a mistyped claim before the run, and not hours later. */
+/* Finds a mistyped claim or threshold before the run, and not hours later. */
 #include "experiment/claim_fields.h"
 #include "experiment/recipe.h"
+#include "experiment/thresholds.h"
 
 static void add_settings(GArray *settings, size_t owner, const setting *given, size_t count,
                          bool swept) {
@@ -36,10 +37,11 @@ static catalog *foresee_catalog(const experiment *checked) {
 }
 
 gb_status claims_check(const experiment *checked, gb_error *error) {
-    if (!checked->claims && !checked->published) {
+    if (!checked->claims && !checked->published && !checked->thresholds) {
         return GB_OK;
     }
     g_autoptr(catalog) contents = foresee_catalog(checked);
     g_autoptr(claim_set) set = claim_set_create();
-    return claim_set_read(set, contents, checked->root, error);
+    TRY(claim_set_read(set, contents, checked->root, error));
+    return thresholds_check(contents, checked->thresholds, error);
 }

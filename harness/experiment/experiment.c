@@ -1,5 +1,4 @@
 /* The top level of an experiment file. */
-#include "analysis/regression_thresholds.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "experiment/claims.h"
@@ -167,7 +166,6 @@ gb_status experiment_read(experiment *self, const yaml_node *root, gb_error *err
     TRY(read_algorithms(self, algorithms, &self->algorithms, &self->algorithm_count, error));
     TRY(read_problems(self, problems, error));
     TRY(claims_check(self, error));
-    TRY(thresholds_check(self, error));
     return GB_OK;
 }
 

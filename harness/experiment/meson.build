@@ -17,5 +17,6 @@ harness_sources += files(
   'statistic.c',
   'sweep.c',
   'tags.c',
+  'thresholds.c',
   'variants.c',
 )

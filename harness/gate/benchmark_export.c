@@ -15,6 +15,13 @@ static const struct {
     {"memory_bytes", "memory", "bytes/query"},
 };
 
+static void append_entry(json_t *entries, const char *row, const char *name, const char *unit,
+                         double value, json_t *extra) {
+    json_array_append_new(entries, json_pack("{s:o, s:s, s:f, s:o}", "name",
+                                             json_sprintf("%s: %s", row, name), "unit", unit,
+                                             "value", value, "extra", extra));
+}
+
 static void append_row(json_t *entries, const summary *means, const summary_row *row) {
     g_autoptr(GString) name =
         g_string_new(catalog_algorithm(means->contents, row->algorithm)->label);
@@ -26,17 +33,22 @@ static void append_row(json_t *entries, const summary *means, const summary_row 
     for (size_t i = 0; i < G_N_ELEMENTS(exported); i++) {
         const measurement *mean = &row->measurements[i];
         if (isfinite(mean->estimate.value)) {
-            json_array_append_new(
-                entries,
-                json_pack("{s:o, s:s, s:f, s:o}", "name",
-                          json_sprintf("%s: %s", name->str, exported[i].name), "unit",
-                          exported[i].unit, "value", mean->estimate.value, "extra",
-                          json_sprintf("mean of %zu of %zu queries", mean->count, row->queries)));
+            append_entry(entries, name->str, exported[i].name, exported[i].unit,
+                         mean->estimate.value,
+                         json_sprintf("mean of %zu of %zu queries", mean->count, row->queries));
         }
     }
+    /* The means fall when the hardest queries are given up, so this has to rise. */
+    append_entry(entries, name->str, "unanswered", "queries", (double)row->unanswered,
+                 json_sprintf("of %zu queries", row->queries));
 }
 
 gb_status export_benchmarks(const results *file, FILE *out, gb_error *error) {
+    if (catalog_lacks_rows(results_catalog(file))) {
+        return fail_at(error, (location){.file = results_path(file)},
+                       "it is partial, and its means would pass for those of the whole experiment; "
+                       "complete the run, or merge its shards");
+    }
     measure measures[G_N_ELEMENTS(exported)];
     for (size_t i = 0; i < G_N_ELEMENTS(exported); i++) {
         measures[i] = (measure){.metric = metric_named(exported[i].metric)};

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* One entry for each algorithm, variant and metric: the mean over the solved queries. */
+/* One entry for each algorithm, variant and metric: the mean over the solved queries. One more
+ * counts the unanswered ones. Refuses a partial file. */
 gb_status export_benchmarks(const results *file, FILE *out, gb_error *error);
 
 #endif

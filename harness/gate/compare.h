@@ -4,7 +4,12 @@
 
 #include "gate/outcome.h"
 
-/* Names the `worst` changes of each verdict. The comparison outlives the outcome. */
-gate_outcome *comparison_outcome(const comparison *compared, size_t worst, bool strict);
+enum { DEFAULT_WORST = 5 };
+
+/* The comparison outlives the outcome. */
+gate_outcome *comparison_outcome(const comparison *compared, bool strict);
+
+/* Notes the large changes of what does not gate. `place` is such as " at abc123", or "". */
+void note_large_changes(gate_outcome *out, const comparison *compared, const char *place);
 
 #endif

@@ -1,5 +1,7 @@
 #include "gate/outcome.h"
 
+#include "base/files.h"
+#include "base/git.h"
 #include "report/table_escape.h"
 
 #include <inttypes.h>
@@ -20,7 +22,8 @@ gate_outcome *gate_outcome_create(const char *command, bool strict) {
     gate_outcome *self = g_new0(gate_outcome, 1);
     self->command = command;
     self->strict = strict;
-    self->algorithms = table_create(NULL);
+    self->rows = table_create(NULL);
+    self->rows_key = "algorithms";
     self->cases = g_array_new(FALSE, FALSE, sizeof(gate_case));
     self->findings = g_array_new(FALSE, FALSE, sizeof(gate_finding));
     self->notes = g_ptr_array_new();
@@ -32,7 +35,8 @@ void gate_outcome_destroy(gate_outcome *self) {
     if (!self) {
         return;
     }
-    table_destroy(self->algorithms);
+    table_destroy(self->rows);
+    g_clear_pointer(&self->figures, table_destroy);
     g_array_unref(self->cases);
     g_array_unref(self->findings);
     g_ptr_array_unref(self->notes);
@@ -62,6 +66,16 @@ void gate_note(gate_outcome *self, const char *format, ...) {
     va_end(arguments);
 }
 
+void gate_set_incomplete(gate_outcome *self, const char *reason) {
+    self->incomplete = gate_text(self, "%s", reason);
+    gate_note(self, "%s", reason);
+}
+
+void gate_outcome_set_commits(gate_outcome *self, const char *old, const char *new) {
+    self->old_commit = old && old[0] ? gate_text(self, "%s", old) : NULL;
+    self->new_commit = new &&new[0] ? gate_text(self, "%s", new) : NULL;
+}
+
 gate_verdict gate_outcome_verdict(const gate_outcome *self) {
     gate_verdict worst = self->incomplete ? GATE_UNDECIDED : GATE_PASS;
     for (guint i = 0; i < self->cases->len; i++) {
@@ -75,13 +89,18 @@ static bool fails(const gate_outcome *self, gate_verdict verdict) {
 }
 
 static char *finding_line(const gate_finding *found) {
+    if (!found->algorithm) {
+        return g_strdup(found->reason);
+    }
     if (!found->problem) {
         return g_strdup_printf("%s: %s", found->algorithm, found->reason);
     }
     bool varied = found->variant[0] != '\0';
-    return g_strdup_printf("%s on %s%s%s%s, query %" PRId64 ": %s", found->algorithm,
-                           found->problem, varied ? " (" : "", found->variant, varied ? ")" : "",
-                           found->query, found->reason);
+    g_autofree char *query =
+        found->query >= 0 ? g_strdup_printf(", query %" PRId64, found->query) : g_strdup("");
+    return g_strdup_printf("%s on %s%s%s%s%s: %s", found->algorithm, found->problem,
+                           varied ? " (" : "", found->variant, varied ? ")" : "", query,
+                           found->reason);
 }
 
 /* How the two formats for people set each part. */
@@ -98,15 +117,33 @@ static const prose_style prose_styles[] = {
                        "\n\n"},
 };
 
+static void render_commits(const gate_outcome *self, const prose_style *style, GString *out) {
+    if (!self->old_commit && !self->new_commit) {
+        return;
+    }
+    g_autofree char *old = commit_shorten(self->old_commit ? self->old_commit : "unknown");
+    g_autofree char *new = commit_shorten(self->new_commit ? self->new_commit : "unknown");
+    g_autofree char *line = g_strdup_printf("Old commit: %s. New commit: %s.", old, new);
+    style->append(out, line);
+    g_string_append(out, "\n\n");
+}
+
 static void render_details(const gate_outcome *self, const prose_style *style, GString *out) {
-    table_render(self->algorithms, style->table, out);
-    gate_verdict section = GATE_PASS;
+    render_commits(self, style, out);
+    table_render(self->rows, style->table, out);
+    if (self->figures) {
+        g_string_append_c(out, '\n');
+        table_render(self->figures, style->table, out);
+    }
+    const char *section = NULL;
     for (guint i = 0; i < self->findings->len; i++) {
         const gate_finding *found = &g_array_index(self->findings, gate_finding, i);
-        if (found->verdict != section) {
-            section = found->verdict;
-            g_string_append_printf(out, "%s%s%s", style->heading_start, headings[section],
-                                   style->heading_end);
+        const char *heading = found->heading ? found->heading : headings[found->verdict];
+        if (heading != section) {
+            section = heading;
+            g_string_append(out, style->heading_start);
+            style->append(out, heading);
+            g_string_append(out, style->heading_end);
         }
         g_autofree char *line = finding_line(found);
         g_string_append(out, style->item);
@@ -142,16 +179,24 @@ static void render_prose(const gate_outcome *self, gate_format format, GString *
 }
 
 static json_t *finding_json(const gate_finding *found) {
-    return json_pack("{s:s, s:s?, s:s?, s:s?, s:o, s:s, s:s?}", "verdict",
+    bool has_query = found->problem && found->query >= 0;
+    return json_pack("{s:s, s:s?, s:s?, s:s?, s:o, s:s, s:s?, s:s*}", "verdict",
                      gate_verdict_names[found->verdict], "algorithm", found->algorithm, "problem",
                      found->problem, "variant", found->variant, "query",
-                     found->problem ? json_integer(found->query) : json_null(), "reason",
-                     found->reason, "command", found->command);
+                     has_query ? json_integer(found->query) : json_null(), "reason", found->reason,
+                     "command", found->command, "commit", found->commit);
+}
+
+/* NULL for no table. */
+static json_t *table_json(const table *source) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (source) {
+        table_render(source, TABLE_JSON, text);
+    }
+    return json_loads(text->str, 0, NULL);
 }
 
 static void render_json(const gate_outcome *self, GString *out) {
-    g_autoptr(GString) algorithms = g_string_new(NULL);
-    table_render(self->algorithms, TABLE_JSON, algorithms);
     json_t *findings = json_array();
     for (guint i = 0; i < self->findings->len; i++) {
         json_array_append_new(findings,
@@ -162,10 +207,11 @@ static void render_json(const gate_outcome *self, GString *out) {
         json_array_append_new(notes, json_string(self->notes->pdata[i]));
     }
     gate_verdict verdict = gate_outcome_verdict(self);
-    json_auto_t *root =
-        json_pack("{s:s, s:b, s:s, s:o, s:o, s:o}", "verdict", gate_verdict_names[verdict],
-                  "passed", !fails(self, verdict), "summary", self->summary, "algorithms",
-                  json_loads(algorithms->str, 0, NULL), "findings", findings, "notes", notes);
+    json_auto_t *root = json_pack(
+        "{s:s, s:b, s:s, s:o, s:o, s:o, s:s?, s:s?, s:o*}", "verdict", gate_verdict_names[verdict],
+        "passed", !fails(self, verdict), "summary", self->summary, self->rows_key,
+        table_json(self->rows), "findings", findings, "notes", notes, "old_commit",
+        self->old_commit, "new_commit", self->new_commit, "figures", table_json(self->figures));
     g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     g_string_append_printf(out, "%s\n", text);
 }
@@ -184,7 +230,8 @@ static void render_case(const gate_outcome *self, const gate_case *test, GString
     g_string_append(out, "\">");
     for (guint i = 0; i < self->findings->len; i++) {
         const gate_finding *found = &g_array_index(self->findings, gate_finding, i);
-        if (found->verdict > GATE_PASS && strcmp(found->algorithm, test->label) == 0) {
+        const char *owner = found->commit ? found->commit : found->algorithm;
+        if (found->verdict > GATE_PASS && g_strcmp0(owner, test->label) == 0) {
             g_autofree char *line = finding_line(found);
             append_html_text(out, line);
             g_string_append(out, found->command ? "\n  " : "");
@@ -198,7 +245,7 @@ static void render_case(const gate_outcome *self, const gate_case *test, GString
 static void render_junit(const gate_outcome *self, GString *out) {
     g_autoptr(GArray) cases = g_array_copy(self->cases);
     if (self->incomplete) {
-        gate_case coverage = {"coverage", GATE_UNDECIDED, self->summary};
+        gate_case coverage = {"coverage", GATE_UNDECIDED, self->incomplete};
         g_array_append_val(cases, coverage);
     }
     g_autoptr(GString) body = g_string_new(NULL);
@@ -211,6 +258,7 @@ static void render_junit(const gate_outcome *self, GString *out) {
         render_case(self, test, body);
     }
     g_string_append(body, "    <system-out>");
+    render_commits(self, &(prose_style){.append = append_html_text}, body);
     append_html_text(body, self->summary);
     for (guint i = 0; i < self->notes->len; i++) {
         g_string_append_c(body, '\n');
@@ -224,8 +272,8 @@ static void render_junit(const gate_outcome *self, GString *out) {
                            self->command, cases->len, failures, skipped, body->str);
 }
 
-gb_status gate_outcome_print(const gate_outcome *self, gate_format format) {
-    g_autoptr(GString) out = g_string_new(NULL);
+static GString *render(const gate_outcome *self, gate_format format) {
+    GString *out = g_string_new(NULL);
     if (format == GATE_JSON) {
         render_json(self, out);
     } else if (format == GATE_JUNIT) {
@@ -233,6 +281,17 @@ gb_status gate_outcome_print(const gate_outcome *self, gate_format format) {
     } else {
         render_prose(self, format, out);
     }
+    return out;
+}
+
+gb_status gate_outcome_save(const gate_outcome *self, gate_format format, const char *path,
+                            gb_error *error) {
+    g_autoptr(GString) out = render(self, format);
+    return file_replace(path, out->str, out->len, error);
+}
+
+gb_status gate_outcome_print(const gate_outcome *self, gate_format format) {
+    g_autoptr(GString) out = render(self, format);
     fputs(out->str, stdout);
     fflush(stdout);
     gate_verdict verdict = gate_outcome_verdict(self);

@@ -23,7 +23,8 @@ enum { RACE_PROTOCOL = 1, RACE_DESCRIPTOR = 3 };
 #define RACE_GREETING "gridbench-race "
 
 /* Is a racer until the caller hangs up. `plugin`, if not NULL, stands in for those of the
- * experiment's plugins that declare one of its names. */
+ * experiment's plugins that declare one of its names. If it is a folder, it stands in for
+ * the experiment's own. */
 gb_status race_serve(int version, const char *experiment_path, const char *plugin, gb_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/yaml.h"
 #include "gate/protocol.h"
 #include "plugins/compile.h"
 
@@ -20,13 +21,70 @@ static void add_word(racer *self, const char *word) {
     g_ptr_array_add(self->command, g_strdup(word));
 }
 
-gb_status racer_init(racer *self, const char *path, const char *experiment_path, gb_error *error) {
+bool racer_is_plugin(const char *path) {
+    return plugin_is_source(path) || g_regex_match_simple("\\.(so(\\.[0-9]+)*|py)$", path, 0, 0);
+}
+
+bool experiment_has(const char *text, const char *key) {
+    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    const yaml_node *root = NULL;
+    return yaml_parse(arena, text, strlen(text), "", &root, &(gb_error){0}) == GB_OK &&
+           root->kind == YAML_MAPPING && yaml_count(yaml_get(root, key)) > 0;
+}
+
+bool experiment_names_code(const char *text) {
+    return experiment_has(text, "plugins") || experiment_has(text, "programs");
+}
+
+/* `stand_in` is a plugin, a folder or NULL. */
+static void set_command(racer *self, const char *program, const char *stand_in,
+                        const char *experiment_path) {
+    add_word(self, program);
+    add_word(self, "race");
+    add_word(self, "--serve");
+    g_ptr_array_add(self->command, g_strdup_printf("%d", RACE_PROTOCOL));
+    if (stand_in) {
+        add_word(self, "--plugin");
+        add_word(self, stand_in);
+    }
+    add_word(self, "--");
+    add_word(self, experiment_path);
+    add_word(self, NULL);
+}
+
+static gb_status init_checkout(racer *self, const char *experiment_path, const char *folder,
+                               gb_error *error) {
+    g_autofree char *own_folder = g_path_get_dirname(experiment_path);
+    folder = folder ? folder : own_folder;
+    if (g_path_is_absolute(folder) || g_str_has_prefix(folder, "..")) {
+        return fail_at(error, (location){.file = experiment_path},
+                       "a side that is a folder stands in for the current one, so name the "
+                       "experiment by its path below that");
+    }
+    g_autofree char *program = program_path();
+    g_autofree char *file = g_canonicalize_filename(experiment_path, NULL);
+    g_autofree char *top = g_canonicalize_filename(self->path, NULL);
+    g_autofree char *stand_in = g_canonicalize_filename(folder, top);
+    if (!g_file_test(stand_in, G_FILE_TEST_IS_DIR)) {
+        return fail_at(error, (location){.file = self->path}, "it has no folder '%s'", folder);
+    }
+    self->directory = self->path;
+    set_command(self, program, stand_in, file);
+    return GB_OK;
+}
+
+gb_status racer_init(racer *self, race_side side, const char *experiment_path,
+                     const char *experiment_folder, gb_error *error) {
+    const char *path = side.path;
     *self = (racer){.path = path,
+                    .directory = side.directory,
                     .command = g_ptr_array_new_with_free_func(g_free),
                     .unread = g_string_new(NULL),
                     .reply = g_string_new(NULL)};
-    bool is_plugin =
-        plugin_is_source(path) || g_regex_match_simple("\\.so(\\.[0-9]+)*$", path, 0, 0);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        return init_checkout(self, experiment_path, experiment_folder, error);
+    }
+    bool is_plugin = racer_is_plugin(path);
     bool is_command = !is_plugin && !g_file_test(path, G_FILE_TEST_EXISTS);
     g_autofree char *installed = is_command ? g_find_program_in_path(path) : NULL;
     const char *file = installed ? installed : path;
@@ -35,19 +93,11 @@ gb_status racer_init(racer *self, const char *path, const char *experiment_path,
     }
     if (!g_file_test(file, G_FILE_TEST_IS_REGULAR) || (!is_plugin && access(file, X_OK) != 0)) {
         return fail_at(error, (location){.file = path},
-                       "neither a gridbench program nor a plugin (.so, .c or .cpp)");
+                       "neither a gridbench program nor a plugin (.so, .c, .cpp or .py); to race "
+                       "`programs`, give the folders of their two checkouts");
     }
-    g_ptr_array_add(self->command, is_plugin ? program_path() : g_strdup(file));
-    add_word(self, "race");
-    add_word(self, "--serve");
-    g_ptr_array_add(self->command, g_strdup_printf("%d", RACE_PROTOCOL));
-    if (is_plugin) {
-        add_word(self, "--plugin");
-        add_word(self, path);
-    }
-    add_word(self, "--");
-    add_word(self, experiment_path);
-    add_word(self, NULL);
+    g_autofree char *program = is_plugin ? program_path() : g_strdup(file);
+    set_command(self, program, is_plugin ? path : NULL, experiment_path);
     return GB_OK;
 }
 
@@ -60,11 +110,14 @@ void racer_clear(racer *self) {
     }
 }
 
-static void become_racer(void *command, int channel) {
-    char *const *words = command;
+static void become_racer(void *user, int channel) {
+    const racer *self = user;
+    char *const *words = (char *const *)self->command->pdata;
     dup2(channel, RACE_DESCRIPTOR);
     fcntl(RACE_DESCRIPTOR, F_SETFD, 0);
-    execv(words[0], words);
+    if (!self->directory || chdir(self->directory) == 0) {
+        execv(words[0], words);
+    }
     warning("cannot run %s: %s", words[0], g_strerror(errno));
     _exit(127);
 }
@@ -108,7 +161,7 @@ static reply_kind receive_line(racer *self, int64_t patience_ns) {
 gb_status racer_start(racer *self, gb_error *error) {
     process_stop(&self->child);
     g_string_truncate(self->unread, 0);
-    TRY(process_start(&self->child, become_racer, self->command->pdata, error));
+    TRY(process_start(&self->child, become_racer, self, error));
     location where = {.file = self->path};
     if (receive_line(self, greeting_wait_ns) != REPLY_OK ||
         !g_str_has_prefix(self->reply->str, RACE_GREETING)) {

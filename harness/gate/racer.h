@@ -1,4 +1,5 @@
-/* One side of a race: a gridbench program, or this one with a plugin, in a process of its own. */
+/* One side of a race: a gridbench program, or this one with a plugin or a checkout, in a process of
+ * its own. */
 #ifndef HARNESS_GATE_RACER_H
 #define HARNESS_GATE_RACER_H
 
@@ -6,8 +7,14 @@
 
 typedef enum reply_kind { REPLY_OK, REPLY_ERROR, REPLY_DIED, REPLY_SILENT } reply_kind;
 
+typedef struct race_side {
+    const char *path;
+    const char *directory; /* that it starts in, or NULL; with one, give absolute paths */
+} race_side;
+
 typedef struct racer {
-    const char *path; /* as the user gave it */
+    const char *path;      /* as the user gave it */
+    const char *directory; /* that it starts in, or NULL */
     GPtrArray *command;
     process child;
     GString *unread;
@@ -19,9 +26,18 @@ typedef struct racer {
     int64_t waited_ns;
 } racer;
 
-/* `path` is a plugin if its name ends like one, else a program, here or on the PATH. Clear the
- * racer even after a failure. */
-gb_status racer_init(racer *self, const char *path, const char *experiment_path, gb_error *error);
+/* Whether the name ends like a plugin's. */
+bool racer_is_plugin(const char *path);
+
+/* Whether the text of an experiment has this key, and whether it has one that names code. */
+bool experiment_has(const char *text, const char *key);
+bool experiment_names_code(const char *text);
+
+/* A side is a folder, a plugin, or else a program, here or on the PATH. A folder stands in for the
+ * current one: the experiment's paths are taken from `experiment_folder` within it, which is by
+ * default the folder in `experiment_path`. Clear the racer even after a failure. */
+gb_status racer_init(racer *self, race_side side, const char *experiment_path,
+                     const char *experiment_folder, gb_error *error);
 void racer_clear(racer *self);
 
 /* Starts a fresh process in place of any other, and agrees on the protocol. */

@@ -2,6 +2,7 @@
 #include "gate/protocol.h"
 
 #include "base/files.h"
+#include "gate/racer.h"
 #include "plugins/plugins.h"
 #include "trial/trial.h"
 
@@ -45,16 +46,16 @@ static gb_status open_with_plugin(race_server *self, gb_error *error) {
     const yaml_node *listed = yaml_get(root, "plugins");
     g_autofree char *file = g_canonicalize_filename(self->experiment_path, NULL);
     g_autofree char *folder = g_path_get_dirname(file);
-    g_autofree char *racer = g_canonicalize_filename(self->plugin, NULL);
+    g_autofree char *stand_in = g_canonicalize_filename(self->plugin, NULL);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    g_ptr_array_add(kept, (void *)yaml_new_scalar(self->arena, racer, root->where));
+    g_ptr_array_add(kept, (void *)yaml_new_scalar(self->arena, stand_in, root->where));
     for (size_t i = 0; i < yaml_count(listed); i++) {
         const char *name = NULL;
         TRY(yaml_text(yaml_item(listed, i), "plugins", &name, error));
         g_autofree char *path = g_canonicalize_filename(name, folder);
         bool replaced = !g_file_test(path, G_FILE_TEST_EXISTS);
         if (!replaced) {
-            TRY(declares_same_name(racer, path, &replaced, error));
+            TRY(declares_same_name(stand_in, path, &replaced, error));
         }
         if (!replaced) {
             g_ptr_array_add(kept, (void *)yaml_item(listed, i));
@@ -76,6 +77,19 @@ static gb_status open_with_plugin(race_server *self, gb_error *error) {
     return GB_OK;
 }
 
+/* The folder takes the place of the experiment's own. */
+static gb_status open_in_folder(race_server *self, gb_error *error) {
+    g_autofree char *text = NULL;
+    size_t size = 0;
+    TRY(yaml_read_text(self->experiment_path, &text, &size, error));
+    TRY(experiment_parse(text, self->experiment_path, self->plugin, &self->source, error));
+    if (!experiment_names_code(text)) {
+        return fail_at(error, (location){.file = self->experiment_path},
+                       "it has no plugins and no programs, so two folders would run the same code");
+    }
+    return GB_OK;
+}
+
 static void drop_problem(race_server *self) {
     g_clear_pointer(&self->opened, trial_close);
     g_clear_pointer(&self->map, instance_close);
@@ -83,8 +97,13 @@ static void drop_problem(race_server *self) {
 }
 
 static gb_status open_experiment(race_server *self, int64_t limit_ns, gb_error *error) {
-    TRY(self->plugin ? open_with_plugin(self, error)
-                     : experiment_load(self->experiment_path, &self->source, error));
+    if (!self->plugin) {
+        TRY(experiment_load(self->experiment_path, &self->source, error));
+    } else if (g_file_test(self->plugin, G_FILE_TEST_IS_DIR)) {
+        TRY(open_in_folder(self, error));
+    } else {
+        TRY(open_with_plugin(self, error));
+    }
     query_limits *limits = &self->source->limits;
     limits->time_ns = limits->time_ns ? MIN(limits->time_ns, limit_ns) : limit_ns;
     /* Optima would take most of the time, and `run` is the command that holds costs to them. */

@@ -30,9 +30,10 @@ typedef struct plot_request {
     const char *const *by; /* a panel for each value of these keys; as in a summary_request */
     const condition *where;
     size_t where_count;
-    const char *option; /* the x axis of a sweep */
-    bool relative;      /* a trend shows the change since the first file */
-    const char *scale;  /* "auto", "linear" or "log" */
+    const char *option;         /* the x axis of a sweep */
+    bool relative;              /* a trend shows the change since the first file */
+    const char *const *commits; /* of a trend's files, to name them by; or NULL */
+    const char *scale;          /* "auto", "linear" or "log" */
     figure_page page;
 } plot_request;
 

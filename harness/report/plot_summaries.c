@@ -168,6 +168,7 @@ static uint64_t workload_of(const summary *figures) {
 
 gb_status plot_trend(plot_job *job, gb_error *error) {
     plot_explain_statistic(job);
+    const char *const *commits = job->request->commits;
     const char *changed = NULL;
     uint64_t last_workload = 0;
     for (size_t i = 0; i < job->file_count; i++) {
@@ -176,7 +177,7 @@ gb_status plot_trend(plot_job *job, gb_error *error) {
         if (plot_summarise(job, file, job->request->by, &figures, error) != GB_OK) {
             return locate(error, (location){.file = results_path(file)});
         }
-        const char *name = short_name(job, file);
+        const char *name = commits ? commits[i] : short_name(job, file);
         double x = chart_category(job->chart, name);
         changed = i > 0 && workload_of(figures) != last_workload ? name : changed;
         last_workload = workload_of(figures);
@@ -184,9 +185,9 @@ gb_status plot_trend(plot_job *job, gb_error *error) {
             const summary_row *row = &figures->rows[r];
             size_t series = 0;
             if (find_series(job, figures, row, &series)) {
-                plot_add_to_lines(job, row,
-                                  plot_title(job, figures->keys, row->keys, figures->key_count),
-                                  series, (chart_axis){"Results file", QUANTITY_NUMBER}, x);
+                plot_add_to_lines(
+                    job, row, plot_title(job, figures->keys, row->keys, figures->key_count), series,
+                    (chart_axis){commits ? "Commit" : "Results file", QUANTITY_NUMBER}, x);
             }
         }
     }

@@ -1,6 +1,7 @@
 #include "run/provenance.h"
 
 #include "base/files.h"
+#include "base/git.h"
 #include "experiment/recipe.h"
 
 #include <inttypes.h>
@@ -86,6 +87,14 @@ static const char *keep_absolute(catalog *contents, const char *path) {
     return catalog_keep(contents, absolute);
 }
 
+/* That of the first plugin, which may lie in another repository than the experiment. */
+static const char *keep_code_commit(catalog *contents, const experiment *source) {
+    g_autofree char *commit =
+        source->plugin_count > 0 ? git_commit_at(source->plugins[0].path) : NULL;
+    commit = commit ? commit : git_commit_at(source->folder);
+    return catalog_keep(contents, commit);
+}
+
 catalog *provenance_describe(const experiment *source) {
     static const char *const verify_names[] = {
         [VERIFY_AUTO] = "auto", [VERIFY_EXACT] = "exact", [VERIFY_PATH] = "path"};
@@ -94,6 +103,7 @@ catalog *provenance_describe(const experiment *source) {
     contents->experiment_text = catalog_keep(contents, source->text);
     contents->experiment_path = keep_absolute(contents, source->path);
     contents->experiment_folder = keep_absolute(contents, source->folder);
+    contents->code_commit = keep_code_commit(contents, source);
     contents->seed = source->seed;
     contents->repetitions = source->repetitions;
     contents->verify = verify_names[source->verify];

@@ -78,6 +78,8 @@ typedef struct catalog {
     uint64_t fingerprint;
     int32_t partial; /* 1 if the run stopped before all its rows were measured */
 
+    const char *code_commit; /* of the code under test, as git_commit_at gives it; or empty */
+
     GArray *problems;           /* problem_entry; every shard lists all, in the same order */
     GArray *algorithms;         /* algorithm_entry */
     GArray *problem_settings;   /* setting_entry */

@@ -216,6 +216,7 @@ static const stored_column attribute_columns[] = {
     {COLUMN(catalog, flags, TEXT)},
     {COLUMN(catalog, fingerprint, HASH)},
     {COLUMN(catalog, partial, INTEGER)},
+    {COLUMN(catalog, code_commit, TEXT)},
 };
 /* clang-format on */
 

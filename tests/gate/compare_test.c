@@ -17,6 +17,15 @@ static worked_results begin(const char *second_label) {
             row->instructions = 10000;
         }
     }
+    for (int32_t algorithm = 0; algorithm < (second_label ? 2 : 1); algorithm++) {
+        preparation_row row = *(const preparation_row *)row_blank(ROWS_PREPARATIONS);
+        row.problem = 0;
+        row.algorithm = algorithm;
+        row.prepare_ns = 2000000;
+        row.goal_prepare_ns = 0;
+        row.prepare_bytes = 1 << 20;
+        row_batch_add(worked.batch, ROWS_PREPARATIONS, &row);
+    }
     return worked;
 }
 
@@ -126,6 +135,7 @@ Test(compare, a_partial_baseline_or_one_shard_is_undecided) {
 Test(compare, a_counter_that_is_no_longer_given_is_undecided) {
     FINISH_WITH(counters.expanded, -1);
     expect("old.h5 new.h5 --strict", 1, "new.h5 has no expanded");
+    expect("new.h5 old.h5 --strict", 1, "new.h5 has no expanded");
 }
 
 Test(compare, a_dropped_algorithm_fails_and_an_added_one_passes) {
@@ -157,7 +167,7 @@ Test(compare, instructions_gate_at_one_percent_of_a_problem) {
     expect("old.h5 new.h5", 0, "PASS");
 }
 
-Test(compare, instructions_of_unlike_builds_do_not_gate_and_it_says_why) {
+Test(compare, instructions_of_unlike_builds_are_undecided_and_it_says_why) {
     static const char *const reasons[] = {"the compiler:", "flags", "the C library", "code path"};
     for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++) {
         worked_results changed = begin("jps");
@@ -168,6 +178,7 @@ Test(compare, instructions_of_unlike_builds_do_not_gate_and_it_says_why) {
         jps_row(&changed, 1)->instructions *= 2;
         finish(changed, "");
         expect("old.h5 new.h5", 0, reasons[i]);
+        expect("old.h5 new.h5 --strict", 1, "UNDECIDED");
     }
 }
 
@@ -197,4 +208,109 @@ Test(compare, the_worst_query_comes_first) {
     finish(changed, "");
     expect("old.h5 new.h5 --worst 1", 1, "Regressions\n  jps on rooms, query 2");
     expect("old.h5 new.h5 --worst 1", 1, "not listed: 1.");
+}
+
+Test(compare, queries_are_ranked_by_what_they_cost_and_not_by_their_ratio) {
+    worked_results files[] = {begin("jps"), begin("jps")};
+    jps_row(&files[0], 0)->counters.expanded = 1;
+    jps_row(&files[1], 0)->counters.expanded = 9;
+    jps_row(&files[1], 2)->counters.expanded = 150;
+    files[0].contents->code_commit = "0123456789abcdef";
+    files[1].contents->code_commit = "fedcba9876543210-dirty";
+    worked_finish(&files[0], "old.h5", "");
+    worked_finish(&files[1], "new.h5", "");
+    expect("old.h5 new.h5 --worst 1", 1, "Regressions\n  jps on rooms, query 2");
+    expect("old.h5 new.h5 --format markdown", 1,
+           "Old commit: 0123456789. New commit: fedcba9876-dirty.");
+    expect("old.h5 new.h5 --format json", 1, "\"old_expanded\": 67");
+}
+
+Test(compare, a_threshold_on_what_neither_file_has_is_undecided) {
+    FINISH_WITH(counters.expanded, 100);
+    expect("old.h5 new.h5 --strict --threshold scanned=1%", 1, "neither file has any");
+    write_text("e.yaml", "problems: [{map: {rows: ['..']}, queries: corners}]\n"
+                         "algorithms: [astar]\nthresholds: {instructions: 1%}");
+    shell_ok("gridbench run e.yaml");
+    expect("e.h5 e.h5", 0, "UNDECIDED");
+    expect("e.h5 e.h5 --strict", 1, "instructions has a threshold, but neither file has any");
+    expect("e.h5 e.h5 --strict --threshold instructions=off", 0, "PASS");
+}
+
+Test(compare, rows_that_were_cut_short_give_no_verdict) {
+    worked_results files[] = {begin("jps"), begin("jps")};
+    for (size_t i = 0; i < 2; i++) {
+        jps_row(&files[i], 1)->status = GB_EXPANSION_LIMIT;
+        jps_row(&files[i], 1)->counters.memory_bytes = i ? 500 : 1000;
+        worked_finish(&files[i], i ? "new.h5" : "old.h5", "");
+    }
+    expect("old.h5 new.h5 --strict", 0, "0 worse, 0 undecided, 0 better");
+    expect("new.h5 old.h5 --strict", 0, "0 worse, 0 undecided, 0 better");
+
+    worked_results all_cut = begin("jps");
+    for (int32_t query = 0; query < 3; query++) {
+        jps_row(&all_cut, query)->status = GB_EXPANSION_LIMIT;
+    }
+    worked_finish(&all_cut, "cut.h5", "");
+    expect("cut.h5 cut.h5 --strict", 1, "jps: no query has a right answer in both files");
+}
+
+Test(compare, an_added_algorithm_that_crashes_or_is_wrong_fails) {
+    worked_results alone = begin(NULL);
+    worked_finish(&alone, "alone.h5", "");
+    FINISH_WITH(status, GB_CRASHED);
+    expect("alone.h5 new.h5", 1, "query 1: the row is new, and its answer is a crash");
+    FINISH_WITH(check, CHECK_INVALID_PATH);
+    expect("alone.h5 new.h5", 1, "its answer is wrong: invalid_path");
+}
+
+/* 100 queries of three calls. Every 100th call costs `stall` times what the others do. */
+static void write_stalling(const char *path, int64_t stall) {
+    worked_results worked = worked_begin((const char *[]){"astar", NULL});
+    worked_problem(&worked, "rooms", "m", "");
+    for (int32_t call = 0; call < 300; call++) {
+        run_row *row = worked_solved(&worked, (row_key){0, call / 3, 0, call % 3}, 100);
+        row->goal.x = call / 3;
+        row->instructions = call % 100 ? 10000 : 10000 * stall;
+        row->time_ns = 10 * row->instructions;
+    }
+    worked_finish(&worked, path, "");
+}
+
+Test(compare, a_stall_in_one_repetition_counts) {
+    write_stalling("old.h5", 1);
+    write_stalling("new.h5", 281);
+    expect("old.h5 new.h5", 1, "instructions rose from 1000000 to 3800000");
+    expect("old.h5 new.h5 --threshold instructions=off", 0,
+           "have no threshold: instructions rose from 10000 to 38000");
+    expect("old.h5 new.h5 --threshold instructions=off --threshold instructions:max=10%", 1,
+           "instructions:max rose from 10000 to 2810000");
+    expect("old.h5 new.h5 --threshold instructions=off --threshold time:p99.5=10%", 1,
+           "time_ns:p99.5 rose");
+    expect("old.h5 new.h5 --threshold instructions=off --threshold time:p90=10% --strict", 0,
+           "PASS");
+}
+
+#define FINISH_PREPARED_WITH(field, value)                                                         \
+    do {                                                                                           \
+        worked_results changed = begin("jps");                                                     \
+        g_array_index(changed.batch->rows[ROWS_PREPARATIONS], preparation_row, 1).field = (value); \
+        finish(changed, "");                                                                       \
+    } while (0)
+
+Test(compare, preparations_gate_when_asked_and_a_large_change_is_shown_anyway) {
+    FINISH_PREPARED_WITH(prepare_bytes, (1 << 20) + 1);
+    expect("old.h5 new.h5 --strict", 0, "PASS");
+    expect("old.h5 new.h5 --threshold prepare_bytes=0%", 1, "jps on rooms: prepare_bytes rose");
+    FINISH_PREPARED_WITH(prepare_ns, 50000000);
+    expect("old.h5 new.h5 --strict", 0, "no threshold: prepare_ns rose");
+    expect("old.h5 new.h5 --threshold prepare_ns=50%", 1, "prepare_ns of all problems rose");
+    FINISH_PREPARED_WITH(prepare_ns, 9000000);
+    expect("old.h5 new.h5 --threshold prepare_ns=50%", 0, "one delay of the machine");
+}
+
+Test(compare, the_benchmark_export_counts_unanswered_queries) {
+    FINISH_WITH(status, GB_EXPANSION_LIMIT);
+    const char *command = "gridbench export --format github-action-benchmark";
+    assert_contains(shell_ok("%s old.h5 | grep -A2 'jps: unanswered'", command), "\"value\": 0.0");
+    assert_contains(shell_ok("%s new.h5 | grep -A2 'jps: unanswered'", command), "\"value\": 1.0");
 }

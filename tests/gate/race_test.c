@@ -40,11 +40,23 @@ Test(race, a_slower_side_fails_unless_the_threshold_allows_it) {
     expect("--old old --new new --budget 100s --strict", 0, "PASS");
 }
 
+/* It counts its calls from each start, and one in 100 makes the mean 3.8 times as long. */
+Test(race, a_side_that_stalls_on_every_hundredth_call_fails) {
+    write_text("e.yaml", PROBLEMS "algorithms: [astar]");
+    write_scripted("old", 1, "printf ' 1000:solved'");
+    write_scripted("new", 1, "printf ' %d:solved' $((++calls % 100 ? 1000 : 281000))");
+    expect("--old old --new new --budget 100s", 1, "it stalls: its usual calls changed by +0.0%");
+    expect("--old new --new old --budget 100s --strict", 0, "PASS");
+}
+
 Test(race, queries_that_neither_side_finishes_decide_nothing) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
     write_scripted("old", 1, "printf ' 1000000:time_limit'");
     expect("--old old --new old --budget 100ms", 0, "warning: the gate is UNDECIDED");
-    expect("--old old --new old --budget 100ms --strict", 1, "UNDECIDED");
+    write_scripted("cut", 1, "printf ' 1000000:expansion_limit'");
+    expect("--old cut --new cut --budget 100ms --strict", 1, "UNDECIDED");
+    write_scripted("wrong", 1, "printf ' 1:invalid_path'");
+    expect("--old old --new wrong --budget 100s", 1, "from time_limit to invalid_path");
 }
 
 Test(race, a_side_that_hangs_fails_but_a_machine_that_stands_still_does_not) {
@@ -70,6 +82,7 @@ Test(race, what_is_no_racer_is_an_error) {
     expect("--old old --new gone.so", 2, "No such file");
     expect("--old old --new gridbench", 2, "read the experiment differently");
     expect("--old old", 2, "name both sides");
+    expect("--old . --new .", 2, "two folders would run the same code");
 }
 
 Test(race, the_program_speaks_version_1_to_a_newer_caller) {
@@ -115,6 +128,8 @@ Test(race, a_plugin_stands_in_for_its_namesake_and_fails_by_crashing_or_by_being
     expect("--old sound.c --new crashing.c --budget 100s", 1,
            "burdened: the new side failed on tiny");
     expect("--old sound.c --new wrong.c --budget 100s", 1, "from solved to invalid_path");
+    shell_ok("mkdir other && cp wrong.c other/sound.c");
+    expect("--old . --new other --budget 100s", 1, "from solved to invalid_path");
     expect("--old crashing.c --new sound.c --budget 100s", 2,
            "crashing.c: it was ended by signal 6");
 }

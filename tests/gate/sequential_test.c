@@ -70,3 +70,26 @@ Test(sequential, noise_is_undecided_with_the_effect_that_could_have_been_seen) {
         cr_assert_float_eq(race_test_detectable(&test), expm1((quantile + 0.9410) * error), 1e-4);
     }
 }
+
+Test(sequential, too_few_rounds_give_no_interval) {
+    race_test test = race_test_start(0.05, 1);
+    race_test_add(&test, 0.7);
+    race_test_add(&test, 1.4);
+    race_test_finish(&test);
+    cr_assert_eq(test.verdict, GATE_UNDECIDED);
+    cr_assert(isnan(race_test_ratio(&test).high) && isnan(race_test_detectable(&test)));
+}
+
+Test(sequential, a_mean_passes_only_after_a_long_round_and_never_while_clearly_worse) {
+    mean_test test = {.least_effect = 0.05};
+    mean_test_add(&test, 100, 100, false);
+    cr_assert_eq(mean_test_verdict(&test), GATE_UNDECIDED);
+    mean_test_add(&test, 100, 100, true);
+    cr_assert_eq(mean_test_verdict(&test), GATE_PASS);
+    mean_test_add(&test, 100, 400, false);
+    for (int round = 0; round < MEAN_TEST_STREAK; round++) {
+        cr_assert_eq(mean_test_verdict(&test), GATE_UNDECIDED);
+        mean_test_add(&test, 100, 106, true);
+    }
+    cr_assert_eq(mean_test_verdict(&test), GATE_REGRESSION);
+}

@@ -1,8 +1,7 @@
-#include "gate/heat.h"
+#include "gate/series.h"
 
 #include "base/clock.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { PASSES = 3, LONGEST_BLOCK = 64 };
@@ -10,26 +9,26 @@ static const int64_t block_ns = 1000000;
 static const int64_t grace_ns = 2000000000;
 
 /* Silence is a failure only if the old racer needed under a tenth of that time. */
-static track_state judge_replies(track *self) {
+static racers_state judge_replies(racer_pair *self) {
     const racer *old = &self->sides[SIDE_OLD];
     const racer *new = &self->sides[SIDE_NEW];
     if (old->kind == REPLY_ERROR || old->kind == REPLY_DIED) {
         self->error = old->error;
-        return TRACK_BROKEN;
+        return RACERS_BROKEN;
     }
     if (old->kind == REPLY_SILENT ||
         (new->kind == REPLY_SILENT && old->waited_ns >= new->waited_ns / 10)) {
-        return TRACK_LATE;
+        return RACERS_LATE;
     }
     self->error = new->error;
-    return new->kind == REPLY_OK ? TRACK_OPEN : TRACK_NEW_FAILED;
+    return new->kind == REPLY_OK ? RACERS_OPEN : RACERS_NEW_FAILED;
 }
 
-bool track_ask(track *self, const char *format, ...) {
-    if (self->state == TRACK_OPEN && clock_ns() > self->deadline) {
-        self->state = TRACK_LATE;
+bool racers_ask(racer_pair *self, const char *format, ...) {
+    if (self->state == RACERS_OPEN && clock_ns() > self->deadline) {
+        self->state = RACERS_LATE;
     }
-    if (self->state != TRACK_OPEN) {
+    if (self->state != RACERS_OPEN) {
         return false;
     }
     va_list arguments;
@@ -41,13 +40,16 @@ bool track_ask(track *self, const char *format, ...) {
         racer_ask(&self->sides[first ^ turn], request, MAX(self->deadline - clock_ns(), grace_ns));
     }
     self->state = judge_replies(self);
-    return self->state == TRACK_OPEN;
+    return self->state == RACERS_OPEN;
 }
 
 typedef struct block {
     size_t count;
+    size_t passes;
     int64_t least_ns[SIDE_COUNT][LONGEST_BLOCK];
-    bool finished[LONGEST_BLOCK]; /* by either side, in any pass, within the time limit */
+    int64_t all_ns[SIDE_COUNT][LONGEST_BLOCK];
+    bool answered[SIDE_COUNT][LONGEST_BLOCK]; /* in any pass */
+    bool late[SIDE_COUNT][LONGEST_BLOCK];     /* likewise: it met the time limit */
 } block;
 
 static bool is_answer(const char *status) {
@@ -55,20 +57,26 @@ static bool is_answer(const char *status) {
            g_str_equal(status, "blocked_endpoint");
 }
 
-/* Being fast by giving up, or by being wrong, is no gain. A time limit counts with its time. */
-static bool is_worse(const char *old, const char *new) {
-    return is_answer(old) && !g_str_equal(new, old) && !g_str_equal(new, "solved") &&
-           !g_str_equal(new, "time_limit");
+static bool is_limit(const char *status) {
+    return g_str_has_suffix(status, "_limit");
 }
 
-static bool fail_protocol(track *self, int side) {
+/* Being fast by giving up, or by being wrong, is no gain. A time limit counts with its time. */
+static bool is_worse(const char *old, const char *new) {
+    if (g_str_equal(new, old) || g_str_equal(new, "solved") || g_str_equal(new, "time_limit")) {
+        return false;
+    }
+    return is_answer(old) || (is_limit(old) && !is_limit(new) && !is_answer(new));
+}
+
+static bool fail_protocol(racer_pair *self, int side) {
     fail_at(&self->error, (location){.file = self->sides[side].path},
             "it broke the race protocol: %s", self->sides[side].reply->str);
-    self->state = TRACK_BROKEN;
+    self->state = RACERS_BROKEN;
     return false;
 }
 
-static bool read_pass(track *self, block *times) {
+static bool read_pass(racer_pair *self, block *times) {
     g_auto(GStrv) old = g_strsplit_set(self->sides[SIDE_OLD].reply->str, " :", -1);
     g_auto(GStrv) new = g_strsplit_set(self->sides[SIDE_NEW].reply->str, " :", -1);
     char **words[SIDE_COUNT] = {old, new};
@@ -80,13 +88,16 @@ static bool read_pass(track *self, block *times) {
             int64_t time_ns = MAX(g_ascii_strtoll(words[side][2 * i], NULL, 10), 1);
             int64_t *least = &times->least_ns[side][i];
             *least = *least ? MIN(*least, time_ns) : time_ns;
-            times->finished[i] |= !g_str_equal(words[side][2 * i + 1], "time_limit");
+            times->all_ns[side][i] += time_ns;
+            times->answered[side][i] |= is_answer(words[side][2 * i + 1]);
+            times->late[side][i] |= g_str_equal(words[side][2 * i + 1], "time_limit");
         }
     }
+    times->passes++;
     for (size_t i = 1; i < 2 * times->count; i += 2) {
         if (is_worse(old[i], new[i])) {
             gb_fail(&self->error, GB_FINDING, "a query went from %s to %s", old[i], new[i]);
-            self->state = TRACK_NEW_FAILED;
+            self->state = RACERS_NEW_FAILED;
             return false;
         }
     }
@@ -94,10 +105,10 @@ static bool read_pass(track *self, block *times) {
 }
 
 /* The first pass also warms the caches. A block that is long anyway gets no third. */
-static bool run_block(track *self, const char *queries, block *times) {
+static bool run_block(racer_pair *self, const char *queries, block *times) {
     int64_t start = clock_ns();
     for (int pass = 0; pass < PASSES; pass++) {
-        if (!track_ask(self, "time%s", queries) || !read_pass(self, times)) {
+        if (!racers_ask(self, "time%s", queries) || !read_pass(self, times)) {
             return false;
         }
         if (pass > 0 && clock_ns() - start > 200 * block_ns) {
@@ -107,32 +118,50 @@ static bool run_block(track *self, const char *queries, block *times) {
     return true;
 }
 
-double heat_run(track *self, size_t query_count, int64_t duration_ns) {
-    int64_t end = clock_ns() + duration_ns;
-    int64_t total_ns[SIDE_COUNT] = {0};
+static void add_query(series_times *sums, const block *times, size_t i) {
+    bool by_old = times->answered[SIDE_OLD][i];
+    bool by_new = times->answered[SIDE_NEW][i];
+    sums->queries++;
+    sums->calls += times->passes;
+    if (!(by_old && (by_new || times->late[SIDE_NEW][i])) &&
+        !(by_new && times->late[SIDE_OLD][i])) {
+        sums->left_out++;
+        return;
+    }
+    sums->timed_calls += times->passes;
+    sums->cut += !by_new && !times->late[SIDE_OLD][i];
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        sums->least_ns[side] += times->least_ns[side][i];
+        sums->all_ns[side] += times->all_ns[side][i];
+    }
+}
+
+static bool goes_on(series_length length, const series_times *sums, int64_t elapsed_ns) {
+    return elapsed_ns < length.duration_ns ||
+           (sums->calls < length.calls && elapsed_ns < length.longest_ns);
+}
+
+series_times series_run(racer_pair *self, size_t query_count, series_length length) {
+    int64_t start = clock_ns();
+    series_times sums = {0};
     int64_t spent_ns = 0;
-    size_t done = 0;
-    size_t length = 1;
+    size_t count = 1;
     do {
         g_autoptr(GString) queries = g_string_new(NULL);
-        block times = {.count = length};
-        for (size_t i = 0; i < length; i++) {
+        block times = {.count = count};
+        for (size_t i = 0; i < count; i++) {
             g_string_append_printf(queries, " %zu",
                                    (size_t)gb_random_below(&self->random, query_count));
         }
         if (!run_block(self, queries->str, &times)) {
-            return NAN;
+            break;
         }
-        for (size_t i = 0; i < length; i++) {
+        for (size_t i = 0; i < count; i++) {
             spent_ns += MAX(times.least_ns[SIDE_OLD][i], times.least_ns[SIDE_NEW][i]);
-            self->untimed += !times.finished[i];
-            for (int side = 0; times.finished[i] && side < SIDE_COUNT; side++) {
-                total_ns[side] += times.least_ns[side][i];
-            }
+            add_query(&sums, &times, i);
         }
-        done += length;
-        size_t fitting = (size_t)(block_ns * (int64_t)done / spent_ns);
-        length = CLAMP(fitting, 1, MIN(2 * length, LONGEST_BLOCK));
-    } while (clock_ns() < end);
-    return total_ns[SIDE_OLD] ? (double)total_ns[SIDE_NEW] / (double)total_ns[SIDE_OLD] : NAN;
+        size_t fitting = (size_t)(block_ns * (int64_t)sums.queries / spent_ns);
+        count = CLAMP(fitting, 1, MIN(2 * count, LONGEST_BLOCK));
+    } while (goes_on(length, &sums, clock_ns() - start));
+    return sums;
 }

@@ -1,0 +1,87 @@
+/* A commit's search is a built-in that its experiment names, so that nothing is compiled. */
+#include "support/exported.h"
+
+SCRATCH_SUITE(history);
+
+#define GIT "git -c user.name=test -c user.email=test@example.org "
+#define BUILD "--build 'git log -1 --format=%%s >>../../built; test ! -e broken'"
+
+/* One commit for each letter, with its place as its subject and its tag: a is A*, d is Dijkstra,
+ * which expands more, and x does not build. */
+static void make_commits(const char *letters) {
+    shell_ok("git init -q && mkdir bench");
+    for (size_t i = 0; letters[i]; i++) {
+        write_text("bench/e.yaml",
+                   kept(g_strdup_printf("problems: [{map: {rows: ['.........']}, queries: [{from: "
+                                        "[4, 0], to: [8, 0]}]}]\n"
+                                        "algorithms: [{name: %s, label: mine}]\n"
+                                        "thresholds: {memory_bytes: off}\n",
+                                        letters[i] == 'd' ? "dijkstra" : "astar")));
+        shell_ok("git rm -qf --ignore-unmatch broken; %s git add bench && " GIT
+                 "commit -q --allow-empty -m c%zu && git tag c%zu",
+                 letters[i] == 'x' ? "touch broken; git add broken;" : "", i, i);
+    }
+}
+
+static const char *name_of(const char *tag) {
+    return kept(g_strndup(shell_ok("git rev-parse %s", tag), 10));
+}
+
+static const char *expect(const char *arguments, int exit_code) {
+    output run = shell("gridbench history bench/e.yaml -o out " BUILD " %s 2>&1", arguments);
+    cr_assert_eq(run.exit_code, exit_code, "exit %d:\n%s", run.exit_code, run.out);
+    return run.out;
+}
+
+#define assert_says(text, ...) assert_contains(text, kept(g_strdup_printf(__VA_ARGS__)))
+
+Test(history, it_names_each_step_skips_what_does_not_build_and_resumes) {
+    make_commits("aaddxa");
+    expect("--range c0..c1 --strict", 0);
+    const char *said = expect("--range c0..", 1);
+    assert_says(said, "Regression at %s (c2)\n  mine on", name_of("c2"));
+    assert_says(said, "Improvement at %s (c5), or at %s, which was not judged", name_of("c5"),
+                name_of("c4"));
+    assert_says(said, "Skipped %s, since it does not build", name_of("c4"));
+    assert_says(said, "REGRESSION: 1 worse (%s), 0 undecided, 1 better; 5 of 6 commits",
+                name_of("c2"));
+    cr_assert(exists("out/trend.png"));
+    assert_text(shell_ok("sort built | tr -d '\\n'"), "c0c1c2c3c4c5");
+
+    write_text("said", said);
+    assert_contains(shell_ok("grep -m1 'gridbench solve' said | bash -e"), "mine");
+    assert_says(shell_ok("h5dump -a code_commit out/00003-*.h5"), "\"%s", name_of("c2"));
+    assert_contains(expect("--range c0..c1 --instructions", 2), "--instructions has changed");
+}
+
+Test(history, bisection_builds_few_commits_and_goes_round_a_broken_one) {
+    make_commits("aaaaaaaaxaaddddd");
+    assert_says(expect("--range c0..c15 --bisect", 1), "Regression at %s (c11)\n", name_of("c11"));
+    cr_assert_leq(g_ascii_strtoll(shell_ok("wc -l <built"), NULL, 10), 2 + 4 + 1);
+    expect("--range c0..c7 --bisect --strict", 0);
+}
+
+Test(history, a_range_whose_end_does_not_build_is_undecided) {
+    make_commits("aax");
+    assert_contains(expect("--range c0..c2 --strict", 1), "UNDECIDED");
+    assert_contains(expect("--range c1..c2", 2), "fewer than two commits can be measured");
+}
+
+Test(history, mistakes_are_refused_before_anything_is_built) {
+    make_commits("aa");
+    assert_contains(expect("--range c1..c0", 2), "c1 is not an earlier commit of c0");
+    assert_contains(expect("--range c0..gone", 2), "no revision 'gone'");
+    assert_contains(expect("--range c0", 2), "--range OLD..NEW");
+    assert_contains(expect("--range c0..c1 -o bench", 2), "bench holds other files");
+    cr_assert_not(exists("built"));
+    assert_contains(expect("--range c0..c1 --threshold expandd=1%", 2), "'expanded'");
+}
+
+Test(history, results_record_the_commit_and_whether_files_have_changed) {
+    make_commits("a");
+    const char *command = "gridbench run bench/e.yaml --force >&2 && h5dump -a code_commit e.h5";
+    const char *commit = kept(g_strndup(shell_ok("git rev-parse HEAD"), 40));
+    assert_says(shell_ok("%s", command), "\"%s", commit);
+    cr_assert_null(strstr(shell_ok("%s", command), "dirty"));
+    assert_says(shell_ok("echo >>bench/e.yaml; %s", command), "\"%s-dirty", commit);
+}
