@@ -13,7 +13,7 @@ typedef struct value_range {
 bool measure_sees_every_call(const measure *self) {
     statistic wanted = self->statistic;
     bool is_percentile = wanted.kind == STATISTIC_QUANTILE && wanted.fraction != 0.5;
-    return self->kind == MEASURE_VALUE && self->metric->source != ROWS_PREPARATIONS &&
+    return self->kind == MEASURE_VALUE && !self->per && self->metric->source != ROWS_PREPARATIONS &&
            (statistic_is_extreme(wanted) || (is_percentile && self->metric->varies));
 }
 

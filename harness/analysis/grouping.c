@@ -33,17 +33,57 @@ static bool has_variants(const catalog *contents) {
     return false;
 }
 
-static gb_status read_request(grouping *self, const summary_request *request, gb_error *error) {
-    const char *const by_default[] = {has_variants(self->contents) ? "variant" : NULL, NULL};
-    for (const char *const *name = request->by ? request->by : by_default; *name; name++) {
+static bool same_key(group_key first, group_key second) {
+    return first.kind == second.kind && g_strcmp0(first.name, second.name) == 0;
+}
+
+static void add_key(grouping *self, group_key key) {
+    g_array_append_val(self->keys, key);
+    self->uses_buckets |= key.kind == KEY_BUCKET;
+}
+
+/* Variants stay apart, since a mean over them means little. Where one of their settings is the
+ * last key, the others part them. */
+static void add_default_keys(grouping *self, group_key across) {
+    g_autoptr(GPtrArray) swept = swept_problem_settings(self->contents);
+    guint place = 0;
+    if (across.kind == KEY_PROBLEM_SETTING &&
+        g_ptr_array_find_with_equal_func(swept, across.name, g_str_equal, &place)) {
+        g_ptr_array_remove_index(swept, place);
+        for (guint i = 0; i < swept->len; i++) {
+            add_key(self, (group_key){.kind = KEY_PROBLEM_SETTING, .name = swept->pdata[i]});
+        }
+    } else if (across.kind != KEY_VARIANT && has_variants(self->contents)) {
+        add_key(self, (group_key){.kind = KEY_VARIANT, .name = fixed_key_names[KEY_VARIANT]});
+    }
+}
+
+static gb_status read_keys(grouping *self, const summary_request *request, gb_error *error) {
+    group_key across = {0};
+    if (request->across) {
+        TRY(group_key_find_binned(self->contents, request->across, &across, error));
+    }
+    if (!request->by) {
+        add_default_keys(self, across);
+    }
+    for (const char *const *name = request->by; name && *name; name++) {
         if (group_key_is_none(*name)) {
             continue;
         }
         group_key key;
         TRY(group_key_find_binned(self->contents, *name, &key, error));
-        g_array_append_val(self->keys, key);
-        self->uses_buckets |= key.kind == KEY_BUCKET;
+        if (!same_key(key, across)) {
+            add_key(self, key);
+        }
     }
+    if (request->across) {
+        add_key(self, across);
+    }
+    return GB_OK;
+}
+
+static gb_status read_request(grouping *self, const summary_request *request, gb_error *error) {
+    TRY(read_keys(self, request, error));
     for (size_t i = 0; i < request->where_count; i++) {
         filter added = {.value = g_string_chunk_insert(self->strings, request->where[i].value),
                         .excludes = request->where[i].excludes};
@@ -120,8 +160,7 @@ static bool passes_key(const grouping *self, group_key key, subject of) {
     const char *value = value_of(self, key, of);
     for (size_t i = 0; i < self->filters->len; i++) {
         const filter *other = &g_array_index(self->filters, filter, i);
-        if (!other->excludes && other->key.kind == key.kind &&
-            strcmp(other->key.name, key.name) == 0 &&
+        if (!other->excludes && same_key(other->key, key) &&
             group_key_matches(key.kind, other->value, value)) {
             return true;
         }

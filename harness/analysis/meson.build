@@ -1,7 +1,9 @@
 harness_sources += files(
   'bootstrap.c',
   'bounds.c',
+  'choice.c',
   'families.c',
+  'gauge.c',
   'grouping.c',
   'queries.c',
   'regression.c',

@@ -1,32 +1,38 @@
 #include "analysis/summary.h"
 
 #include "analysis/grouping.h"
-#include "analysis/sample.h"
 #include "base/files.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* One algorithm's running totals in one group. */
 typedef struct tally {
     summary_row row;
-    sample *samples;        /* by measure */
-    bounded_sample *bounds; /* likewise, or NULL */
+    gauge *gauges; /* by measure */
 } tally;
 
 typedef struct query_group {
     GHashTable *map_numbers, *query_numbers; /* for unit_number */
-    GHashTable *maps, *variants;
-    int32_t problem; /* of its last query */
-    uint16_t map;    /* the number of that problem's map */
-    tally *tallies;  /* by summary_state.algorithms */
+    GHashTable *contents, *variants;         /* sets of the maps' hashes, and of names */
+    GHashTable *map_places;                  /* from a map's name and hash to its place + 1 */
+    GArray *map_units;                       /* uint16_t: by place, its number */
+    int32_t problem;                         /* of its last query */
+    size_t map;                              /* the place of that problem's map */
+    tally *tallies;                          /* by summary_state.algorithms */
 } query_group;
+
+static const size_t NO_SLOT = SIZE_MAX;
 
 typedef struct summary_state {
     grouping *grouping;
     measure *measures;
     size_t measure_count;
-    size_t *slots, optimal_slot; /* of the cursor, by measure */
-    bool has_intervals, with_bounds;
+    measure_slots *slots; /* by measure */
+    size_t optimal_slot, time_slot;
+    size_t round_trip_slot, disturbed_slot; /* NO_SLOT where there is no such metric */
+    bool has_intervals, with_bounds, per_map;
+    reading *readings;   /* room for one measure of each algorithm */
     int32_t *algorithms; /* those that are taken in */
     size_t algorithm_count;
     GArray *groups; /* of query_group */
@@ -41,8 +47,9 @@ gb_status summary_create(const catalog *contents, const summary_request *request
     bool has_intervals = false;
     for (size_t i = 0; i < request->measure_count; i++) {
         has_intervals |= request->measures[i].interval;
-        if (request->measures[i].kind != MEASURE_VALUE && baseline < 0) {
-            return gb_fail(error, GB_BAD_INPUT, "a ratio needs a baseline; add --baseline LABEL");
+        if (measure_needs_baseline(&request->measures[i]) && baseline < 0) {
+            return gb_fail(error, GB_BAD_INPUT, "%s needs a baseline; add --baseline LABEL",
+                           measure_is_ratio(&request->measures[i]) ? "a ratio" : "payoff");
         }
     }
     grouping *groups = NULL;
@@ -53,7 +60,9 @@ gb_status summary_create(const catalog *contents, const summary_request *request
         .grouping = groups,
         .measures = g_memdup2(request->measures, request->measure_count * sizeof(measure)),
         .measure_count = request->measure_count,
-        .slots = g_new(size_t, request->measure_count),
+        .slots = g_new(measure_slots, request->measure_count),
+        .per_map = request->per_map,
+        .readings = g_new(reading, contents->algorithms->len),
         .has_intervals = has_intervals,
         .with_bounds = request->with_bounds,
         .algorithms = g_new(int32_t, contents->algorithms->len),
@@ -72,26 +81,18 @@ gb_status summary_create(const catalog *contents, const summary_request *request
 static void add_group(summary_state *state) {
     query_group group = {.map_numbers = g_hash_table_new(NULL, NULL),
                          .query_numbers = g_hash_table_new(NULL, NULL),
-                         .maps = g_hash_table_new(g_int64_hash, g_int64_equal),
+                         .contents = g_hash_table_new(g_int64_hash, g_int64_equal),
                          .variants = g_hash_table_new(g_str_hash, g_str_equal),
+                         .map_places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .map_units = g_array_new(false, false, sizeof(uint16_t)),
                          .problem = -1,
                          .tallies = g_new0(tally, state->algorithm_count)};
     for (size_t i = 0; i < state->algorithm_count; i++) {
-        sample *samples = g_new0(sample, state->measure_count);
-        bounded_sample *bounds =
-            g_new(bounded_sample, state->with_bounds ? state->measure_count : 0);
+        gauge *gauges = g_new(gauge, state->measure_count);
         for (size_t m = 0; m < state->measure_count; m++) {
-            const measure *each = &state->measures[m];
-            samples[m] = (sample){.wanted = each->statistic,
-                                  .with_interval = each->interval,
-                                  .is_share = each->kind == MEASURE_VALUE && each->metric->is_share,
-                                  .is_paired = each->kind != MEASURE_VALUE};
-            if (bounds) {
-                bounds[m] = (bounded_sample){.least = samples[m], .most = samples[m]};
-            }
+            gauges[m] = gauge_make(&state->measures[m]);
         }
-        group.tallies[i] =
-            (tally){.row.algorithm = state->algorithms[i], .samples = samples, .bounds = bounds};
+        group.tallies[i] = (tally){.row.algorithm = state->algorithms[i], .gauges = gauges};
     }
     g_array_append_val(state->groups, group);
 }
@@ -99,19 +100,17 @@ static void add_group(summary_state *state) {
 static void clear_group(const summary_state *state, query_group *group) {
     for (size_t i = 0; i < state->algorithm_count; i++) {
         for (size_t m = 0; m < state->measure_count; m++) {
-            sample_clear(&group->tallies[i].samples[m]);
-            if (state->with_bounds) {
-                bounded_sample_clear(&group->tallies[i].bounds[m]);
-            }
+            gauge_clear(&group->tallies[i].gauges[m]);
         }
-        g_free(group->tallies[i].bounds);
-        g_free(group->tallies[i].samples);
+        g_free(group->tallies[i].gauges);
     }
     g_free(group->tallies);
     g_hash_table_unref(group->map_numbers);
     g_hash_table_unref(group->query_numbers);
-    g_hash_table_unref(group->maps);
+    g_hash_table_unref(group->contents);
     g_hash_table_unref(group->variants);
+    g_hash_table_unref(group->map_places);
+    g_array_unref(group->map_units);
 }
 
 /* The same query under several variants is one unit. */
@@ -128,50 +127,96 @@ static bool is_answered(const query_record *query, int32_t algorithm) {
     return kind == ANSWER_SOLVED || (answer_denies_path(kind) && !query->has_path);
 }
 
-static void add_calls(sample *values, sample_origin origin, const GArray *calls) {
-    size_t known = 0;
-    for (guint i = 0; i < calls->len; i++) {
-        if (!isnan(g_array_index(calls, double, i))) {
-            sample_add(values, origin, g_array_index(calls, double, i), 1);
-            values->further_calls += known++ > 0;
-        }
+static void count_answer(const summary *self, summary_row *row, const query_record *query) {
+    const summary_state *state = self->state;
+    const query_answer *answer = &query->answers[row->algorithm];
+    row->queries++;
+    row->answers[answer->kind]++;
+    row->unanswered += is_answered(query, row->algorithm) ? 0 : 1;
+    row->baseline_is_incomplete |= self->baseline >= 0 && !is_answered(query, self->baseline);
+    row->longer += answer->values[state->optimal_slot] < 1 ? 1 : 0;
+    if (state->round_trip_slot != NO_SLOT) {
+        double round_trip = answer->values[state->round_trip_slot];
+        row->timing.own_clock += answer->values[state->time_slot] < round_trip;
+        row->timing.round_trip += answer->values[state->time_slot] >= round_trip;
+    }
+    if (state->disturbed_slot != NO_SLOT) {
+        row->timing.disturbed += answer->values[state->disturbed_slot] > 0;
     }
 }
 
-static void add_answer(const summary *self, tally *totals, const query_record *query,
-                       sample_origin origin, bool starts_problem) {
-    const query_answer *answer = &query->answers[totals->row.algorithm];
-    totals->row.queries++;
-    totals->row.answers[answer->kind]++;
-    totals->row.unanswered += is_answered(query, totals->row.algorithm) ? 0 : 1;
-    totals->row.baseline_is_incomplete |=
-        self->baseline >= 0 && !is_answered(query, self->baseline);
-    totals->row.longer += answer->values[self->state->optimal_slot] < 1 ? 1 : 0;
-    for (size_t m = 0; m < self->state->measure_count; m++) {
-        const measure *wanted = &self->state->measures[m];
-        size_t slot = self->state->slots[m];
-        double own = answer->values[slot];
-        if (!starts_problem && wanted->metric->source == ROWS_PREPARATIONS) {
-            continue;
+/* What a query is the first of in its group. Each includes those before it. */
+typedef enum beginning { BEGINS_NOTHING, BEGINS_PROBLEM, BEGINS_MAP } beginning;
+
+static beginning enter_problem(const summary *self, query_group *group, int32_t problem) {
+    const problem_entry *entry = catalog_problem(self->contents, problem);
+    group->problem = problem;
+    g_hash_table_add(group->contents, (void *)&entry->map_hash);
+    g_hash_table_add(group->variants, (void *)entry->variant);
+    const results *baseline = results_part_with(self->file, problem, self->baseline);
+    for (size_t i = 0; i < self->state->algorithm_count; i++) {
+        summary_row *row = &group->tallies[i].row;
+        const results *part = results_part_with(self->file, problem, row->algorithm);
+        row->timing.later_file |= part && part != results_part(self->file, 0);
+        row->timing.across_files |= part && baseline && part != baseline;
+    }
+    g_autofree char *name =
+        g_strdup_printf("%" G_GUINT64_FORMAT " %s", entry->map_hash, entry->map);
+    size_t known = GPOINTER_TO_SIZE(g_hash_table_lookup(group->map_places, name));
+    group->map = known ? known - 1 : group->map_units->len;
+    if (known) {
+        return BEGINS_PROBLEM;
+    }
+    uint16_t unit = unit_number(group->map_numbers, entry->map_hash);
+    g_array_append_val(group->map_units, unit);
+    g_hash_table_insert(group->map_places, g_steal_pointer(&name),
+                        GSIZE_TO_POINTER(group->map + 1));
+    return BEGINS_MAP;
+}
+
+static beginning counts_at(const metric_info *metric) {
+    if (metric->of_map) {
+        return BEGINS_MAP;
+    }
+    return metric->source == ROWS_PREPARATIONS ? BEGINS_PROBLEM : BEGINS_NOTHING;
+}
+
+/* Gives the state's readings to each algorithm's gauge of one measure. */
+static void add_readings(const summary *self, query_group *group, size_t m, sample_origin origin) {
+    const summary_state *state = self->state;
+    if (measure_is_count(&state->measures[m]) && self->baseline < 0) {
+        readings_set_against_rivals(&state->measures[m], state->readings, state->algorithm_count);
+    }
+    for (size_t i = 0; i < state->algorithm_count; i++) {
+        gauge_add(&group->tallies[i].gauges[m], origin, state->readings[i]);
+    }
+}
+
+static void measure_query(const summary *self, query_group *group, size_t m,
+                          const query_record *query, sample_origin origin) {
+    const summary_state *state = self->state;
+    const measure *wanted = &state->measures[m];
+    size_t slot = state->slots[m].metric;
+    bool by_call = measure_sees_every_call(wanted);
+    const query_answer *baseline = self->baseline >= 0 ? &query->answers[self->baseline] : NULL;
+    for (size_t i = 0; i < state->algorithm_count; i++) {
+        const query_answer *answer = &query->answers[state->algorithms[i]];
+        gauge *measuring = &group->tallies[i].gauges[m];
+        state->readings[i] = measure_read(wanted, &state->slots[m], answer, baseline);
+        measuring->unknown += answer->kind == ANSWER_SOLVED && isnan(answer->values[slot]);
+        if (state->with_bounds) {
+            bounded_query part = {self->contents,       query,          wanted, slot,
+                                  state->algorithms[i], self->baseline, origin};
+            bounded_sample_add(&measuring->bounds, &part);
         }
-        if (totals->bounds) {
-            bounded_query part = {self->contents,        query,          wanted, slot,
-                                  totals->row.algorithm, self->baseline, origin};
-            bounded_sample_add(&totals->bounds[m], &part);
+        if (state->per_map) {
+            gauge_add_to_map(measuring, group->map, state->readings[i]);
+        } else if (by_call && !isnan(answer->values[slot])) {
+            gauge_add_calls(measuring, origin, answer->calls[slot]);
         }
-        if (isnan(own)) {
-            continue;
-        }
-        if (measure_sees_every_call(wanted)) {
-            add_calls(&totals->samples[m], origin, answer->calls[slot]);
-            continue;
-        }
-        double other =
-            wanted->kind == MEASURE_VALUE ? 1 : query->answers[self->baseline].values[slot];
-        if (!isnan(other)) {
-            bool inverted = wanted->kind == MEASURE_SPEEDUP;
-            sample_add(&totals->samples[m], origin, inverted ? other : own, inverted ? own : other);
-        }
+    }
+    if (!state->per_map && !by_call) {
+        add_readings(self, group, m, origin);
     }
 }
 
@@ -185,47 +230,51 @@ static void add_query(summary *self, const query_record *query) {
         add_group(state);
     }
     query_group *group = &g_array_index(state->groups, query_group, place);
-    bool starts_problem = group->problem != query->problem;
-    if (starts_problem) {
-        const problem_entry *entry = catalog_problem(self->contents, query->problem);
-        group->problem = query->problem;
-        group->map = unit_number(group->map_numbers, entry->map_hash);
-        g_hash_table_add(group->maps, (void *)&entry->map_hash);
-        g_hash_table_add(group->variants, (void *)entry->variant);
-    }
-    sample_origin origin = {.map = group->map};
+    beginning begins = group->problem == query->problem
+                           ? BEGINS_NOTHING
+                           : enter_problem(self, group, query->problem);
+    sample_origin origin = {.map = g_array_index(group->map_units, uint16_t, group->map)};
     if (state->has_intervals) {
         origin.query = unit_number(group->query_numbers, query_identity(query));
     }
     for (size_t i = 0; i < state->algorithm_count; i++) {
-        add_answer(self, &group->tallies[i], query, origin, starts_problem);
+        count_answer(self, &group->tallies[i].row, query);
+    }
+    for (size_t m = 0; m < state->measure_count; m++) {
+        const measure *wanted = &state->measures[m];
+        if (begins >= counts_at(wanted->metric) ||
+            (wanted->per && begins >= counts_at(wanted->per))) {
+            measure_query(self, group, m, query, origin);
+        }
     }
 }
 
-static measurement finish_sample(const summary *self, const tally *totals, size_t m) {
-    const sample *values = &totals->samples[m];
-    /* One seed for all, so that a figure has the same interval in every table that shows it. */
-    uint64_t seed = gb_seed_derive(self->contents->seed, "bootstrap", 0);
-    measurement found = {.estimate = sample_estimate(values, seed),
-                         .count = values->total.count - values->further_calls,
-                         .left_out = values->left_out,
-                         .units = sample_unit_count(values)};
-    if (totals->bounds) {
-        found.bounds = bounded_sample_finish(&totals->bounds[m], seed);
+static void add_map_means(const summary *self, query_group *group) {
+    const summary_state *state = self->state;
+    for (size_t map = 0; map < group->map_units->len; map++) {
+        sample_origin origin = {.map = g_array_index(group->map_units, uint16_t, map)};
+        for (size_t m = 0; m < state->measure_count; m++) {
+            for (size_t i = 0; i < state->algorithm_count; i++) {
+                state->readings[i] = gauge_map_mean(&group->tallies[i].gauges[m], map);
+            }
+            add_readings(self, group, m, origin);
+        }
     }
-    return found;
 }
 
 static summary_row finish_row(const summary *self, int32_t place, const tally *totals) {
     const summary_state *state = self->state;
     const query_group *group = &g_array_index(state->groups, query_group, place);
+    /* One seed for all, so that a figure has the same interval in every table that shows it. */
+    uint64_t seed = gb_seed_derive(self->contents->seed, "bootstrap", 0);
     summary_row row = totals->row;
     row.keys = grouping_values(state->grouping, place, row.algorithm);
-    row.maps = g_hash_table_size(group->maps);
+    row.maps = g_hash_table_size(group->contents);
+    row.map_copies = group->map_units->len - row.maps;
     row.variants = g_hash_table_size(group->variants);
     row.measurements = g_new(measurement, state->measure_count);
     for (size_t m = 0; m < state->measure_count; m++) {
-        row.measurements[m] = finish_sample(self, totals, m);
+        row.measurements[m] = gauge_finish(&totals->gauges[m], seed);
     }
     return row;
 }
@@ -254,8 +303,11 @@ static int compare_keys(const summary_row *first, const summary_row *second,
 }
 
 static int compare_rows(const void *first, const void *second, void *order) {
-    int by_keys = compare_keys(first, second, order);
-    return by_keys ? by_keys : summary_row_is_incomplete(first) - summary_row_is_incomplete(second);
+    const summary_row *a = first;
+    const summary_row *b = second;
+    int sign = compare_keys(a, b, order);
+    sign = sign ? sign : summary_row_is_incomplete(a) - summary_row_is_incomplete(b);
+    return sign ? sign : a->algorithm - b->algorithm;
 }
 
 static void sort_rows(summary *self) {
@@ -271,8 +323,7 @@ static void sort_rows(summary *self) {
         }
     }
     row_order order = {self->key_count, appearances};
-    /* GLib's sort is stable, which keeps the algorithms in their order. */
-    g_qsort_with_data(self->rows, (int)self->row_count, sizeof(summary_row), compare_rows, &order);
+    qsort_r(self->rows, self->row_count, sizeof(summary_row), compare_rows, &order);
     for (size_t i = 1; i < self->row_count; i++) {
         bool differs = compare_keys(&self->rows[i - 1], &self->rows[i], &order) != 0;
         self->rows[i].section = self->rows[i - 1].section + (differs ? 1 : 0);
@@ -283,7 +334,10 @@ static void finish(summary *self) {
     const summary_state *state = self->state;
     self->rows = g_new0(summary_row, state->groups->len * state->algorithm_count + 1);
     for (int32_t place = 0; place < (int32_t)state->groups->len; place++) {
-        const query_group *group = &g_array_index(state->groups, query_group, place);
+        query_group *group = &g_array_index(state->groups, query_group, place);
+        if (state->per_map) {
+            add_map_means(self, group);
+        }
         for (size_t i = 0; i < state->algorithm_count; i++) {
             self->rows[self->row_count++] = finish_row(self, place, &group->tallies[i]);
         }
@@ -291,15 +345,30 @@ static void finish(summary *self) {
     sort_rows(self);
 }
 
+static size_t want_if_known(const summary *self, query_cursor *cursor, const char *name) {
+    const metric_info *metric = NULL;
+    return metric_find(self->contents, name, &metric, NULL) == GB_OK
+               ? query_cursor_want(cursor, metric)
+               : NO_SLOT;
+}
+
+static void want_metrics(const summary *self, query_cursor *cursor) {
+    summary_state *state = self->state;
+    state->optimal_slot = query_cursor_want(cursor, metric_named("optimal"));
+    state->time_slot = query_cursor_want(cursor, metric_named("time_ns"));
+    state->round_trip_slot = want_if_known(self, cursor, "round_trip_ns");
+    state->disturbed_slot = want_if_known(self, cursor, "disturbed");
+    for (size_t m = 0; m < state->measure_count; m++) {
+        state->slots[m] = measure_want(&state->measures[m], cursor);
+    }
+}
+
 gb_status summaries_fill(const results *file, summary *const *summaries, size_t count,
                          gb_error *error) {
     g_autoptr(query_cursor) cursor = query_cursor_create(file);
     for (size_t i = 0; i < count; i++) {
-        summary_state *state = summaries[i]->state;
-        state->optimal_slot = query_cursor_want(cursor, metric_named("optimal"));
-        for (size_t m = 0; m < state->measure_count; m++) {
-            state->slots[m] = query_cursor_want(cursor, state->measures[m].metric);
-        }
+        summaries[i]->file = file;
+        want_metrics(summaries[i], cursor);
     }
     for (const query_record *query; count > 0 && (query = query_cursor_next(cursor));) {
         for (size_t i = 0; i < count; i++) {
@@ -339,6 +408,7 @@ void summary_destroy(summary *self) {
     g_free(state->algorithms);
     g_free(state->measures);
     g_free(state->slots);
+    g_free(state->readings);
     grouping_destroy(state->grouping);
     g_free(state);
     g_free(self->rows);

@@ -3,11 +3,8 @@
 #ifndef HARNESS_ANALYSIS_SUMMARY_H
 #define HARNESS_ANALYSIS_SUMMARY_H
 
-#include "analysis/bounds.h"
-#include "analysis/queries.h"
-#include "analysis/statistics.h"
+#include "analysis/gauge.h"
 #include "experiment/keys.h"
-#include "experiment/measure.h"
 
 typedef struct summary_request {
     const measure *measures;
@@ -18,6 +15,9 @@ typedef struct summary_request {
     /* Names of keys, ending with NULL. NULL stands for `variant` where there are variants. The
      * names `none` and `algorithm` add no key. */
     const char *const *by;
+    const char *across; /* one more key, which comes last; the default `by` makes way for it */
+
+    bool per_map; /* a map's mean takes the place of its queries */
 
     const condition *where;
     size_t where_count;
@@ -25,13 +25,13 @@ typedef struct summary_request {
     bool with_bounds;
 } summary_request;
 
-typedef struct measurement {
-    estimate estimate;
-    size_t count;         /* of the queries behind it */
-    size_t left_out;      /* queries without a ratio, or without a logarithm for a geometric mean */
-    size_t units;         /* the maps, or with one map the queries, that an interval resamples */
-    figure_bounds bounds; /* if they were asked for */
-} measurement;
+/* Where a row's times come from. */
+typedef struct timing_origin {
+    bool later_file;   /* some are not from the first of the joined files */
+    bool across_files; /* some are from another file than the baseline's on the same query */
+    size_t own_clock, round_trip; /* queries that a program timed, and that were timed around it */
+    size_t disturbed;             /* queries */
+} timing_origin;
 
 typedef struct summary_row {
     size_t section;    /* rows with equal keys; counts from 0 */
@@ -43,6 +43,8 @@ typedef struct summary_row {
     size_t unanswered; /* neither solved, nor rightly found to have no path */
     size_t longer;     /* paths above the optimum */
     size_t maps, variants;
+    size_t map_copies; /* further maps, with the same cells as one of those */
+    timing_origin timing;
     bool baseline_is_incomplete;
 
     measurement *measurements; /* by the request's measures */
@@ -57,7 +59,8 @@ typedef struct summary {
     const catalog *contents;
     group_key *keys;
     size_t key_count;
-    int32_t baseline; /* or -1 */
+    int32_t baseline;    /* or -1 */
+    const results *file; /* once it is filled */
 
     /* By section. Within one, in the experiment's order, but the incomplete rows last. */
     summary_row *rows;

@@ -5,7 +5,7 @@
 #include "cli/summary_flags.h"
 
 typedef struct plot_flags {
-    char *output, *kind, *option, *scale;
+    char *output, *kind, *option, *scale, *x;
     char **metrics, **algorithms;
     int relative;
     summary_flags summary; /* those that a plot has, with help of their own */
@@ -17,6 +17,7 @@ static void plot_flags_clear(plot_flags *flags) {
     g_free(flags->kind);
     g_free(flags->option);
     g_free(flags->scale);
+    g_free(flags->x);
     g_strfreev(flags->metrics);
     g_strfreev(flags->algorithms);
     summary_flags_clear(&flags->summary);
@@ -31,7 +32,8 @@ static gb_status parse(int argc, const char **argv, plot_flags *flags, char ***o
         {"output", 'o', POPT_ARG_STRING, &flags->output, 0, "the .png, .svg or .pdf file to write",
          "FILE"},
         {"kind", 0, POPT_ARG_STRING, &flags->kind, 0,
-         "bars (the default), box, length, speedup, scatter, cactus, sweep, quality or trend",
+         "bars (the default), box, length, speedup, scatter, cactus, sweep, quality, pareto or "
+         "trend",
          "KIND"},
         {"metric", 0, POPT_ARG_ARGV, &flags->metrics, 0,
          "a panel for each of these, such as expanded,time", "NAME,..."},
@@ -39,16 +41,19 @@ static gb_status parse(int argc, const char **argv, plot_flags *flags, char ***o
          "show this algorithm and not all; may be repeated", "LABEL"},
         {"baseline", 0, POPT_ARG_STRING, &flags->summary.baseline, 0,
          "compare with this algorithm, paired by query", "LABEL"},
-        {"statistic", 0, POPT_ARG_STRING, &flags->summary.statistic, 0,
-         "mean (the default), geomean, median, min, max or a percentile such as p95", "NAME"},
+        {"statistic", 0, POPT_ARG_STRING, &flags->summary.statistic, 0, HELP_STATISTIC, "NAME"},
+        {"average", 0, POPT_ARG_STRING, &flags->summary.average, 0, HELP_AVERAGE, "UNIT"},
+        {"choose-on", 0, POPT_ARG_STRING, &flags->summary.choose_on, 0, HELP_CHOOSE_ON,
+         "KEY=VALUE"},
         {"by", 0, POPT_ARG_ARGV, &flags->summary.by, 0,
-         "a panel for each problem, variant, map, family, bucket or value of a swept option; none "
-         "pools all",
+         "a panel for each problem, variant, map, family, bucket, tag or value of a swept option; "
+         "none pools all",
          "KEY,..."},
-        {"where", 0, POPT_ARG_ARGV, &flags->summary.where, 0,
-         "keep only what has this value; may be repeated", "KEY=VALUE"},
+        {"where", 0, POPT_ARG_ARGV, &flags->summary.where, 0, HELP_WHERE, "KEY=VALUE"},
         {"option", 0, POPT_ARG_STRING, &flags->option, 0, "the swept option on a sweep's x axis",
          "KEY"},
+        {"x", 0, POPT_ARG_STRING, &flags->x, 0,
+         "the metric on a Pareto plot's x axis; prepare_bytes by default", "NAME"},
         {"relative", 0, POPT_ARG_NONE, &flags->relative, 0,
          "in a trend, show the change since the first file", NULL},
         {"scale", 0, POPT_ARG_STRING, &flags->scale, 0, "auto (the default), linear or log",
@@ -65,19 +70,24 @@ static gb_status parse(int argc, const char **argv, plot_flags *flags, char ***o
     return GB_OK;
 }
 
-/* The request borrows from `flags`. */
-static gb_status make_request(plot_flags *flags, plot_request *request, gb_error *error) {
+/* The request has its kind already, and borrows from `flags`. */
+static gb_status make_request(plot_flags *flags, const results *file, plot_request *request,
+                              gb_error *error) {
     static const char *const scales[] = {"auto", "linear", "log"};
-    int kind = 0;
     int scale = 0;
-    TRY(arguments_choose("kind", flags->kind, plot_kind_names, PLOT_KIND_COUNT, &kind, error));
     TRY(arguments_choose("scale", flags->scale, scales, G_N_ELEMENTS(scales), &scale, error));
     summary_options scope = {0};
     TRY(summary_flags_read(&flags->summary, &scope, error));
-    *request = (plot_request){.kind = (plot_kind)kind,
+    scope.algorithms = (const char *const *)flags->algorithms;
+    TRY(summary_flags_choose(&flags->summary, file, (const char *const *)flags->metrics, &scope,
+                             error));
+    *request = (plot_request){.kind = request->kind,
                               .metrics = (const char *const *)flags->metrics,
                               .statistic = scope.statistic,
-                              .algorithms = (const char *const *)flags->algorithms,
+                              .per_map = scope.per_map,
+                              .algorithms = scope.algorithms,
+                              .choice = scope.choice,
+                              .x = flags->x,
                               .baseline = scope.baseline,
                               .by = scope.by,
                               .where = scope.where,
@@ -92,14 +102,18 @@ gb_status command_plot(int argc, const char **argv, gb_error *error) {
     g_auto(plot_flags) flags = {0};
     g_auto(GStrv) operands = NULL;
     TRY(parse(argc, argv, &flags, &operands, error));
-    plot_request request = {0};
-    TRY(make_request(&flags, &request, error));
+    int kind = 0;
+    TRY(arguments_choose("kind", flags.kind, plot_kind_names, PLOT_KIND_COUNT, &kind, error));
+    plot_request request = {.kind = (plot_kind)kind};
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)results_close);
-    for (char **path = operands; *path; path++) {
+    /* A trend keeps its files apart, and every other kind joins them. */
+    for (char **path = operands; *path && (kind == PLOT_TREND || files->len == 0); path++) {
         results *file = NULL;
-        TRY(results_open(*path, &file, error));
+        TRY(kind == PLOT_TREND ? results_open(*path, &file, error)
+                               : results_open_joined((const char *const *)operands, &file, error));
         g_ptr_array_add(files, file);
     }
+    TRY(make_request(&flags, files->pdata[0], &request, error));
     g_autoptr(figure) drawing = NULL;
     TRY(plot_create((const results *const *)files->pdata, files->len, &request, &drawing, error));
     return figure_save(drawing, flags.output, flags.figure.keep_script, error);

@@ -37,7 +37,7 @@ gb_status command_report(int argc, const char **argv, gb_error *error) {
         POPT_TABLEEND,
     };
     g_auto(GStrv) operands = NULL;
-    summary_options options = {.format = TABLE_HTML, .intervals = true};
+    summary_options options = {.format = TABLE_HTML, .intervals = INTERVALS_OF_ALL};
     TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5...", 1, SIZE_MAX, own}, &operands,
                         error));
     TRY(check_output(output, error));
@@ -47,6 +47,7 @@ gb_status command_report(int argc, const char **argv, gb_error *error) {
     g_auto(summary_tables) tables = {0};
     g_autoptr(GString) page = g_string_new(NULL);
     TRY(results_open_joined((const char *const *)operands, &file, error));
+    TRY(summary_flags_choose(&flags, file, options.columns, &options, error));
     TRY(summary_tables_create(file, &options, &tables, error));
     TRY(html_page(file, &options, &tables, page, error));
     TRY(check_replacement(output, page->str, error));

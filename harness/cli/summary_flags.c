@@ -1,21 +1,28 @@
 #include "cli/summary_flags.h"
 
+#include "report/summary_columns.h"
+
 void summary_flags_init(summary_flags *flags) {
     *flags = (summary_flags){
         .table = {
             {"by", 0, POPT_ARG_ARGV, &flags->by, 0,
-             "group by problem, variant, map, family, bucket or a swept option; none pools all",
+             "group by problem, variant, map, family, bucket, a tag or a swept option; bucket:100 "
+             "bins a number; none pools all",
              "KEY,..."},
-            {"where", 0, POPT_ARG_ARGV, &flags->where, 0,
-             "keep only what has this value; may be repeated", "KEY=VALUE"},
+            {"wide", 0, POPT_ARG_STRING, &flags->wide, 0,
+             "a group of columns for each value of this key, or for each algorithm", "KEY"},
+            {"where", 0, POPT_ARG_ARGV, &flags->where, 0, HELP_WHERE, "KEY=VALUE"},
             {"algorithm", 'a', POPT_ARG_ARGV, &flags->algorithms, 0,
              "show only this algorithm; may be repeated", "LABEL"},
             {"columns", 0, POPT_ARG_ARGV, &flags->columns, 0,
              "the columns, such as solved,expanded,time:p95,speedup", "NAME,..."},
             {"baseline", 0, POPT_ARG_STRING, &flags->baseline, 0,
              "add ratios against this algorithm, paired by query", "LABEL"},
-            {"statistic", 0, POPT_ARG_STRING, &flags->statistic, 0,
-             "mean (the default), geomean, median, min, max or a percentile such as p95", "NAME"},
+            {"statistic", 0, POPT_ARG_STRING, &flags->statistic, 0, HELP_STATISTIC, "NAME"},
+            {"average", 0, POPT_ARG_STRING, &flags->average, 0, HELP_AVERAGE, "UNIT"},
+            {"choose-on", 0, POPT_ARG_STRING, &flags->choose_on, 0, HELP_CHOOSE_ON, "KEY=VALUE"},
+            {"no-intervals", 0, POPT_ARG_NONE, &flags->no_intervals, 0, "leave every interval out",
+             NULL},
             {"claims", 0, POPT_ARG_STRING, &flags->claims, 0,
              "take the claims and published figures from this file", "FILE.yaml"},
             {"strict", 0, POPT_ARG_NONE, &flags->strict, 0, "exit 1 if a claim fails", NULL},
@@ -31,6 +38,10 @@ void summary_flags_clear(summary_flags *flags) {
     g_free(flags->baseline);
     g_free(flags->statistic);
     g_free(flags->claims);
+    g_free(flags->wide);
+    g_free(flags->average);
+    g_free(flags->choose_on);
+    setting_choice_clear(&flags->choice);
     g_free(flags->conditions);
 }
 
@@ -77,5 +88,39 @@ gb_status summary_flags_read(summary_flags *flags, summary_options *options, gb_
     options->algorithms = (const char *const *)flags->algorithms;
     options->baseline = flags->baseline;
     options->claims_path = flags->claims;
+    options->wide = flags->wide;
+    options->intervals = flags->no_intervals ? INTERVALS_OF_NONE : options->intervals;
+    int unit = 0;
+    TRY(arguments_choose("average", flags->average, (const char *[]){"queries", "maps"}, 2, &unit,
+                         error));
+    options->per_map = unit == 1;
     return flags->statistic ? statistic_parse(flags->statistic, &options->statistic, error) : GB_OK;
+}
+
+gb_status summary_flags_choose(summary_flags *flags, const results *file, const char *const *names,
+                               summary_options *options, gb_error *error) {
+    if (!flags->choose_on) {
+        return GB_OK;
+    }
+    while (names && *names && count_named(*names) != NOT_A_COUNT) {
+        names++;
+    }
+    condition on = {0};
+    measure deciding;
+    TRY(read_condition("choose-on", flags->choose_on, &on, error));
+    TRY(measure_parse(results_catalog(file), names && *names ? *names : "expanded",
+                      options->statistic, &deciding, error));
+    summary_request request = {.measures = &deciding,
+                               .measure_count = 1,
+                               .baseline = options->baseline,
+                               .algorithms = options->algorithms,
+                               .per_map = options->per_map,
+                               .where = options->where,
+                               .where_count = options->where_count};
+    TRY(choose_settings(file, &request, on, &flags->choice, error));
+    options->algorithms = (const char *const *)flags->choice.labels->pdata;
+    options->where = (condition *)(void *)flags->choice.where->data;
+    options->where_count = flags->choice.where->len;
+    options->choice = flags->choice.explanation;
+    return GB_OK;
 }

@@ -2,15 +2,17 @@
 #ifndef HARNESS_CLI_SUMMARY_FLAGS_H
 #define HARNESS_CLI_SUMMARY_FLAGS_H
 
+#include "analysis/choice.h"
 #include "cli/arguments.h"
 #include "report/summary.h"
 
 typedef struct summary_flags {
     char **by, **where, **algorithms, **columns;
-    char *baseline, *statistic, *claims;
-    int strict;
+    char *baseline, *statistic, *claims, *wide, *average, *choose_on;
+    int strict, no_intervals;
     condition *conditions;
-    struct poptOption table[9]; /* for POPT_ARG_INCLUDE_TABLE */
+    setting_choice choice;
+    struct poptOption table[13]; /* for POPT_ARG_INCLUDE_TABLE */
 } summary_flags;
 
 void summary_flags_init(summary_flags *flags);
@@ -22,5 +24,19 @@ void split_at_commas(char ***list);
 
 /* After parsing. The options borrow from the flags. */
 gb_status summary_flags_read(summary_flags *flags, summary_options *options, gb_error *error);
+
+/* Then, with --choose-on, narrows the options to the chosen settings and the other queries. The
+ * first metric among `names`, which may be NULL, decides. */
+gb_status summary_flags_choose(summary_flags *flags, const results *file, const char *const *names,
+                               summary_options *options, gb_error *error);
+
+/* Help that `plot` has too. */
+#define HELP_WHERE                                                                                \
+    "keep only what has this value, or lies in a range such as 10..20; KEY!=VALUE drops it; may " \
+    "be repeated"
+#define HELP_STATISTIC STATISTIC_NAMES "; mean by default"
+#define HELP_AVERAGE "queries (the default), or maps, for which each map's mean stands"
+#define HELP_CHOOSE_ON \
+    "pick each algorithm's best swept setting on these queries, and show it on the others"
 
 #endif

@@ -36,12 +36,17 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
     TRY(arguments_choose("format", format_name, table_format_names, TABLE_FORMAT_COUNT, &format,
                          error));
     TRY(arguments_choose("table", part_name, summary_part_names, PART_COUNT, &part, error));
-    summary_options options = {.format = (table_format)format, .intervals = intervals};
+    if (intervals && flags.no_intervals) {
+        return gb_fail(error, GB_BAD_INPUT, "give either --intervals or --no-intervals");
+    }
+    summary_options options = {.format = (table_format)format,
+                               .intervals = intervals ? INTERVALS_OF_ALL : INTERVALS_OF_RATIOS};
     TRY(summary_flags_read(&flags, &options, error));
 
     g_autoptr(results) file = NULL;
     g_auto(summary_tables) tables = {0};
     TRY(results_open_joined((const char *const *)operands, &file, error));
+    TRY(summary_flags_choose(&flags, file, options.columns, &options, error));
     TRY(summary_tables_create(file, &options, &tables, error));
     bool holds_one_table = !format_is_for_people(options.format) || format == TABLE_LATEX;
     if (part_name || options.columns || holds_one_table) {

@@ -24,6 +24,16 @@ static void list_settings(const GArray *settings, key_kind kind, bool swept, GAr
     }
 }
 
+GPtrArray *swept_problem_settings(const catalog *contents) {
+    g_autoptr(GArray) keys = g_array_new(false, false, sizeof(group_key));
+    list_settings(contents->problem_settings, KEY_PROBLEM_SETTING, true, keys);
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < keys->len; i++) {
+        g_ptr_array_add(names, (void *)g_array_index(keys, group_key, i).name);
+    }
+    return names;
+}
+
 /* In the order in which they win a name: what was swept comes before what was not. */
 static GArray *list_keys(const catalog *contents) {
     GArray *keys = g_array_new(false, false, sizeof(group_key));

@@ -62,6 +62,9 @@ typedef struct condition {
 /* An unknown key, or a value that nothing has, gets a suggestion. */
 gb_status condition_check(const catalog *contents, condition wanted, gb_error *error);
 
+/* The names, which last as long as the catalog. The caller unrefs the array. */
+GPtrArray *swept_problem_settings(const catalog *contents);
+
 /* An unknown label gets a suggestion. */
 gb_status algorithm_find(const catalog *contents, const char *label, int32_t *index,
                          gb_error *error);

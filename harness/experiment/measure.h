@@ -6,9 +6,16 @@
 #include "store/metrics.h"
 
 typedef enum measure_kind {
-    MEASURE_VALUE,  /* over the queries that the algorithm solved */
-    MEASURE_RATIO,  /* the algorithm's over the baseline's, on the queries that both solved */
-    MEASURE_SPEEDUP /* the same, the other way up */
+    MEASURE_VALUE,   /* over the queries that the algorithm solved */
+    MEASURE_RATIO,   /* the algorithm's over the baseline's, on the queries that both solved */
+    MEASURE_SPEEDUP, /* the same, the other way up */
+    MEASURE_SAVING,  /* 1 less the ratio */
+
+    /* Counts, against the baseline or without one against the best of the other algorithms. */
+    MEASURE_WINS,
+    MEASURE_LOSSES,
+
+    MEASURE_PAYOFF /* the queries that make up for preparing longer than the baseline */
 } measure_kind;
 
 typedef struct measure {
@@ -16,12 +23,34 @@ typedef struct measure {
     statistic statistic;
     measure_kind kind;
     bool interval;
+    const metric_info *per; /* a value may be divided by this, of the same answer */
 } measure;
+
+static inline bool measure_is_ratio(const measure *self) {
+    return self->kind >= MEASURE_RATIO && self->kind <= MEASURE_SAVING;
+}
+
+static inline bool measure_is_count(const measure *self) {
+    return self->kind == MEASURE_WINS || self->kind == MEASURE_LOSSES;
+}
+
+static inline bool measure_needs_baseline(const measure *self) {
+    return measure_is_ratio(self) || self->kind == MEASURE_PAYOFF;
+}
+
+bool measure_has_interval(const measure *self);
+
+/* Whether it comes from a clock. */
+bool measure_is_timed(const measure *self);
+
+/* BETTER_LOWER, BETTER_HIGHER or BETTER_NEITHER. */
+int measure_direction(const measure *self);
 
 /* The statistic of a whole table, except that a share is always a mean. */
 statistic statistic_for(const metric_info *metric, statistic general);
 
-/* Reads METRIC, METRIC_ratio, METRIC_speedup or `speedup`, each with an optional :STATISTIC. */
+/* Reads METRIC, METRIC/METRIC, METRIC with an ending such as _ratio, `speedup` or `payoff`, each
+ * with an optional :STATISTIC. */
 gb_status measure_parse(const catalog *contents, const char *text, statistic general,
                         measure *result, gb_error *error);
 

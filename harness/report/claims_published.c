@@ -1,5 +1,5 @@
 #include "report/claims.h"
-#include "report/summary_rows.h"
+#include "report/summary_notes.h"
 
 /* Each published metric, and after a time its speed-up, which is what can be compared. */
 static GArray *list_measures(const published_table *published, const summary_options *options) {
@@ -8,7 +8,7 @@ static GArray *list_measures(const published_table *published, const summary_opt
         const metric_info *metric = published->metrics[i];
         measure added = {.metric = metric,
                          .statistic = statistic_for(metric, published->statistic),
-                         .interval = options->intervals};
+                         .interval = options->intervals == INTERVALS_OF_ALL};
         g_array_append_val(measures, added);
         if (metric->quantity == QUANTITY_TIME && published->row_count > 1) {
             added.kind = MEASURE_SPEEDUP;
@@ -62,7 +62,7 @@ table *published_comparison(const published_table *published, const summary *sou
                             const summary_options *options) {
     g_autoptr(GArray) measures = list_measures(published, options);
     table *out = table_create("Published and measured");
-    add_naming_columns(out, source);
+    add_naming_columns(out, source, source->key_count, true);
     add_columns(out, measures, "Published", "published_");
     add_columns(out, measures, "Measured", "");
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
@@ -72,14 +72,17 @@ table *published_comparison(const published_table *published, const summary *sou
         if (!figures) {
             continue;
         }
-        add_naming_cells(out, source, row, rows->len ? rows->pdata[rows->len - 1] : NULL,
-                         options->format);
+        if (rows->len > 0 && ((summary_row *)rows->pdata[rows->len - 1])->section != row->section) {
+            table_add_section(out);
+        }
+        add_naming_cells(out, source, source->key_count, row, figures->algorithm,
+                         summary_row_is_incomplete(row), options->format);
         g_ptr_array_add(rows, row);
         for (size_t i = 0; i < measures->len; i++) {
             add_figure(out, published, figures, &g_array_index(measures, measure, i));
         }
         for (size_t i = 0; i < measures->len; i++) {
-            add_measurement(out, &g_array_index(measures, measure, i), &row->measurements[i]);
+            add_measurement(out, &g_array_index(measures, measure, i), row, i, options->format);
         }
     }
     if (published->source) {

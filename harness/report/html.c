@@ -97,7 +97,7 @@ static gb_status encode_plot(const results *file, plot_request request, double w
                              char **encoded, gb_error *error) {
     g_autoptr(figure) drawing = NULL;
     g_autoptr(GBytes) svg = NULL;
-    request.page.width = width;
+    request.page = (figure_page){.width = width, .is_copy = width == NARROW_PLOT};
     TRY(plot_create(&file, 1, &request, &drawing, error));
     TRY(figure_render(drawing, FIGURE_SVG, &svg, error));
     *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
@@ -122,7 +122,9 @@ static gb_status append_plots(const results *file, const summary_options *option
                               gb_error *error) {
     g_string_append(out, "<h2>Plots</h2>\n");
     plot_request request = {.statistic = options->statistic,
+                            .per_map = options->per_map,
                             .algorithms = options->algorithms,
+                            .choice = options->choice,
                             .baseline = options->baseline,
                             .where = options->where,
                             .where_count = options->where_count};

@@ -1,9 +1,10 @@
 #include "report/plot_kinds.h"
+#include "report/summary_notes.h"
 
 #include <math.h>
 
 const char *const plot_kind_names[PLOT_KIND_COUNT] = {
-    "bars", "box", "length", "speedup", "scatter", "cactus", "sweep", "quality", "trend"};
+    "bars", "box", "length", "speedup", "scatter", "cactus", "sweep", "quality", "pareto", "trend"};
 
 typedef enum baseline_use { BASELINE_NONE, BASELINE_OPTIONAL, BASELINE_NEEDED } baseline_use;
 
@@ -22,6 +23,7 @@ static const struct kind_info {
     [PLOT_CACTUS] = {plot_cactus, CHART_LINES, BASELINE_NONE, false, {"time"}},
     [PLOT_SWEEP] = {plot_sweep, CHART_LINES, BASELINE_OPTIONAL, true, {"expanded", "time"}},
     [PLOT_QUALITY] = {plot_quality, CHART_POINTS, BASELINE_NONE, true, {"time"}},
+    [PLOT_PARETO] = {plot_pareto, CHART_PARETO, BASELINE_NONE, true, {"time"}},
     [PLOT_TREND] = {plot_trend, CHART_LINES, BASELINE_OPTIONAL, true, {"expanded", "time"}},
 };
 
@@ -60,14 +62,20 @@ const char *plot_title(const plot_job *job, const group_key *keys, const char *c
 
 void plot_explain_statistic(const plot_job *job) {
     statistic wanted = job->request->statistic;
-    g_autofree char *name = statistic_name(wanted);
+    bool of_means = wanted.kind == STATISTIC_MEAN || wanted.kind == STATISTIC_SUM;
+    wanted.kind = wanted.kind == STATISTIC_MEAN_OF_RATIOS ? STATISTIC_MEAN : wanted.kind;
+    g_autofree char *name = wanted.kind == STATISTIC_DEVIATION ? g_strdup("Standard deviation")
+                                                               : statistic_name(wanted);
     name[0] = g_ascii_toupper(name[0]);
+    if (job->request->per_map) {
+        chart_note(job->chart, "Each map counts once, with the mean of its queries.");
+    }
     if (job->baseline < 0) {
-        chart_note(job->chart, "%s of the solved queries.", name);
+        chart_note(job->chart, "%s of the %s.", name,
+                   job->request->per_map ? "maps" : "solved queries");
         return;
     }
     figure_set_number(chart_figure(job->chart), "reference", 1);
-    bool of_means = wanted.kind == STATISTIC_MEAN;
     chart_note(job->chart, "The baseline is %s. %s of the %s, on the queries that both solved.",
                catalog_algorithm(job->contents, job->baseline)->label, of_means ? "Ratio" : name,
                of_means ? "means" : "ratios");
@@ -79,8 +87,7 @@ static gb_status check_request(const plot_request *request, size_t file_count, g
     const char *name = plot_kind_names[request->kind];
     if ((file_count > 1) != (request->kind == PLOT_TREND)) {
         return gb_fail(error, GB_BAD_INPUT, "a %s plot takes %s", name,
-                       file_count > 1 ? "one results file; try --kind trend"
-                                      : "two results files or more");
+                       file_count > 1 ? "one results file" : "two results files or more");
     }
     const char *unused = NULL;
     if (request->baseline && kind->baseline == BASELINE_NONE) {
@@ -89,6 +96,12 @@ static gb_status check_request(const plot_request *request, size_t file_count, g
         unused = "--statistic";
     } else if (request->option && request->kind != PLOT_SWEEP) {
         unused = "--option";
+    } else if (request->x && request->kind != PLOT_PARETO) {
+        unused = "--x";
+    } else if (request->per_map && request->kind >= PLOT_LENGTH && request->kind <= PLOT_CACTUS) {
+        unused = "--average maps";
+    } else if (request->choice && request->kind == PLOT_TREND) {
+        unused = "--choose-on";
     } else if (request->relative && request->kind != PLOT_TREND) {
         unused = "--relative";
     } else if (request->relative && g_strcmp0(request->scale, "log") == 0) {
@@ -173,6 +186,55 @@ static gb_status find_algorithms(plot_job *job, gb_error *error) {
                    plot_kind_names[request->kind]);
 }
 
+static bool is_zero_for_baseline(const plot_job *job, const summary_row *row, size_t m) {
+    return row->algorithm == job->baseline && row->measurements[m].estimate.value == 0;
+}
+
+/* Says what tables say about times, and why a ratio cannot be drawn. */
+static gb_status explain_measurements(const plot_job *job, gb_error *error) {
+    g_autofree measure *measures = g_new(measure, job->metric_count);
+    bool is_timed = false;
+    for (size_t m = 0; m < job->metric_count; m++) {
+        measures[m] = (measure){.metric = job->metrics[m]};
+        is_timed |= measure_is_timed(&measures[m]);
+    }
+    bool is_empty = chart_is_empty(job->chart);
+    if (is_empty ? job->baseline < 0 : !is_timed || job->file_count > 1) {
+        return GB_OK;
+    }
+    g_autoptr(summary) figures = NULL;
+    TRY(plot_compute(job, job->files[0], (const char *[]){"none", NULL}, measures,
+                     job->metric_count, &figures, error));
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    bool other_run = false;
+    for (summary_row *row = figures->rows; row < figures->rows + figures->row_count; row++) {
+        const char *label = catalog_algorithm(job->contents, row->algorithm)->label;
+        if (is_empty && is_zero_for_baseline(job, row, 0)) {
+            return gb_fail(error, GB_BAD_INPUT,
+                           "nothing to plot: %s is 0 for the baseline '%s', so there is no ratio; "
+                           "choose another baseline, or none",
+                           job->metrics[0]->name, label);
+        }
+        if (plot_shows(job, label) || row->algorithm == job->baseline) {
+            g_ptr_array_add(rows, row);
+            other_run |= row->timing.later_file;
+        }
+    }
+    g_autoptr(GPtrArray) sentences = timing_sentences(figures, rows, other_run);
+    for (guint i = 0; i < rows->len; i++) {
+        const summary_row *row = rows->pdata[i];
+        if (row->timing.later_file) {
+            chart_set_other_run(job->chart,
+                                catalog_algorithm(job->contents, row->algorithm)->label);
+        }
+    }
+    for (guint i = 0; i < sentences->len; i++) {
+        chart_note(job->chart, "%s%s", other_run && i == 0 ? OTHER_RUN_MARK "\u00A0" : "",
+                   (char *)sentences->pdata[i]);
+    }
+    return GB_OK;
+}
+
 gb_status plot_create(const results *const *files, size_t file_count, const plot_request *request,
                       figure **drawing, gb_error *error) {
     TRY(check_request(request, file_count, error));
@@ -192,6 +254,10 @@ gb_status plot_create(const results *const *files, size_t file_count, const plot
         partial = partial || catalog_lacks_rows(results_catalog(files[i]));
     }
     TRY(kinds[request->kind].fill(&job, error));
+    TRY(explain_measurements(&job, error));
+    if (request->choice) {
+        chart_note(numbers, "%s", request->choice);
+    }
     if (partial) {
         chart_note(numbers, "The results are only a part of their experiment.");
     }

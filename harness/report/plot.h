@@ -14,6 +14,7 @@ typedef enum plot_kind {
     PLOT_CACTUS,
     PLOT_SWEEP,
     PLOT_QUALITY,
+    PLOT_PARETO,
     PLOT_TREND,
     PLOT_KIND_COUNT
 } plot_kind;
@@ -25,20 +26,23 @@ typedef struct plot_request {
     plot_kind kind;
     const char *const *metrics;
     statistic statistic;
+    bool per_map;
     const char *const *algorithms; /* labels */
+    const char *choice;            /* says how they were chosen, or is NULL */
     const char *baseline;
     const char *const *by; /* a panel for each value of these keys; as in a summary_request */
     const condition *where;
     size_t where_count;
     const char *option;         /* the x axis of a sweep */
+    const char *x;              /* the metric on a Pareto plot's */
     bool relative;              /* a trend shows the change since the first file */
     const char *const *commits; /* of a trend's files, to name them by; or NULL */
     const char *scale;          /* "auto", "linear" or "log" */
     figure_page page;
 } plot_request;
 
-/* Only a trend takes more than one file. GB_BAD_INPUT, with the reason, for a plot that does not
- * apply, such as a sweep where nothing is swept. */
+/* Only a trend takes more than one file; join those of another kind. GB_BAD_INPUT, with the reason,
+ * for a plot that does not apply, such as a sweep where nothing is swept. */
 gb_status plot_create(const results *const *files, size_t file_count, const plot_request *request,
                       figure **drawing, gb_error *error);
 

@@ -13,12 +13,14 @@ static const struct shape_info {
     size_t x_count, y_count; /* a point's numbers: first those on the x axis */
     size_t required;         /* the number without which there is no point */
     const char *intervals;   /* their name in the note, if the last number is the end of one */
+    size_t plain_count;      /* further numbers, on neither axis */
 } shapes[] = {
-    [CHART_BARS] = {"bars", "value,low,high", 3, 0, 0, "Whiskers"},
-    [CHART_BOX] = {"box", "low,q1,median,q3,high", 5, 0, 2, NULL},
-    [CHART_LINES] = {"lines", "x,y,low,high", 1, 3, 1, "Bands"},
-    [CHART_POINTS] = {"points", "x,x_low,x_high,y,low,high", 3, 3, 3, "Lines"},
-    [CHART_SCATTER] = {"scatter", "x,y", 1, 1, 1, NULL},
+    [CHART_BARS] = {"bars", "value,low,high", 3, 0, 0, "Whiskers", 0},
+    [CHART_BOX] = {"box", "low,q1,median,q3,high", 5, 0, 2, NULL, 0},
+    [CHART_LINES] = {"lines", "x,y,low,high", 1, 3, 1, "Bands", 0},
+    [CHART_POINTS] = {"points", "x,x_low,x_high,y,low,high", 3, 3, 3, "Lines", 0},
+    [CHART_SCATTER] = {"scatter", "x,y", 1, 1, 1, NULL, 0},
+    [CHART_PARETO] = {"pareto", "x,y,front,setting", 1, 1, 1, NULL, 2},
 };
 
 typedef struct panel_entry {
@@ -28,7 +30,7 @@ typedef struct panel_entry {
 
 typedef struct series_entry {
     const char *label, *algorithm;
-    bool incomplete;
+    bool incomplete, other_run;
     size_t number; /* in the figure, from 1 */
 } series_entry;
 
@@ -151,6 +153,16 @@ void chart_set_incomplete(chart *self, size_t series) {
     series_at(self, series)->incomplete = true;
 }
 
+void chart_set_other_run(chart *self, const char *algorithm) {
+    for (size_t i = 0; i < self->series->len; i++) {
+        series_at(self, i)->other_run |= strcmp(series_at(self, i)->algorithm, algorithm) == 0;
+    }
+}
+
+bool chart_is_empty(const chart *self) {
+    return self->points->len == 0;
+}
+
 void chart_add(chart *self, chart_point point) {
     if (isfinite(point.numbers[0]) && isfinite(point.numbers[shapes[self->shape].required])) {
         g_array_append_val(self->points, point);
@@ -198,11 +210,15 @@ void chart_unjoin(chart *self) {
 
 static quantity quantity_of(const chart *self, const chart_point *point, size_t number) {
     const panel_entry *panel = panel_at(self, point->panel);
+    if (number >= shapes[self->shape].x_count + shapes[self->shape].y_count) {
+        return QUANTITY_NUMBER;
+    }
     return number < shapes[self->shape].x_count ? panel->x.quantity : panel->y.quantity;
 }
 
 static size_t number_count(const chart *self) {
-    return shapes[self->shape].x_count + shapes[self->shape].y_count;
+    return shapes[self->shape].x_count + shapes[self->shape].y_count +
+           shapes[self->shape].plain_count;
 }
 
 /* The geometric middle of the range of a quantity, wherever it is drawn, without intervals. */
@@ -346,7 +362,8 @@ static double describe_series(chart *self) {
             series_entry *series = series_at(self, i);
             if (series->incomplete == incomplete) {
                 series->number = ++number;
-                g_autofree char *label = g_strconcat(series->label, incomplete ? " †" : "", NULL);
+                g_autofree char *label = g_strconcat(series->label, incomplete ? " †" : "",
+                                                     series->other_run ? " ‡" : "", NULL);
                 widest = fmax(widest, append_wrapped(self, "labels", label, room));
                 void *slot = g_hash_table_lookup(self->slots, series->algorithm);
                 figure_append_number(self->drawing, "slots", GPOINTER_TO_UINT(slot));
@@ -396,7 +413,9 @@ static int compare_points(const void *first, const void *second) {
 static void write_points(chart *self, const unit *units) {
     GString *data = figure_data(self->drawing);
     g_string_append_printf(data, "panel,series,%s,label\n", shapes[self->shape].columns);
-    g_array_sort(self->points, compare_points);
+    if (self->shape != CHART_PARETO) {
+        g_array_sort(self->points, compare_points);
+    }
     for (size_t i = 0; i < self->points->len; i++) {
         const chart_point *point = point_at(self, i);
         const series_entry *series = series_at(self, point->series);
@@ -413,7 +432,7 @@ static void write_points(chart *self, const unit *units) {
 }
 
 /* Such as the counters of an engine that gives none. */
-static void drop_unmeasured_panels(chart *self) {
+static void drop_unmeasured_panels(chart *self, bool warns) {
     bool measured[MOST_PANELS + 1] = {false};
     for (size_t i = 0; i < self->points->len; i++) {
         measured[family_of(self, point_at(self, i)->panel)] = true;
@@ -425,8 +444,10 @@ static void drop_unmeasured_panels(chart *self) {
         }
         if (family == panel) {
             const panel_entry *empty = panel_at(self, panel);
-            warning("the plot leaves out '%s', which has no values",
-                    empty->y.title ? empty->y.title : empty->x.title);
+            const char *title = empty->y.title ? empty->y.title : empty->x.title;
+            if (warns) {
+                warning("the plot leaves out '%s', which has no values", title);
+            }
         }
         g_array_remove_index(self->panels, (guint)panel);
         for (size_t i = 0; i < self->points->len; i++) {
@@ -450,7 +471,7 @@ gb_status chart_finish(chart *self, figure_page page, figure **drawing, gb_error
         return gb_fail(error, GB_BAD_INPUT, "more than %d algorithms; choose some with -a",
                        MOST_SERIES);
     }
-    drop_unmeasured_panels(self);
+    drop_unmeasured_panels(self, !page.is_copy);
     unit units[QUANTITY_RATIO + 1];
     for (size_t kind = 0; kind < G_N_ELEMENTS(units); kind++) {
         units[kind] = choose_unit(self, (quantity)kind);

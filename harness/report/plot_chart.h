@@ -8,11 +8,12 @@
 
 /* Each is a script, and fixes the numbers of a point. */
 typedef enum chart_shape {
-    CHART_BARS,   /* value, low, high */
-    CHART_BOX,    /* low, q1, median, q3, high */
-    CHART_LINES,  /* x, y, low, high */
-    CHART_POINTS, /* x, x_low, x_high, y, low, high */
-    CHART_SCATTER /* x, y */
+    CHART_BARS,    /* value, low, high */
+    CHART_BOX,     /* low, q1, median, q3, high */
+    CHART_LINES,   /* x, y, low, high */
+    CHART_POINTS,  /* x, x_low, x_high, y, low, high */
+    CHART_SCATTER, /* x, y */
+    CHART_PARETO   /* x, y, front, setting; a line joins the points in the order given */
 } chart_shape;
 
 typedef struct chart_axis {
@@ -48,7 +49,11 @@ size_t chart_series(chart *self, const char *label, const char *algorithm);
 /* Its figures leave out queries that it did not answer: it is marked and comes last. */
 void chart_set_incomplete(chart *self, size_t series);
 
+/* Marks the series that have this algorithm's colour: their times are from a later file. */
+void chart_set_other_run(chart *self, const char *algorithm);
+
 void chart_add(chart *self, chart_point point);
+bool chart_is_empty(const chart *self);
 
 /* Replaces each y by its change since the first point of its line, without an interval. */
 void chart_relate_to_first(chart *self);

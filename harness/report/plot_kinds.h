@@ -20,7 +20,7 @@ typedef struct plot_job {
 typedef gb_status plot_function(plot_job *job, gb_error *error);
 
 /* From summaries, so that they show the figures of the tables. */
-plot_function plot_bars, plot_box, plot_quality, plot_trend, plot_sweep;
+plot_function plot_bars, plot_box, plot_quality, plot_trend, plot_sweep, plot_pareto;
 
 /* From single queries. */
 plot_function plot_length, plot_scatter, plot_cactus;
@@ -36,6 +36,10 @@ const char *plot_title(const plot_job *job, const group_key *keys, const char *c
 
 /* Says which statistic is drawn, and marks a speed-up of 1 if there is a baseline. */
 void plot_explain_statistic(const plot_job *job);
+
+/* Any measures, in the request's scope. */
+gb_status plot_compute(const plot_job *job, const results *file, const char *const *by,
+                       const measure *measures, size_t count, summary **result, gb_error *error);
 
 /* The requested statistic of each metric, or the speed-up if there is a baseline. */
 gb_status plot_summarise(const plot_job *job, const results *file, const char *const *by,

@@ -5,12 +5,13 @@
 
 static const chart_axis no_axis = {NULL, QUANTITY_NUMBER};
 
-static gb_status compute(const plot_job *job, const results *file, const char *const *by,
-                         const measure *measures, size_t count, summary **result, gb_error *error) {
+gb_status plot_compute(const plot_job *job, const results *file, const char *const *by,
+                       const measure *measures, size_t count, summary **result, gb_error *error) {
     summary_request request = {.measures = measures,
                                .measure_count = count,
                                .baseline = job->request->baseline,
                                .by = by,
+                               .per_map = job->request->per_map,
                                .where = job->request->where,
                                .where_count = job->request->where_count};
     return summary_compute(file, &request, result, error);
@@ -19,8 +20,10 @@ static gb_status compute(const plot_job *job, const results *file, const char *c
 static void list_measures(const plot_job *job, measure *measures) {
     for (size_t m = 0; m < job->metric_count; m++) {
         measures[m] =
-            (measure){job->metrics[m], statistic_for(job->metrics[m], job->request->statistic),
-                      job->baseline >= 0 ? MEASURE_SPEEDUP : MEASURE_VALUE, true};
+            (measure){.metric = job->metrics[m],
+                      .statistic = statistic_for(job->metrics[m], job->request->statistic),
+                      .kind = job->baseline >= 0 ? MEASURE_SPEEDUP : MEASURE_VALUE,
+                      .interval = true};
     }
 }
 
@@ -28,7 +31,7 @@ gb_status plot_summarise(const plot_job *job, const results *file, const char *c
                          summary **result, gb_error *error) {
     g_autofree measure *measures = g_new(measure, job->metric_count);
     list_measures(job, measures);
-    return compute(job, file, by, measures, job->metric_count, result, error);
+    return plot_compute(job, file, by, measures, job->metric_count, result, error);
 }
 
 void plot_add_to_lines(const plot_job *job, const summary_row *row, const char *title,
@@ -65,7 +68,7 @@ typedef chart_point point_maker(const plot_job *job, const summary_row *row, siz
 static gb_status add_rows(const plot_job *job, const measure *measures, size_t count,
                           point_maker *make_point, gb_error *error) {
     g_autoptr(summary) figures = NULL;
-    TRY(compute(job, job->files[0], job->request->by, measures, count, &figures, error));
+    TRY(plot_compute(job, job->files[0], job->request->by, measures, count, &figures, error));
     for (const summary_row *row = figures->rows; row < figures->rows + figures->row_count; row++) {
         size_t series = 0;
         if (find_series(job, figures, row, &series)) {
@@ -115,9 +118,10 @@ gb_status plot_box(plot_job *job, gb_error *error) {
         measures[i] = (measure){.metric = job->metrics[i / BOX_PARTS],
                                 .statistic = {STATISTIC_QUANTILE, box_fractions[i % BOX_PARTS]}};
     }
-    chart_note(job->chart,
-               "Quartiles and median of the solved queries. Whiskers reach from the 5th "
-               "to the 95th percentile.");
+    chart_note(
+        job->chart,
+        "Quartiles and median of the %s. Whiskers reach from the 5th to the 95th percentile.",
+        job->request->per_map ? "maps' means" : "solved queries");
     return add_rows(job, measures, count, make_box, error);
 }
 
@@ -135,8 +139,8 @@ static chart_point make_trade_off(const plot_job *job, const summary_row *row, s
 gb_status plot_quality(plot_job *job, gb_error *error) {
     g_autofree measure *measures = g_new(measure, job->metric_count + 1);
     list_measures(job, measures);
-    measures[job->metric_count] =
-        (measure){metric_named("excess"), job->request->statistic, MEASURE_VALUE, true};
+    measures[job->metric_count] = (measure){
+        .metric = metric_named("excess"), .statistic = job->request->statistic, .interval = true};
     plot_explain_statistic(job);
     return add_rows(job, measures, job->metric_count + 1, make_trade_off, error);
 }

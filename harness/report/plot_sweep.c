@@ -1,4 +1,5 @@
 /* A metric against a swept option of the algorithms or a swept setting of the problems. */
+#include "analysis/families.h"
 #include "report/plot_kinds.h"
 
 #include <math.h>
@@ -58,33 +59,6 @@ static bool takes_part(const plot_job *job, group_key key, int32_t algorithm) {
                : catalog_setting(contents->algorithm_settings, algorithm, key.name) != NULL;
 }
 
-/* The search's name, with the other options in which it differs from its rivals in the sweep. */
-static const char *family_name(const plot_job *job, group_key key, const GArray *members,
-                               int32_t algorithm) {
-    const catalog *contents = job->contents;
-    const GArray *settings = contents->algorithm_settings;
-    const char *search = catalog_algorithm(contents, algorithm)->search;
-    g_autofree char *nested = g_strconcat(key.name, ".", NULL);
-    GString *name = g_string_new(search);
-    for (guint i = 0; i < settings->len; i++) {
-        const setting_entry *entry = setting_at(settings, i);
-        if (entry->owner != algorithm || strcmp(entry->name, key.name) == 0 ||
-            g_str_has_prefix(entry->name, nested)) {
-            continue;
-        }
-        bool differs = false;
-        for (guint m = 0; m < members->len && !differs; m++) {
-            int32_t rival = g_array_index(members, int32_t, m);
-            differs = strcmp(catalog_algorithm(contents, rival)->search, search) == 0 &&
-                      g_strcmp0(catalog_setting(settings, rival, entry->name), entry->value) != 0;
-        }
-        if (differs) {
-            g_string_append_printf(name, " %s=%s", entry->name, entry->value);
-        }
-    }
-    return chart_keep(job->chart, g_string_free(name, FALSE));
-}
-
 /* The swept key comes first. Other swept settings get panels, since a mean over them means little.
  */
 static GPtrArray *sweep_keys(const plot_job *job, group_key key) {
@@ -93,72 +67,31 @@ static GPtrArray *sweep_keys(const plot_job *job, group_key key) {
     for (const char *const *name = job->request->by; name && *name; name++) {
         g_ptr_array_add(keys, (void *)*name);
     }
-    const GArray *settings = job->contents->problem_settings;
-    for (guint i = 0; i < settings->len && !job->request->by && key.kind != KEY_VARIANT; i++) {
-        const setting_entry *entry = setting_at(settings, i);
-        if (entry->swept &&
-            !g_ptr_array_find_with_equal_func(keys, entry->name, g_str_equal, NULL)) {
-            g_ptr_array_add(keys, (void *)entry->name);
+    g_autoptr(GPtrArray) swept = swept_problem_settings(job->contents);
+    for (guint i = 0; i < swept->len && !job->request->by && key.kind != KEY_VARIANT; i++) {
+        if (strcmp(swept->pdata[i], key.name) != 0) {
+            g_ptr_array_add(keys, swept->pdata[i]);
         }
     }
     g_ptr_array_add(keys, NULL);
     return keys;
 }
 
-/* "WA* 1.5" without its weight is "WA*". NULL for a label that only lists the options. */
-static const char *label_without_value(const plot_job *job, group_key key, int32_t algorithm) {
-    const algorithm_entry *entry = catalog_algorithm(job->contents, algorithm);
-    const char *value = catalog_setting(job->contents->algorithm_settings, algorithm, key.name);
-    const char *found = value ? g_strrstr(entry->label, value) : NULL;
-    if (!found || strchr(entry->label, '=')) {
-        return NULL;
-    }
-    g_autoptr(GString) rest = g_string_new(entry->label);
-    g_string_erase(rest, found - entry->label, (gssize)strlen(value));
-    g_string_replace(rest, "()", "", 0);
-    g_string_replace(rest, "  ", " ", 0);
-    return *g_strstrip(rest->str) ? chart_keep(job->chart, g_strdup(rest->str)) : NULL;
-}
-
-/* The user's own words name the lines, if they tell the same lines apart. */
-static void prefer_labels(const plot_job *job, group_key key, const GArray *members,
-                          const char **names) {
-    const int32_t *algorithms = (const int32_t *)members->data;
-    g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    g_ptr_array_set_size(labels, (gint)members->len);
-    const char **own = (const char **)labels->pdata;
-    for (guint m = 0; m < members->len; m++) {
-        own[m] = label_without_value(job, key, algorithms[m]);
-        for (guint other = 0; other <= m; other++) {
-            if (!own[m] || g_str_equal(own[m], own[other]) !=
-                               g_str_equal(names[algorithms[m]], names[algorithms[other]])) {
-                return;
-            }
-        }
-    }
-    for (guint m = 0; m < members->len; m++) {
-        names[algorithms[m]] = own[m];
-    }
-}
-
 /* The name of each algorithm's line, or NULL where it has none. */
 static const char **name_lines(const plot_job *job, group_key key) {
     const catalog *contents = job->contents;
-    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    for (int32_t i = 0; i < (int32_t)contents->algorithms->len; i++) {
-        if (takes_part(job, key, i)) {
-            g_array_append_val(members, i);
-        }
-    }
+    g_autofree bool *members = g_new(bool, contents->algorithms->len);
     const char **names = g_new0(const char *, contents->algorithms->len + 1);
-    for (guint m = 0; m < members->len; m++) {
-        int32_t algorithm = g_array_index(members, int32_t, m);
-        names[algorithm] = key.kind == KEY_ALGORITHM_SETTING
-                               ? family_name(job, key, members, algorithm)
-                               : catalog_algorithm(contents, algorithm)->label;
+    for (int32_t i = 0; i < (int32_t)contents->algorithms->len; i++) {
+        members[i] = takes_part(job, key, i);
+        names[i] = members[i] ? catalog_algorithm(contents, i)->label : NULL;
     }
     if (key.kind == KEY_ALGORITHM_SETTING) {
-        prefer_labels(job, key, members, names);
+        g_autoptr(GPtrArray) families =
+            family_names(contents, members, (family_rule){.option = key.name});
+        for (guint i = 0; i < families->len; i++) {
+            names[i] = chart_keep(job->chart, g_strdup(families->pdata[i]));
+        }
     }
     return names;
 }

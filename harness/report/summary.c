@@ -43,7 +43,7 @@ static gb_status run_pass(const results *file, const summary_options *options, s
     for (summary_part part = PART_SUMMARY; part <= PART_SMOOTHING; part++) {
         if (part == PART_SUMMARY ||
             (!options->columns && results_row_count(file, sources[part]) > 0)) {
-            TRY(summary_view_create(contents, part, options, &pass->views[part], error));
+            TRY(summary_view_create(file, part, options, &pass->views[part], error));
             g_ptr_array_add(all, pass->views[part].source);
         }
     }

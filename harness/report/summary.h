@@ -16,19 +16,29 @@ typedef enum summary_part {
 
 extern const char *const summary_part_names[PART_COUNT];
 
+/* Which figures get their interval. */
+typedef enum interval_choice {
+    INTERVALS_OF_RATIOS,
+    INTERVALS_OF_ALL,
+    INTERVALS_OF_NONE
+} interval_choice;
+
 /* A zeroed one gives the default tables as text. Lists end with NULL, or are NULL. */
 typedef struct summary_options {
     table_format format;
-    bool intervals;
+    interval_choice intervals;
 
     /* These shape the first three parts. Published figures and claims have their own. */
     const char *const *by;
+    const char *wide; /* a key, or `algorithm`, whose values are groups of columns */
     const condition *where;
     size_t where_count;
     const char *const *algorithms; /* labels */
     const char *const *columns;    /* they replace the summary's, and the next two parts */
     const char *baseline;
     statistic statistic;
+    bool per_map;
+    const char *choice; /* says how `algorithms` were chosen, or is NULL */
 
     const char *claims_path; /* a file to take them from, in place of the experiment */
 } summary_options;

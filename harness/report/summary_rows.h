@@ -8,21 +8,27 @@
 /* Marks figures that leave out queries which an algorithm did not answer. */
 #define INCOMPLETE_MARK "†"
 
+/* Marks times that are not from the run of the others. */
+#define OTHER_RUN_MARK "‡"
+
 static inline bool format_is_for_people(table_format format) {
     return format != TABLE_CSV && format != TABLE_JSON;
 }
 
-/* The keys and the algorithm. */
-void add_naming_columns(table *out, const summary *source);
+/* For the summary's first `key_count` keys, and then the algorithm if it is named. */
+void add_naming_columns(table *out, const summary *source, size_t key_count, bool with_label);
 
-/* Starts a row, and a section if it is not in that of `previous`, which may be NULL. */
-void add_naming_cells(table *out, const summary *source, const summary_row *row,
-                      const summary_row *previous, table_format format);
+/* Starts a row. `label` may be NULL. An `incomplete` one is marked and set apart. */
+void add_naming_cells(table *out, const summary *source, size_t key_count, const summary_row *row,
+                      const char *label, bool incomplete, table_format format);
 
 table_column measure_column(const measure *shown, const char *key, const char *title);
-void add_measurement(table *out, const measure *shown, const measurement *measured);
 
-/* Says which queries the figures of these rows leave out. */
-void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows);
+/* Whether the figure is made of times from another file than those that it is set against. */
+bool is_from_other_run(const measure *shown, const summary_row *row);
+
+/* With its marks. */
+void add_measurement(table *out, const measure *shown, const summary_row *row, size_t place,
+                     table_format format);
 
 #endif

@@ -1,146 +1,36 @@
 #include "report/summary_view.h"
 
-#include "analysis/sample.h"
-#include "report/summary_rows.h"
-#include "store/counters.h"
+#include "report/summary_columns.h"
+#include "report/summary_layout.h"
+#include "report/summary_notes.h"
 
 #include <math.h>
 
-typedef enum count_kind {
-    COUNT_QUERIES,
-    COUNT_SOLVED,
-    COUNT_UNANSWERED,
-    COUNT_LONGER,
-    COUNT_MAPS,
-    NOT_A_COUNT
-} count_kind;
-
-static const table_column count_columns[NOT_A_COUNT] = {
-    {.key = "queries", .title = "Queries"},
-    {.key = "solved", .title = "Solved", .figures = true},
-    {.key = "unanswered", .title = "Unanswered"},
-    {.key = "longer", .title = "Longer"},
-    {.key = "maps", .title = "Maps"}};
-
-/* People are shown a default column only when it has something to say. Programs always get it. */
-typedef enum showing {
-    ALWAYS,
-    IF_MEASURED,
-    IF_POSITIVE,
-    IF_UNLIKE_PREVIOUS,     /* the measure before it */
-    IF_WELL_ABOVE_PREVIOUS, /* likewise */
-    IF_FOR_PROGRAMS,
-    WITH_BASELINE
-} showing;
-
-typedef struct column_choice {
-    const char *name;
-    showing shown;
-} column_choice;
-
-static const column_choice summary_columns[] = {{"queries", IF_FOR_PROGRAMS},
-                                                {"solved", ALWAYS},
-                                                {"unanswered", IF_FOR_PROGRAMS},
-                                                {"expanded", ALWAYS},
-                                                {"expanded_ratio", WITH_BASELINE},
-                                                {"reopened", IF_POSITIVE},
-                                                {"time_ns", IF_MEASURED},
-                                                {"time_ns_ratio", WITH_BASELINE},
-                                                {"instructions", IF_MEASURED},
-                                                {"length", ALWAYS},
-                                                {"cost", IF_UNLIKE_PREVIOUS},
-                                                {"length_m", IF_MEASURED},
-                                                {"optimal", IF_MEASURED},
-                                                {"longer", IF_FOR_PROGRAMS},
-                                                {"excess:mean", IF_POSITIVE},
-                                                {"excess:max", IF_FOR_PROGRAMS},
-                                                {"memory_bytes", IF_MEASURED},
-                                                {"prepare_ns", IF_MEASURED},
-                                                {"prepare_bytes", IF_MEASURED},
-                                                {"allocated_bytes", IF_WELL_ABOVE_PREVIOUS},
-                                                {NULL, ALWAYS}};
-
-static const column_choice journey_columns[] = {{"arrived", ALWAYS},
-                                                {"unanswered", IF_FOR_PROGRAMS},
-                                                {"replans", ALWAYS},
-                                                {"distance", ALWAYS},
-                                                {"journey_cost", IF_UNLIKE_PREVIOUS},
-                                                {"journey_expanded", IF_FOR_PROGRAMS},
-                                                {"journey_time_ns", IF_FOR_PROGRAMS},
-                                                {"replan_expanded", ALWAYS},
-                                                {"replan_expanded_ratio", WITH_BASELINE},
-                                                {"replan_time_ns", ALWAYS},
-                                                {"replan_time_ns_ratio", WITH_BASELINE},
-                                                {"slowest_replan_ns", ALWAYS},
-                                                {NULL, ALWAYS}};
-
-static const column_choice smoothing_columns[] = {
-    {"unanswered", IF_FOR_PROGRAMS}, {"length_before", ALWAYS},
-    {"length_after", ALWAYS},        {"turning_before", ALWAYS},
-    {"turning_after", ALWAYS},       {"clearance_before", ALWAYS},
-    {"clearance_after", ALWAYS},     {"waypoints", ALWAYS},
-    {"smoothing_time_ns", ALWAYS},   {NULL, ALWAYS}};
-
-typedef struct view_column {
-    count_kind count;
-    size_t measure; /* its place, if it is not a count */
-    showing shown;
-} view_column;
-
-static gb_status add_column(summary_view *view, const catalog *contents, column_choice choice,
-                            gb_error *error) {
-    view_column added = {.count = 0, .measure = view->measures->len, .shown = choice.shown};
-    while (added.count < NOT_A_COUNT &&
-           g_ascii_strcasecmp(choice.name, count_columns[added.count].key) != 0) {
-        added.count++;
+static layout_shape shape_of(const summary_options *options) {
+    if (!options->wide) {
+        return LAYOUT_LONG;
     }
-    if (added.count == NOT_A_COUNT) {
-        measure wanted;
-        TRY(measure_parse(contents, choice.name, view->options->statistic, &wanted, error));
-        wanted.interval = (view->options->intervals || wanted.kind != MEASURE_VALUE) &&
-                          !statistic_is_extreme(wanted.statistic);
-        g_array_append_val(view->measures, wanted);
-    }
-    g_array_append_val(view->columns, added);
-    return GB_OK;
+    return g_ascii_strcasecmp(options->wide, "algorithm") == 0 ? LAYOUT_BY_ALGORITHM
+                                                               : LAYOUT_BY_KEY;
 }
 
-static gb_status choose_columns(summary_view *view, const catalog *contents, gb_error *error) {
-    static const column_choice *const defaults[] = {summary_columns, journey_columns,
-                                                    smoothing_columns};
-    const summary_options *options = view->options;
-    for (const char *const *name = options->columns; name && *name; name++) {
-        TRY(add_column(view, contents, (column_choice){*name, ALWAYS}, error));
-    }
-    for (const column_choice *choice = defaults[view->part]; !options->columns && choice->name;
-         choice++) {
-        if (choice->shown != WITH_BASELINE || options->baseline) {
-            TRY(add_column(view, contents, *choice, error));
-        }
-    }
-    bool shows_counters = !options->columns && view->part == PART_SUMMARY;
-    for (guint i = 0; shows_counters && i < contents->counters->len; i++) {
-        column_choice counter = {counter_column(contents, i)->name, IF_MEASURED};
-        TRY(add_column(view, contents, counter, error));
-    }
-    return GB_OK;
-}
-
-gb_status summary_view_create(const catalog *contents, summary_part part,
+gb_status summary_view_create(const results *file, summary_part part,
                               const summary_options *options, summary_view *view, gb_error *error) {
     *view = (summary_view){.part = part,
                            .options = options,
-                           .columns = g_array_new(false, false, sizeof(view_column)),
+                           .columns = g_array_new(false, false, sizeof(summary_column)),
                            .measures = g_array_new(false, false, sizeof(measure))};
-    TRY(choose_columns(view, contents, error));
+    TRY(summary_columns_choose(file, part, options, view->columns, view->measures, error));
     summary_request request = {.measures = (measure *)(void *)view->measures->data,
                                .measure_count = view->measures->len,
                                .baseline = options->baseline,
                                .algorithms = options->algorithms,
                                .by = options->by,
+                               .across = shape_of(options) == LAYOUT_BY_KEY ? options->wide : NULL,
+                               .per_map = options->per_map,
                                .where = options->where,
                                .where_count = options->where_count};
-    return summary_create(contents, &request, &view->source, error);
+    return summary_create(results_catalog(file), &request, &view->source, error);
 }
 
 void summary_view_clear(summary_view *view) {
@@ -149,30 +39,10 @@ void summary_view_clear(summary_view *view) {
     g_clear_pointer(&view->source, summary_destroy);
 }
 
-static bool row_calls_for(const summary_row *row, const view_column *column) {
-    double value = row->measurements[column->measure].estimate.value;
-    if (column->shown == IF_MEASURED) {
-        return !isnan(value);
-    }
-    if (column->shown == IF_POSITIVE) {
-        return value > 0;
-    }
-    double previous = row->measurements[column->measure - 1].estimate.value;
-    return column->shown == IF_UNLIKE_PREVIOUS ? fabs(value - previous) > 1e-6 * previous
-                                               : value > 2 * previous;
-}
-
-static bool is_shown(const summary_view *view, const view_column *column) {
-    if (column->shown == ALWAYS || column->shown == WITH_BASELINE ||
-        !format_is_for_people(view->options->format)) {
-        return true;
-    }
-    for (size_t i = 0; column->shown != IF_FOR_PROGRAMS && i < view->source->row_count; i++) {
-        if (row_calls_for(&view->source->rows[i], column)) {
-            return true;
-        }
-    }
-    return false;
+/* NULL for a count. */
+static const measure *measure_of(const summary_view *view, const summary_column *column) {
+    return column->count == NOT_A_COUNT ? &g_array_index(view->measures, measure, column->measure)
+                                        : NULL;
 }
 
 /* Among the default columns, those that are read together. */
@@ -184,64 +54,139 @@ static bool goes_with_previous(const measure *shown) {
            shown->metric->source == ROWS_PREPARATIONS;
 }
 
-static void add_heading(const summary_view *view, const view_column *column, table *out) {
-    if (column->count != NOT_A_COUNT) {
-        table_add_column(out, count_columns[column->count]);
-        return;
+static char *column_title(const summary_view *view, const summary_column *column) {
+    const measure *shown = measure_of(view, column);
+    return shown ? measure_title(shown) : g_strdup(count_columns[column->count].title);
+}
+
+static void add_heading(const summary_view *view, const GPtrArray *columns, size_t place,
+                        const char *group, table *out) {
+    const summary_column *column = columns->pdata[place];
+    const measure *shown = measure_of(view, column);
+    g_autofree char *key = shown ? measure_key(shown) : NULL;
+    g_autofree char *title = column_title(view, column);
+    table_column heading = shown ? measure_column(shown, key, title) : count_columns[column->count];
+    heading.attached = shown && !group && !view->options->columns && goes_with_previous(shown);
+    heading.best = column->unranked ? BEST_UNMARKED : heading.best;
+    if (group) {
+        const char *name = group[0] ? group : "(none)";
+        heading.index = group;
+        heading.peers = place + 1;
+        heading.best_in_row = shape_of(view->options) == LAYOUT_BY_ALGORITHM;
+        heading.group = columns->len > 1 ? name : NULL;
+        heading.title = columns->len > 1 ? title : name;
     }
-    const measure *shown = &g_array_index(view->measures, measure, column->measure);
-    g_autofree char *key = measure_key(shown);
-    g_autofree char *title = measure_title(shown);
-    table_column heading = measure_column(shown, key, title);
-    heading.attached = !view->options->columns && goes_with_previous(shown);
     table_add_column(out, heading);
 }
 
-static void add_cell(const summary_view *view, const view_column *column, const summary_row *row,
+/* A figure that rests on only some of the solved queries is no rival for the best. */
+static bool is_patchy(const measure *shown, const measurement *measured) {
+    return measured->unknown > 0 && measured->count > 0 &&
+           measure_column(shown, "", "").best != BEST_UNMARKED &&
+           (shown->metric->source == ROWS_RUNS || shown->metric->source == ROWS_PREPARATIONS);
+}
+
+static void add_cell(const summary_view *view, const summary_column *column, const summary_row *row,
                      table *out) {
-    size_t counts[NOT_A_COUNT] = {row->queries, row->answers[ANSWER_SOLVED], row->unanswered,
-                                  row->longer, row->maps};
-    if (column->count == NOT_A_COUNT) {
-        add_measurement(out, &g_array_index(view->measures, measure, column->measure),
-                        &row->measurements[column->measure]);
+    const measure *shown = measure_of(view, column);
+    if (!row) {
+        table_add_text(out, NULL);
+    } else if (shown) {
+        const measurement *measured = &row->measurements[column->measure];
+        add_measurement(out, shown, row, column->measure, view->options->format);
+        /* In a long table, the label has the mark. */
+        if (is_patchy(shown, measured) ||
+            (view->options->wide && summary_row_is_incomplete(row) && !shown->metric->of_map)) {
+            table_mark_cell(out, INCOMPLETE_MARK);
+            table_set_cell_apart(out);
+        }
     } else if (column->count == COUNT_SOLVED && format_is_for_people(view->options->format)) {
-        table_add_printf(out, "%zu/%zu", counts[COUNT_SOLVED], row->queries);
+        table_add_printf(out, "%zu/%zu", row->answers[ANSWER_SOLVED], row->queries);
     } else {
+        size_t counts[NOT_A_COUNT] = {row->queries, row->answers[ANSWER_SOLVED], row->unanswered,
+                                      row->longer, row->maps};
         table_add_integer(out, (int64_t)counts[column->count]);
     }
 }
 
-static void add_method_notes(const summary_view *view, const GPtrArray *columns, table *out) {
-    const summary *source = view->source;
-    bool has_intervals = false;
-    bool drops_zeros = false;
-    size_t needed_units = 0;
-    for (size_t c = 0; c < columns->len; c++) {
-        const view_column *column = columns->pdata[c];
-        for (size_t i = 0; column->count == NOT_A_COUNT && i < source->row_count; i++) {
-            const measure *shown = &g_array_index(view->measures, measure, column->measure);
-            const measurement *found = &source->rows[i].measurements[column->measure];
-            has_intervals |= !isnan(found->estimate.low);
-            drops_zeros |= found->left_out > 0 && shown->statistic.kind == STATISTIC_GEOMETRIC_MEAN;
-            if (shown->interval && isnan(found->estimate.low) && !isnan(found->estimate.value)) {
-                needed_units = MAX(needed_units, least_units(shown->statistic));
-            }
-        }
+/* What the table's columns and cells call for under it. */
+typedef struct remarks {
+    bool ratios, ratios_of_means, savings, counts, payoff;
+    bool intervals, dropped_zeros, dropped_ratios, times, other_run, map_copies;
+    size_t needed_units;
+    GString *patchy; /* the figures that are */
+} remarks;
+
+static void remark_on_cell(const summary_view *view, const summary_column *column,
+                           const summary_row *row, remarks *found) {
+    const measure *shown = measure_of(view, column);
+    if (!shown) {
+        found->map_copies |= column->count == COUNT_MAPS && row->map_copies > 0;
+        return;
     }
-    if (source->baseline >= 0) {
-        table_add_note(out, "Ratios are against %s, on the queries that both solved.",
-                       view->options->baseline);
+    const measurement *measured = &row->measurements[column->measure];
+    bool is_geometric = shown->statistic.kind == STATISTIC_GEOMETRIC_MEAN;
+    bool is_known = !isnan(measured->estimate.value);
+    found->ratios |= measure_is_ratio(shown);
+    found->ratios_of_means |= measure_is_ratio(shown) && shown->statistic.kind == STATISTIC_MEAN;
+    found->savings |= shown->kind == MEASURE_SAVING;
+    found->counts |= measure_is_count(shown);
+    found->payoff |= shown->kind == MEASURE_PAYOFF;
+    found->intervals |= !isnan(measured->estimate.low);
+    found->dropped_zeros |= measured->left_out > 0 && is_geometric;
+    found->dropped_ratios |= measured->left_out > 0 && !is_geometric;
+    found->times |= is_known && measure_is_timed(shown);
+    found->other_run |= is_known && is_from_other_run(shown, row);
+    if (shown->interval && is_known && isnan(measured->estimate.low)) {
+        found->needed_units = MAX(found->needed_units, least_units(shown->statistic));
     }
-    if (has_intervals) {
+    if (is_patchy(shown, measured)) {
+        g_autofree char *name =
+            g_strdup_printf(", %s of %s", shown->metric->name,
+                            catalog_algorithm(view->source->contents, row->algorithm)->label);
+        g_string_append(found->patchy, strstr(found->patchy->str, name) ? "" : name);
+    }
+}
+
+static void add_comparison_notes(const summary_options *options, const remarks *found, table *out) {
+    const char *unit = options->per_map ? "maps" : "queries";
+    if (found->ratios) {
+        table_add_note(out, "Ratios are against %s, on the queries that both solved.%s",
+                       options->baseline, found->savings ? " A saving is 1 less the ratio." : "");
+    }
+    if (found->ratios_of_means) {
+        table_add_note(out, "Where no statistic is named, a ratio is the ratio of the means.");
+    }
+    if (found->counts) {
+        table_add_note(out, "Wins and losses count %s, against %s. A tie is neither.", unit,
+                       options->baseline ? options->baseline : "the best of the others");
+    }
+    if (found->payoff) {
+        table_add_note(out, "A preparation has paid off against %s after so many queries on a map.",
+                       options->baseline);
+    }
+    if (options->choice) {
+        table_add_note(out, "%s", options->choice);
+    }
+}
+
+static void add_method_notes(const summary_view *view, const remarks *found, table *out) {
+    if (found->intervals) {
         table_add_note(out, "Brackets hold 95%% intervals.");
     }
-    if (needed_units > 0) {
-        table_add_note(
-            out, "Some intervals are missing: they need %zu maps, or as many queries on one map.",
-            needed_units);
+    if (found->needed_units > 0) {
+        table_add_note(out, "Some intervals are missing: they need %zu maps%s.",
+                       found->needed_units,
+                       view->options->per_map ? "" : ", or as many queries on one map");
     }
-    if (drops_zeros) {
+    if (found->dropped_zeros) {
         table_add_note(out, "A geometric mean leaves out the queries whose value is 0.");
+    }
+    if (found->dropped_ratios) {
+        table_add_note(out, "A query whose divisor is 0 has no ratio, and is left out.");
+    }
+    if (found->map_copies) {
+        table_add_caveat(out, "", "Maps with the same cells count as one map.");
     }
     if (view->part == PART_SMOOTHING) {
         table_add_note(out, "Lengths and clearances are in cells, and turning is in degrees.");
@@ -250,54 +195,135 @@ static void add_method_notes(const summary_view *view, const GPtrArray *columns,
     }
 }
 
-/* An experiment may have journeys or smoothing in only some of its problems. */
-static bool belongs_to_part(const summary_view *view, const summary_row *row) {
-    return view->part == PART_SUMMARY || row->measurements[0].count > 0;
+static void add_notes(const summary_view *view, const GPtrArray *columns, const GPtrArray *rows,
+                      table *out) {
+    g_autoptr(GString) patchy = g_string_new(NULL);
+    remarks found = {.patchy = patchy};
+    for (size_t c = 0; c < columns->len; c++) {
+        for (size_t i = 0; i < rows->len; i++) {
+            remark_on_cell(view, columns->pdata[c], rows->pdata[i], &found);
+        }
+    }
+    if (patchy->len > 0) {
+        table_add_caveat(out, INCOMPLETE_MARK, "Known for only some of the solved queries: %s.",
+                         patchy->str + strlen(", "));
+    }
+    if (found.times) {
+        add_timing_notes(out, view->source, rows, found.other_run);
+    }
+    add_comparison_notes(view->options, &found, out);
+    add_method_notes(view, &found, out);
 }
 
-static char *view_title(const summary_view *view) {
+/* Such a table is the same for every algorithm, and names none. */
+static bool describes_maps(const summary_view *view, const GPtrArray *columns) {
+    bool has_metric = false;
+    for (size_t c = 0; c < columns->len; c++) {
+        const summary_column *column = columns->pdata[c];
+        const measure *shown = measure_of(view, column);
+        if (shown ? !shown->metric->of_map || (shown->per && !shown->per->of_map)
+                  : column->count != COUNT_MAPS && column->count != COUNT_QUERIES) {
+            return false;
+        }
+        has_metric |= shown != NULL;
+    }
+    return has_metric;
+}
+
+static char *view_title(const summary_view *view, const GPtrArray *columns) {
     static const char *const subjects[] = {"", "Journeys: ", "Smoothing: "};
+    const summary_options *options = view->options;
     const catalog *contents = view->source->contents;
-    g_autofree char *general = statistic_name(view->options->statistic);
     GString *title = g_string_new(subjects[view->part]);
     if (view->part == PART_SUMMARY && contents->name[0]) {
         g_string_printf(title, "%s: ", contents->name);
     }
-    g_string_append_printf(title, "%s over the solved queries", general);
-    if (contents->repetitions > 1) {
-        g_string_append_printf(title, ", each timed as the median of %d repetitions",
-                               contents->repetitions);
+    if (options->wide && columns->len == 1) {
+        g_autofree char *only = column_title(view, columns->pdata[0]);
+        g_string_append_printf(title, "%s by %s, ", only, options->wide);
+    }
+    bool is_mean = options->statistic.kind == STATISTIC_MEAN_OF_RATIOS;
+    g_autofree char *general = statistic_name(is_mean ? (statistic){0} : options->statistic);
+    if (describes_maps(view, columns)) {
+        g_string_append_printf(title, "%s over the maps", general);
+    } else {
+        g_string_append_printf(title, "%s over the %s", general,
+                               options->per_map ? "maps of each map's mean" : "solved queries");
+        if (contents->repetitions > 1) {
+            g_string_append_printf(title, ", %s timed as the median of %d repetitions",
+                                   options->per_map ? "a query" : "each", contents->repetitions);
+        }
     }
     g_string_append(title, contents->partial ? " (partial results)" : "");
     return g_string_free(title, false);
 }
 
+/* Without keys, a rule sets the incomplete rows of a long table apart. */
+static bool starts_section(const summary_layout *layout, const layout_line *line) {
+    if (!layout->has_labels) {
+        return layout->key_count > 1 && !g_str_equal(line->first->keys[0], line[-1].first->keys[0]);
+    }
+    return line->section != line[-1].section ||
+           (layout->shape == LAYOUT_LONG && layout->key_count == 0 &&
+            summary_row_is_incomplete(line->first) != summary_row_is_incomplete(line[-1].first));
+}
+
+static void add_lines(const summary_view *view, const summary_layout *layout,
+                      const GPtrArray *columns, table *out) {
+    const summary_options *options = view->options;
+    bool names_average = options->per_map && !format_is_for_people(options->format);
+    add_naming_columns(out, view->source, layout->key_count, layout->has_labels);
+    for (size_t g = 0; g < layout->groups->len; g++) {
+        for (size_t c = 0; c < columns->len; c++) {
+            add_heading(view, columns, c, layout->groups->pdata[g], out);
+        }
+    }
+    if (names_average) {
+        table_add_column(out, (table_column){.key = "average"});
+    }
+    for (size_t i = 0; i < layout->lines->len; i++) {
+        const layout_line *line = &g_array_index(layout->lines, layout_line, i);
+        if (i > 0 && starts_section(layout, line)) {
+            table_add_section(out);
+        }
+        add_naming_cells(out, view->source, layout->key_count, line->first, line->label,
+                         !options->wide && summary_row_is_incomplete(line->first), options->format);
+        for (size_t g = 0; g < layout->groups->len; g++) {
+            for (size_t c = 0; c < columns->len; c++) {
+                add_cell(view, columns->pdata[c], line->cells[g], out);
+            }
+        }
+        if (names_average) {
+            table_add_text(out, "maps");
+        }
+    }
+}
+
 table *summary_view_table(const summary_view *view) {
     const summary *source = view->source;
-    g_autofree char *title = view_title(view);
-    table *out = table_create(title);
-    add_naming_columns(out, source);
     g_autoptr(GPtrArray) columns = g_ptr_array_new();
     for (size_t i = 0; i < view->columns->len; i++) {
-        view_column *column = &g_array_index(view->columns, view_column, i);
-        if (is_shown(view, column)) {
+        summary_column *column = &g_array_index(view->columns, summary_column, i);
+        if (summary_column_is_shown(column, source, view->options->format)) {
             g_ptr_array_add(columns, column);
-            add_heading(view, column, out);
         }
     }
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (summary_row *row = source->rows; row < source->rows + source->row_count; row++) {
-        if (!belongs_to_part(view, row)) {
-            continue;
-        }
-        add_naming_cells(out, source, row, rows->len ? rows->pdata[rows->len - 1] : NULL,
-                         view->options->format);
-        g_ptr_array_add(rows, row);
-        for (size_t i = 0; i < columns->len; i++) {
-            add_cell(view, columns->pdata[i], row, out);
+        /* An experiment may have journeys or smoothing in only some of its problems. */
+        if (view->part == PART_SUMMARY || row->measurements[0].count > 0) {
+            g_ptr_array_add(rows, row);
         }
     }
-    add_coverage_notes(out, source, rows);
-    add_method_notes(view, columns, out);
+    g_autofree char *title = view_title(view, columns);
+    table *out = table_create(title);
+    bool of_maps = describes_maps(view, columns);
+    g_auto(summary_layout) layout =
+        summary_layout_make(source, rows, shape_of(view->options), !of_maps);
+    add_lines(view, &layout, columns, out);
+    if (!of_maps) {
+        add_coverage_notes(out, source, rows);
+    }
+    add_notes(view, columns, rows, out);
     return out;
 }

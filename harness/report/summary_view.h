@@ -1,4 +1,4 @@
-/* A table with a row for each group and algorithm, and chosen or default columns. */
+/* The table of a summary, long or wide, with its notes. */
 #ifndef HARNESS_REPORT_SUMMARY_VIEW_H
 #define HARNESS_REPORT_SUMMARY_VIEW_H
 
@@ -13,7 +13,7 @@ typedef struct summary_view {
 } summary_view;
 
 /* For one of the first three parts. Clear the view even after a failure. */
-gb_status summary_view_create(const catalog *contents, summary_part part,
+gb_status summary_view_create(const results *file, summary_part part,
                               const summary_options *options, summary_view *view, gb_error *error);
 void summary_view_clear(summary_view *view);
 

@@ -17,6 +17,8 @@ x_of(s) = on_x(in_series("x", p, s))
 y_of(s) = on_y(in_series("y", p, s))
 on_front(name) = column("front") == 1 ? in_panel(name, p) : NaN
 
+fitted_axis(axis, count) = is_log ? measured_axis(axis, count) : close_axis(axis, count)
+
 # Points at either end of an axis stand clear of it, with their rings.
 widened(axis, a, b) = is_log ? sprintf("set %srange [%.12g:%.12g]; ", axis, a * (a / b)**0.04, b * (b / a)**0.04) : \
                                sprintf("set %srange [%.12g:%.12g]; ", axis, a - 0.04 * (b - a), b + 0.04 * (b - a))
@@ -24,11 +26,11 @@ widened(axis, a, b) = is_log ? sprintf("set %srange [%.12g:%.12g]; ", axis, a * 
 do for [p = 1:panel_count] {
     eval forget . measure("x") . settle
     x_is_log = is_log
-    eval measured_axis("x", x_ticks)
+    eval fitted_axis("x", x_ticks)
     eval widened("x", 1.0 * x_floor, 1.0 * x_ceiling)
     eval forget . measure("y") . settle
     y_is_log = is_log
-    eval y_axis(measured_axis("y", y_ticks))
+    eval y_axis(fitted_axis("y", y_ticks))
     eval widened("y", 1.0 * y_floor, 1.0 * y_ceiling)
     eval open_panel
     eval name_axes

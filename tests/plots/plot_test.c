@@ -104,6 +104,25 @@ Test(plot, quality_is_the_excess_in_percent) {
     }
 }
 
+/* Higher weights expand more here, so only the first is best in both. With the optimum on x, all
+ * tie there. The last is no rival once it has timed out. */
+Test(plot, a_pareto_plot_joins_a_sweep_and_marks_its_front) {
+    const char *const labels[] = {"WA* 1", "WA* 2", "WA* 4", NULL};
+    write_results("r.h5", (made_up){labels, 1, false});
+    assert_text(plotted("r.h5 --kind pareto --x time --metric expanded", "2-7"),
+                "1,5,50,1,1,WA*;1,10,100,0,2,WA*;1,15,150,0,4,WA*;");
+    write_results("r.h5", (made_up){labels, 1, true});
+    assert_text(plotted("r.h5 --kind pareto --x optimal_cost --metric expanded", "3-5"),
+                "25,50,1;25,100,0;22.5,135,0;");
+}
+
+Test(plot, a_baseline_whose_value_is_0_is_named_as_the_cause) {
+    write_results("r.h5", (made_up){two, 1, false});
+    output ran = shell("gridbench plot r.h5 -o p.svg --metric excess --baseline one -a one");
+    cr_assert_eq(ran.exit_code, 2);
+    assert_contains(ran.err, "excess is 0 for the baseline 'one'");
+}
+
 Test(plot, a_trend_follows_the_files_in_the_order_given) {
     write_results("later.h5", (made_up){two, 3, false});
     write_results("sooner.h5", (made_up){two, 1, false});

@@ -1,0 +1,173 @@
+#include "report/summary_notes.h"
+
+#include <string.h>
+
+static void note_unanswered(table *out, const char *label, const summary_row *total) {
+    static const char *const causes[ANSWER_KIND_COUNT] = {[ANSWER_MISSING] = "not run",
+                                                          [ANSWER_TIME_LIMIT] = "time limit",
+                                                          [ANSWER_EXPANSION_LIMIT] =
+                                                              "expansion limit",
+                                                          [ANSWER_MEMORY_LIMIT] = "memory limit",
+                                                          [ANSWER_CRASHED] = "crashed",
+                                                          [ANSWER_WRONG] = "wrong answer"};
+    g_autoptr(GString) list = g_string_new(NULL);
+    size_t unexplained = total->unanswered;
+    for (answer_kind kind = 0; kind < ANSWER_KIND_COUNT; kind++) {
+        if (causes[kind] && total->answers[kind] > 0) {
+            g_string_append_printf(list, ", %s: %zu", causes[kind], total->answers[kind]);
+            unexplained -= total->answers[kind];
+        }
+    }
+    if (unexplained > 0) {
+        g_string_append_printf(list, ", no path where another found one: %zu", unexplained);
+    }
+    table_add_caveat(out, INCOMPLETE_MARK,
+                     "%s did not answer %zu of %zu queries (%s). Its figures leave them out.",
+                     label, total->unanswered, total->queries, list->str + strlen(", "));
+}
+
+void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows) {
+    int32_t algorithm_count = (int32_t)source->contents->algorithms->len;
+    summary_row *totals = g_new0(summary_row, algorithm_count);
+    bool pools_variants = false;
+    bool hides_baseline = false;
+    for (size_t i = 0; i < rows->len; i++) {
+        const summary_row *row = rows->pdata[i];
+        summary_row *total = &totals[row->algorithm];
+        total->queries += row->queries;
+        total->unanswered += row->unanswered;
+        for (answer_kind kind = 0; kind < ANSWER_KIND_COUNT; kind++) {
+            total->answers[kind] += row->answers[kind];
+        }
+        pools_variants |= row->variants > 1;
+        hides_baseline |= row->baseline_is_incomplete;
+    }
+    size_t without_path = 0;
+    size_t blocked = 0;
+    for (int32_t algorithm = 0; algorithm < algorithm_count; algorithm++) {
+        const summary_row *total = &totals[algorithm];
+        without_path =
+            MAX(without_path, total->queries - total->unanswered - total->answers[ANSWER_SOLVED]);
+        blocked = MAX(blocked, total->answers[ANSWER_BLOCKED_ENDPOINT]);
+        if (summary_row_is_incomplete(total)) {
+            note_unanswered(out, catalog_algorithm(source->contents, algorithm)->label, total);
+        }
+    }
+    if (hides_baseline && totals[source->baseline].queries == 0) {
+        table_add_caveat(out, "",
+                         "The baseline did not answer every query. Ratios leave those out.");
+    }
+    g_free(totals);
+    if (without_path > 0) {
+        table_add_note(out, "%zu %s no path, and %s left out.", without_path,
+                       without_path == 1 ? "query has" : "queries have",
+                       without_path == 1 ? "is" : "are");
+    }
+    if (blocked > 0) {
+        table_add_note(
+            out,
+            "In %zu %s, the start or the goal is on an obstacle or within a robot's radius of one.",
+            blocked, blocked == 1 ? "query" : "queries");
+    }
+    if (pools_variants) {
+        table_add_note(out, "Rows pool several variants; group by variant to part them.");
+    }
+}
+
+static void append_machine(GString *text, const results *part) {
+    const shard_entry *shard = catalog_shard(results_catalog(part), 0);
+    g_string_append_printf(text, "%s (%s, %s, %.10s)", results_path(part), shard->host, shard->cpu,
+                           shard->date);
+}
+
+static bool same_machine(const shard_entry *first, const shard_entry *second) {
+    return strcmp(first->host, second->host) == 0 && strcmp(first->cpu, second->cpu) == 0;
+}
+
+static char *other_runs_sentence(const results *file) {
+    const results *first = results_part(file, 0);
+    bool elsewhere = false;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 1; results_part(file, i); i++) {
+        elsewhere |= !same_machine(catalog_shard(results_catalog(first), 0),
+                                   catalog_shard(results_catalog(results_part(file, i)), 0));
+        g_string_append(list, i > 1 ? ", " : "");
+        append_machine(list, results_part(file, i));
+    }
+    g_string_append(list, ", against ");
+    append_machine(list, first);
+    return g_strdup_printf("Timed %s: %s.",
+                           elsewhere ? "on another machine, and not comparable" : "in another run",
+                           list->str);
+}
+
+static bool has_several_cpus(const results *file) {
+    for (size_t part = 0; results_part(file, part); part++) {
+        const catalog *contents = results_catalog(results_part(file, part));
+        for (int32_t i = 0; i < (int32_t)contents->shards->len; i++) {
+            const char *cpu = catalog_shard(contents, i)->cpu;
+            /* A resumed shard lists the CPU of every sitting. */
+            if (strstr(cpu, "; ") || strcmp(cpu, catalog_shard(contents, 0)->cpu) != 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+typedef enum timing_remark { DISTURBED, OWN_CLOCK, ROUND_TRIP } timing_remark;
+
+/* The algorithms that it is true of; empty if there is none. */
+static GString *list_algorithms(const summary *source, const GPtrArray *rows,
+                                timing_remark remark) {
+    guint algorithm_count = source->contents->algorithms->len;
+    g_autofree size_t *counts = g_new0(size_t, 2 * (size_t)algorithm_count);
+    size_t *queries = counts + algorithm_count;
+    for (guint i = 0; i < rows->len; i++) {
+        const summary_row *row = rows->pdata[i];
+        const size_t by_remark[] = {row->timing.disturbed, row->timing.own_clock,
+                                    row->timing.round_trip};
+        counts[row->algorithm] += by_remark[remark];
+        queries[row->algorithm] += row->answers[ANSWER_SOLVED];
+    }
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < algorithm_count; i++) {
+        if (counts[i] > 0) {
+            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "",
+                                   catalog_algorithm(source->contents, (int32_t)i)->label);
+        }
+        if (counts[i] > 0 && counts[i] < queries[i]) {
+            g_string_append_printf(list, " (%zu of %zu queries)", counts[i], queries[i]);
+        }
+    }
+    return list;
+}
+
+GPtrArray *timing_sentences(const summary *source, const GPtrArray *rows, bool other_run) {
+    static const char *const openings[] = {
+        [DISTURBED] = "Times may be too long, since the core was shared while they were taken",
+        [OWN_CLOCK] = "Timed by the program's own clock, and not by gridbench",
+        [ROUND_TRIP] = "Timed from the request to the reply, which includes the pipe"};
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    if (other_run) {
+        g_ptr_array_add(sentences, other_runs_sentence(source->file));
+    }
+    if (has_several_cpus(source->file)) {
+        g_ptr_array_add(sentences, g_strdup("The shards were timed on different kinds of CPU."));
+    }
+    for (timing_remark remark = DISTURBED; remark <= ROUND_TRIP; remark++) {
+        g_autoptr(GString) list = list_algorithms(source, rows, remark);
+        if (list->len > 0) {
+            g_ptr_array_add(sentences, g_strdup_printf("%s: %s.", openings[remark], list->str));
+        }
+    }
+    return sentences;
+}
+
+void add_timing_notes(table *out, const summary *source, const GPtrArray *rows, bool other_run) {
+    g_autoptr(GPtrArray) sentences = timing_sentences(source, rows, other_run);
+    for (guint i = 0; i < sentences->len; i++) {
+        table_add_caveat(out, other_run && i == 0 ? OTHER_RUN_MARK : "", "%s",
+                         (char *)sentences->pdata[i]);
+    }
+}
