@@ -67,8 +67,17 @@ static void start_open_list(gb_side *side, gb_cost priority, gb_cost h) {
                    (gb_cost)fmin(fall + rise, 0x1p60));
 }
 
-void gb_frontier_start(gb_frontier *frontier, const gb_query *query, gb_result *result,
-                       gb_priority *priority, void *user) {
+GB_INLINE const gb_frontier_node *find_first(gb_frontier *frontier) {
+    const gb_queued *entry = gb_side_first(&frontier->side);
+    if (GB_RARELY(!entry)) {
+        return NULL;
+    }
+    frontier->first = (gb_frontier_node){entry->cell, entry->g, entry->key - KEY_OF_ZERO};
+    return &frontier->first;
+}
+
+const gb_frontier_node *gb_frontier_start(gb_frontier *frontier, const gb_query *query,
+                                          gb_result *result, gb_priority *priority, void *user) {
     gb_side *side = &frontier->side;
     if (side->query) {
         gb_side_finish(side, &(gb_counters){0});
@@ -83,52 +92,53 @@ void gb_frontier_start(gb_frontier *frontier, const gb_query *query, gb_result *
     frontier->stopped = false;
 
     gb_way way = gb_side_start(side, &frontier->query);
-    gb_cost h = gb_side_estimate(side, way.point);
+    gb_cost h = gb_side_estimate(side, way.point, false);
     gb_cost first = priority(user, way.cell, 0, h);
     start_open_list(side, first, h);
     if (first != GB_COST_INFINITE) {
-        gb_side_open(side, way, h);
-        gb_queue_push(&side->open, key_of(first), 0, way.cell);
+        gb_side_open(side, way, h, false);
+        gb_queue_push(&side->open, (gb_queued){key_of(first), 0, way.cell});
     }
-    frontier->peak_open = side->open_count;
+    frontier->peak_open = gb_side_open_count(side);
+    return find_first(frontier);
 }
 
-const gb_frontier_node *gb_frontier_first(gb_frontier *frontier) {
-    const gb_entry *entry = frontier->stopped ? NULL : gb_side_first(&frontier->side);
-    if (GB_RARELY(!entry)) {
-        return NULL;
-    }
-    frontier->first = (gb_frontier_node){entry->cell, entry->g, entry->key - KEY_OF_ZERO};
-    return &frontier->first;
-}
-
-void gb_frontier_expand(gb_frontier *frontier) {
+GB_INLINE const gb_frontier_node *expand(gb_frontier *frontier, bool plain) {
     gb_side *side = &frontier->side;
-    if (GB_RARELY(!side->open.holds_first) && !gb_frontier_first(frontier)) {
-        return;
+    gb_queued first = gb_queue_take(&side->open);
+    for (gb_expansion from = gb_side_expand(side, first.cell, first.g, plain); from.moves;) {
+        gb_way way = gb_side_take_way(side, &from, plain);
+        if (GB_RARELY(gb_side_has_closed(side, way.cell)) && !frontier->reopens) {
+            continue;
+        }
+        gb_cost h = gb_side_estimate(side, way.point, plain);
+        gb_cost priority = frontier->priority(frontier->user, way.cell, way.g, h);
+        if (priority != GB_COST_INFINITE) {
+            gb_side_open(side, way, h, plain);
+            gb_queue_push_successor(&side->open, (gb_queued){key_of(priority), way.g, way.cell});
+        }
+    }
+    int64_t open = gb_side_open_count(side);
+    frontier->peak_open = open > frontier->peak_open ? open : frontier->peak_open;
+    return find_first(frontier);
+}
+
+__attribute__((noinline)) static const gb_frontier_node *expand_any(gb_frontier *frontier) {
+    return expand(frontier, false);
+}
+
+const gb_frontier_node *gb_frontier_expand(gb_frontier *frontier) {
+    if (GB_RARELY(!frontier->side.open.holds_first)) {
+        return NULL;
     }
     int64_t *expanded = &frontier->result->counters.expanded;
     if (GB_RARELY(gb_limit_reached(&frontier->query, *expanded))) {
         frontier->stopped = true;
         frontier->limit = gb_limit_outcome(&frontier->query, *expanded);
-        return;
+        return NULL;
     }
     ++*expanded;
-    gb_entry entry = gb_queue_take(&side->open);
-    for (gb_expansion from = gb_side_expand(side, entry.cell, entry.g); from.moves;) {
-        gb_way way = gb_side_take_way(side, &from);
-        if (!frontier->reopens && gb_side_has_closed(side, way.cell)) {
-            continue;
-        }
-        gb_cost h = gb_side_estimate(side, way.point);
-        gb_cost priority = frontier->priority(frontier->user, way.cell, way.g, h);
-        if (priority != GB_COST_INFINITE) {
-            gb_side_open(side, way, h);
-            gb_queue_push(&side->open, key_of(priority), way.g, way.cell);
-        }
-    }
-    frontier->peak_open =
-        side->open_count > frontier->peak_open ? side->open_count : frontier->peak_open;
+    return frontier->side.is_plain ? expand(frontier, true) : expand_any(frontier);
 }
 
 gb_cost gb_frontier_g(const gb_frontier *frontier, gb_cell cell) {

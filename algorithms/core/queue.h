@@ -7,10 +7,15 @@
 
 #include <gridbench/grid.h>
 
+typedef struct gb_queued {
+    gb_cost key, g;
+    gb_cell cell;
+} gb_queued;
+
 /* It must not be moved. */
 typedef struct gb_queue {
     gb_ring ring;
-    gb_entry first;
+    gb_queued first;
     bool holds_first;
     bool started;
     bool out_of_memory; /* an entry was lost since the queue was last cleared */
@@ -29,34 +34,42 @@ void gb_queue_start(gb_queue *queue, gb_cost first_key, gb_cost below, gb_cost a
 /* Empties it as the last step of a query. Returns the bytes of its entries at their peak. */
 int64_t gb_queue_clear(gb_queue *queue);
 
-GB_INLINE void gb_queue_push(gb_queue *queue, gb_cost key, gb_cost g, gb_cell cell) {
-    gb_entry entry = {key, g, gb_entry_order(GB_LIFO, ++queue->pushes), cell, 0};
+/* For one of the GB_RING_PUSHES pushes that follow gb_queue_take, or gb_queue_start. */
+GB_INLINE void gb_queue_push_successor(gb_queue *queue, gb_queued added) {
+    int64_t order = gb_entry_order(GB_LIFO, ++queue->pushes);
+    gb_ring_push(&queue->ring, (gb_entry){added.key, added.g, order, added.cell, 0}, GB_LIFO);
+}
+
+/* At any time. */
+GB_INLINE void gb_queue_push(gb_queue *queue, gb_queued added) {
     if (GB_RARELY(!gb_ring_reserve(&queue->ring))) {
         queue->out_of_memory = true;
         return;
     }
-    if (queue->holds_first && key <= queue->first.key) {
-        gb_entry held = queue->first;
-        queue->first = entry;
-        entry = held;
+    if (queue->holds_first && added.key <= queue->first.key) {
+        gb_queued held = queue->first;
+        queue->first = added;
+        added = held;
     }
-    gb_ring_push(&queue->ring, entry, GB_LIFO);
+    gb_queue_push_successor(queue, added);
 }
 
 /* NULL when it is empty, or out of memory. The entry lasts until the queue is changed. */
-GB_INLINE const gb_entry *gb_queue_first(gb_queue *queue) {
+GB_INLINE const gb_queued *gb_queue_first(gb_queue *queue) {
     if (!queue->holds_first) {
-        if (GB_RARELY(queue->out_of_memory || !gb_ring_pop(&queue->ring, &queue->first, GB_LIFO))) {
+        gb_entry entry;
+        if (GB_RARELY(!gb_ring_pop(&queue->ring, &entry, GB_LIFO))) {
             queue->out_of_memory |= queue->ring.out_of_memory;
             return NULL;
         }
+        queue->first = (gb_queued){entry.key, entry.g, entry.cell};
         queue->holds_first = true;
     }
     return &queue->first;
 }
 
 /* Removes the entry that gb_queue_first gave. */
-GB_INLINE gb_entry gb_queue_take(gb_queue *queue) {
+GB_INLINE gb_queued gb_queue_take(gb_queue *queue) {
     queue->holds_first = false;
     return queue->first;
 }

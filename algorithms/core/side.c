@@ -40,8 +40,12 @@ static gb_point own_end(const gb_side *side) {
 }
 
 gb_way gb_side_start(gb_side *side, const gb_query *query) {
+    const gb_estimator *heuristic = side->heuristic;
     side->query = query;
-    side->expanded = side->generated = side->reopened = side->touched = side->open_count = 0;
+    side->is_plain = side->grid->uniform && !query->trace && (!heuristic || heuristic->has_formula);
+    side->formula = heuristic ? heuristic->formula : (gb_formula){0, 0};
+    side->target = side->backward ? query->start : query->goal;
+    side->expanded = side->generated = side->reopened = side->touched = side->dropped = 0;
     side->highest_g = 0;
     gb_point end = own_end(side);
     return (gb_way){.cell = gb_grid_cell(side->grid, end), .point = end, .parent = end};
@@ -61,7 +65,7 @@ void gb_side_finish(gb_side *side, gb_counters *counters) {
 static gb_cost step_back(const gb_side *side, gb_cell *cell) {
     unsigned direction = gb_nodes_get(&side->nodes, *cell) & GB_NODE_DIRECTION;
     *cell = gb_grid_neighbour(side->grid, *cell, gb_direction_reverse(direction));
-    return gb_side_move_cost(side, *cell, direction);
+    return gb_side_move_cost(side, *cell, direction, false);
 }
 
 gb_cost gb_side_path_cost(const gb_side *side, gb_cell cell) {
@@ -97,7 +101,9 @@ bool gb_side_drain(gb_side *side, gb_heap *list) {
         if (!gb_heap_reserve(list, 1)) {
             return false;
         }
-        list->entries[list->count++] = gb_queue_take(&side->open);
+        gb_queued first = gb_queue_take(&side->open);
+        list->entries[list->count++] =
+            (gb_entry){.key = first.key, .g = first.g, .cell = first.cell};
     }
     return !side->open.out_of_memory;
 }
@@ -118,6 +124,6 @@ void gb_side_trace_expansion(const gb_side *side, gb_cell cell) {
         step_back(side, &parent);
     }
     gb_event event = {gb_event_on_side(GB_EVENT_EXPAND, side->backward), point,
-                      gb_grid_point(side->grid, parent), g, gb_side_estimate(side, point)};
+                      gb_grid_point(side->grid, parent), g, gb_side_estimate(side, point, false)};
     side->query->trace(side->query->trace_user, &event);
 }

@@ -1,6 +1,9 @@
 /* A best-first search from one end of a query, in parts: its nodes, its open list, its counts and
  * its trace. The loop, the priority and the stopping rule are the caller's. ARA* and a plugin's
- * frontier have one side, and a bidirectional search has two. */
+ * frontier have one side, and a bidirectional search has two.
+ *
+ * A function that takes `plain` is inlined, and is faster where that is the constant true. It may
+ * be true only if the side `is_plain`. */
 #ifndef GRIDBENCH_CORE_SIDE_H
 #define GRIDBENCH_CORE_SIDE_H
 
@@ -21,7 +24,11 @@ typedef struct gb_side {
 
     /* Of the query in progress. */
     const gb_query *query;
-    int64_t expanded, generated, reopened, touched, open_count;
+    bool is_plain; /* the grid is uniform, the heuristic is `formula`, and nothing is traced */
+    gb_formula formula;
+    gb_point target; /* the other end */
+    int64_t expanded, generated, reopened, touched;
+    int64_t dropped;   /* closed without an expansion */
     gb_cost highest_g; /* of the nodes expanded */
 } gb_side;
 
@@ -72,7 +79,14 @@ gb_cost gb_side_fall(const gb_side *side, gb_cost first_key);
 
 void gb_side_trace_expansion(const gb_side *side, gb_cell cell);
 
-GB_INLINE gb_cost gb_side_estimate(const gb_side *side, gb_point point) {
+GB_INLINE int64_t gb_side_open_count(const gb_side *side) {
+    return side->touched + side->reopened - side->expanded - side->dropped;
+}
+
+GB_INLINE gb_cost gb_side_estimate(const gb_side *side, gb_point point, bool plain) {
+    if (plain) {
+        return gb_formula_at(side->formula, point, side->target);
+    }
     if (!side->heuristic) {
         return 0;
     }
@@ -101,41 +115,48 @@ GB_INLINE bool gb_side_is_open_at(const gb_side *side, gb_cell cell, gb_cost g) 
 }
 
 /* gb_queue_first, past the entries that were left behind when their nodes were improved. */
-GB_INLINE const gb_entry *gb_side_first(gb_side *side) {
-    const gb_entry *first = gb_queue_first(&side->open);
-    while (first && gb_side_g(side, first->cell) != first->g) {
+GB_INLINE const gb_queued *gb_side_first(gb_side *side) {
+    for (;;) {
+        const gb_queued *first = gb_queue_first(&side->open);
+        if (!first || gb_side_g(side, first->cell) == first->g) {
+            return first;
+        }
         gb_queue_take(&side->open);
-        first = gb_queue_first(&side->open);
     }
-    return first;
 }
 
 /* Records a way that is cheaper than any before, and opens its node. The caller then lists it. */
-GB_INLINE void gb_side_open(gb_side *side, gb_way way, gb_cost h) {
+GB_INLINE void gb_side_open(gb_side *side, gb_way way, gb_cost h, bool plain) {
     bool is_new = !gb_side_has_reached(side, way.cell);
     bool was_closed = gb_side_has_closed(side, way.cell);
     gb_nodes_set(&side->nodes, way.cell, gb_node_make(way.g, way.direction));
     side->generated++;
     side->touched += is_new;
-    side->reopened += was_closed;
-    side->open_count += is_new + was_closed;
-    if (GB_RARELY(side->query->trace)) {
+    if (GB_RARELY(was_closed)) {
+        side->reopened++;
+    }
+    if (!plain && side->query->trace) {
         gb_event_type type = is_new || was_closed ? GB_EVENT_GENERATE : GB_EVENT_IMPROVE;
         gb_event event = {gb_event_on_side(type, side->backward), way.point, way.parent, way.g, h};
         side->query->trace(side->query->trace_user, &event);
     }
 }
 
-/* Closes an open node without expanding it. */
 GB_INLINE void gb_side_close(gb_side *side, gb_cell cell) {
     gb_nodes_set(&side->nodes, cell, gb_nodes_get(&side->nodes, cell) | GB_NODE_CLOSED);
-    side->open_count--;
+}
+
+/* Takes the first node off the open list, and closes it without an expansion. */
+GB_INLINE void gb_side_drop_first(gb_side *side) {
+    gb_side_close(side, gb_queue_take(&side->open).cell);
+    side->dropped++;
 }
 
 /* What a legal move from `cell` adds to g. Backward, the traveller makes the opposite move. */
-GB_INLINE gb_cost gb_side_move_cost(const gb_side *side, gb_cell cell, unsigned direction) {
+GB_INLINE gb_cost gb_side_move_cost(const gb_side *side, gb_cell cell, unsigned direction,
+                                    bool plain) {
     const gb_grid *grid = side->grid;
-    if (grid->uniform) {
+    if (plain || grid->uniform) {
         return grid->cheapest[direction];
     }
     return side->backward ? gb_arrival_cost(grid, cell, direction)
@@ -144,15 +165,15 @@ GB_INLINE gb_cost gb_side_move_cost(const gb_side *side, gb_cell cell, unsigned 
 
 /* On a uniform grid all eight neighbours are tested, on the map or not, since a branch for each
  * would often be mispredicted. */
-GB_INLINE unsigned gb_side_cheaper_moves(const gb_side *side, gb_cell cell, gb_cost g) {
+GB_INLINE unsigned gb_side_cheaper_moves(const gb_side *side, gb_cell cell, gb_cost g, bool plain) {
     const gb_grid *grid = side->grid;
     unsigned legal = gb_grid_moves(grid, cell);
     unsigned cheaper = 0;
-    if (!grid->uniform) {
+    if (!plain && !grid->uniform) {
         while (legal) {
             unsigned direction = gb_take_direction(&legal);
             gb_cost known = gb_side_g(side, gb_grid_neighbour(grid, cell, direction));
-            cheaper |= (unsigned)(g + gb_side_move_cost(side, cell, direction) < known)
+            cheaper |= (unsigned)(g + gb_side_move_cost(side, cell, direction, false) < known)
                        << direction;
         }
         return cheaper;
@@ -169,11 +190,11 @@ GB_INLINE unsigned gb_side_cheaper_moves(const gb_side *side, gb_cell cell, gb_c
 }
 
 /* Closes an open node and counts its expansion. The caller takes the ways that it gives. */
-GB_INLINE gb_expansion gb_side_expand(gb_side *side, gb_cell cell, gb_cost g) {
-    if (GB_RARELY(side->query->trace)) {
+GB_INLINE gb_expansion gb_side_expand(gb_side *side, gb_cell cell, gb_cost g, bool plain) {
+    if (!plain && side->query->trace) {
         gb_side_trace_expansion(side, cell);
     }
-    unsigned moves = gb_side_cheaper_moves(side, cell, g);
+    unsigned moves = gb_side_cheaper_moves(side, cell, g, plain);
     gb_side_close(side, cell);
     side->expanded++;
     side->highest_g = g > side->highest_g ? g : side->highest_g;
@@ -181,7 +202,7 @@ GB_INLINE gb_expansion gb_side_expand(gb_side *side, gb_cell cell, gb_cost g) {
 }
 
 /* `from->moves` is not empty. */
-GB_INLINE gb_way gb_side_take_way(const gb_side *side, gb_expansion *from) {
+GB_INLINE gb_way gb_side_take_way(const gb_side *side, gb_expansion *from, bool plain) {
     unsigned direction = gb_take_direction(&from->moves);
     return (gb_way){
         .cell = gb_grid_neighbour(side->grid, from->cell, direction),
@@ -189,7 +210,7 @@ GB_INLINE gb_way gb_side_take_way(const gb_side *side, gb_expansion *from) {
         .point = {from->point.x + gb_direction_x(direction),
                   from->point.y + gb_direction_y(direction)},
         .parent = from->point,
-        .g = from->g + gb_side_move_cost(side, from->cell, direction),
+        .g = from->g + gb_side_move_cost(side, from->cell, direction, plain),
     };
 }
 

@@ -18,14 +18,12 @@ static gb_cost priority(void *state, gb_cell cell, gb_cost g, gb_cost h) {
 static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     search *self = state;
     gb_cell goal = gb_grid_cell(self->setup->grid, query->goal);
-    gb_frontier_start(self->frontier, query, result, priority, self);
-    for (;;) {
-        const gb_frontier_node *first = gb_frontier_first(self->frontier);
-        if (!first || first->cell == goal) {
-            return gb_frontier_finish(self->frontier, goal);
-        }
-        gb_frontier_expand(self->frontier);
+    const gb_frontier_node *first =
+        gb_frontier_start(self->frontier, query, result, priority, self);
+    while (first && first->cell != goal) {
+        first = gb_frontier_expand(self->frontier);
     }
+    return gb_frontier_finish(self->frontier, goal);
 }
 
 static void destroy(void *state) {

@@ -1,9 +1,9 @@
 /* The open list and the node store of the built-in searches, for a best-first search of your own.
  * It gives the priority and the stopping rule:
  *
- *     gb_frontier_start(frontier, query, result, priority, NULL);
- *     while ((first = gb_frontier_first(frontier)) && first->cell != goal) {
- *         gb_frontier_expand(frontier);
+ *     first = gb_frontier_start(frontier, query, result, priority, NULL);
+ *     while (first && first->cell != goal) {
+ *         first = gb_frontier_expand(frontier);
  *     }
  *     return gb_frontier_finish(frontier, goal);
  *
@@ -17,7 +17,8 @@ GB_BEGIN_C
 
 typedef struct gb_frontier gb_frontier;
 
-/* An open node. Read-only, and made only by its frontier. Fields are only ever added at the end. */
+/* The open node that goes first. It is read-only, and lasts until its frontier's next expansion.
+ * Fields are only ever added at the end. */
 typedef struct gb_frontier_node {
     gb_cell cell;
     gb_cost g, priority;
@@ -42,17 +43,14 @@ gb_status gb_frontier_create(const gb_setup *setup, unsigned flags, gb_frontier 
 /* `frontier` may be NULL. */
 void gb_frontier_destroy(gb_frontier *frontier);
 
-/* Forgets all nodes, and opens the start or, backward, the goal. Frontiers that are started with
- * one `result` add up their counters there, and share the limit on expansions. */
-void gb_frontier_start(gb_frontier *frontier, const gb_query *query, gb_result *result,
-                       gb_priority *priority, void *user);
+/* Forgets all nodes, and opens and returns the start or, backward, the goal. Frontiers that are
+ * started with one `result` add up their counters there, and share the limit on expansions. */
+const gb_frontier_node *gb_frontier_start(gb_frontier *frontier, const gb_query *query,
+                                          gb_result *result, gb_priority *priority, void *user);
 
-/* The open node that goes first, until the next expansion. NULL when there is none, or a limit has
- * been met. */
-const gb_frontier_node *gb_frontier_first(gb_frontier *frontier);
-
-/* Closes that node, and opens each neighbour to which it gives a cheaper way. */
-void gb_frontier_expand(gb_frontier *frontier);
+/* Closes the first node, opens each neighbour to which it gives a cheaper way, and returns the node
+ * that is then first. NULL when none is open, or a limit has been met. */
+const gb_frontier_node *gb_frontier_expand(gb_frontier *frontier);
 
 /* The cost of the cheapest way found to a cell of the map; GB_COST_INFINITE for none. */
 gb_cost gb_frontier_g(const gb_frontier *frontier, gb_cell cell);

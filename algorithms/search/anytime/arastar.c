@@ -42,26 +42,28 @@ static gb_cost goal_g(const arastar *self) {
 }
 
 /* There is room for eight more nodes to wait. */
-GB_INLINE void expand(arastar *self, gb_entry entry) {
+GB_INLINE void expand(arastar *self, gb_queued entry, bool plain) {
     gb_side *side = &self->side;
     self->expanded_in[entry.cell] = self->round;
-    for (gb_expansion from = gb_side_expand(side, entry.cell, entry.g); from.moves;) {
-        gb_way way = gb_side_take_way(side, &from);
-        gb_cost h = gb_estimate(side->heuristic, way.point, self->query.goal);
-        gb_side_open(side, way, h);
+    for (gb_expansion from = gb_side_expand(side, entry.cell, entry.g, plain); from.moves;) {
+        gb_way way = gb_side_take_way(side, &from, plain);
+        gb_cost h = gb_side_estimate(side, way.point, plain);
+        gb_side_open(side, way, h, plain);
         if (self->expanded_in[way.cell] == self->round) {
             self->waiting.entries[self->waiting.count++] = (gb_entry){.g = way.g, .cell = way.cell};
         } else {
-            gb_queue_push(&side->open, key_of(self, way.g, h), way.g, way.cell);
+            gb_queue_push_successor(&side->open,
+                                    (gb_queued){key_of(self, way.g, h), way.g, way.cell});
         }
     }
-    self->peak_open = side->open_count > self->peak_open ? side->open_count : self->peak_open;
+    int64_t open = gb_side_open_count(side);
+    self->peak_open = open > self->peak_open ? open : self->peak_open;
 }
 
 /* The paper's ImprovePath: expands until no key is below the goal's. GB_SOLVED, or a limit. */
-static gb_outcome improve_path(arastar *self) {
+GB_INLINE gb_outcome improve_path(arastar *self, bool plain) {
     gb_side *side = &self->side;
-    for (const gb_entry *first = gb_side_first(side); first; first = gb_side_first(side)) {
+    for (const gb_queued *first = gb_side_first(side); first; first = gb_side_first(side)) {
         if (gb_side_has_reached(side, self->goal) &&
             first->key >= key_of(self, gb_side_g(side, self->goal), 0)) {
             break;
@@ -72,7 +74,7 @@ static gb_outcome improve_path(arastar *self) {
         if (GB_RARELY(!gb_heap_reserve(&self->waiting, 8))) {
             return GB_MEMORY_LIMIT;
         }
-        expand(self, gb_queue_take(&side->open));
+        expand(self, gb_queue_take(&side->open), plain);
     }
     return side->open.out_of_memory ? GB_MEMORY_LIMIT : GB_SOLVED;
 }
@@ -91,7 +93,8 @@ static double sift_waiting(arastar *self) {
         if (gb_side_g(side, entry.cell) != entry.g) {
             continue;
         }
-        gb_cost h = entry.key = gb_side_estimate(side, gb_grid_point(side->grid, entry.cell));
+        gb_cost h = entry.key =
+            gb_side_estimate(side, gb_grid_point(side->grid, entry.cell), false);
         if (entry.g + h < best) {
             least_f = entry.g + h < least_f ? entry.g + h : least_f;
             double ratio = h > 0 ? (double)(best - entry.g) / (double)h : INFINITY;
@@ -160,14 +163,15 @@ static void begin_round(arastar *self) {
     gb_queue_start(&side->open, least, fall, fall + rise + self->weights.one * highest_h / 2);
     while (waiting->count > 0) {
         gb_entry entry = waiting->entries[--waiting->count];
-        gb_queue_push(&side->open, entry.key, entry.g, entry.cell);
+        gb_queue_push(&side->open, (gb_queued){entry.key, entry.g, entry.cell});
     }
 }
 
 static gb_outcome search(arastar *self) {
     for (;;) {
         begin_round(self);
-        gb_outcome outcome = improve_path(self);
+        gb_outcome outcome =
+            self->side.is_plain ? improve_path(self, true) : improve_path(self, false);
         if (outcome == GB_SOLVED && !gb_side_drain(&self->side, &self->waiting)) {
             outcome = GB_MEMORY_LIMIT;
         }
@@ -205,8 +209,8 @@ static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     self->peak_open = self->peak_waiting = 1;
 
     gb_way start = gb_side_start(side, &self->query);
-    gb_cost h = self->floor = gb_side_estimate(side, start.point);
-    gb_side_open(side, start, h);
+    gb_cost h = self->floor = gb_side_estimate(side, start.point, false);
+    gb_side_open(side, start, h, false);
     self->waiting.entries[0] = (gb_entry){.key = h, .cell = start.cell};
     self->waiting.count = 1;
     gb_outcome outcome = search(self);

@@ -15,10 +15,11 @@ typedef struct bae {
     gb_cost granule; /* every path costs a multiple of it */
 } bae;
 
-GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h) {
-    gb_cost d = way.g - gb_side_estimate(&both->sides[!side], way.point);
+GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h, bool plain) {
+    gb_cost d = way.g - gb_side_estimate(&both->sides[!side], way.point, plain);
     /* A heuristic that breaks its promise must not make a key negative. */
-    gb_queue_push(&both->sides[side].open, way.g + h + (d > 0 ? d : 0), way.g, way.cell);
+    gb_cost b = way.g + h + (d > 0 ? d : 0);
+    gb_queue_push_successor(&both->sides[side].open, (gb_queued){b, way.g, way.cell});
 }
 
 GB_INLINE gb_cost lower_bound(const bae *self, gb_cost forward_b, gb_cost backward_b) {
@@ -28,22 +29,22 @@ GB_INLINE gb_cost lower_bound(const bae *self, gb_cost forward_b, gb_cost backwa
 
 /* The first open node that the other side has not closed. One that it has closed lies on no path
  * that is still unknown. */
-GB_INLINE const gb_entry *first_of(gb_bidirectional *both, int side) {
+GB_INLINE const gb_queued *first_of(gb_bidirectional *both, int side) {
     gb_side *own = &both->sides[side];
-    const gb_entry *first = gb_side_first(own);
+    const gb_queued *first = gb_side_first(own);
     while (first && GB_RARELY(gb_side_has_closed(&both->sides[!side], first->cell))) {
-        gb_side_close(own, gb_queue_take(&own->open).cell);
+        gb_side_drop_first(own);
         first = gb_side_first(own);
     }
     return first;
 }
 
 /* False at a limit. */
-static bool search(bae *self) {
+GB_INLINE bool search(bae *self, bool plain) {
     gb_bidirectional *both = &self->both;
     for (int side = FORWARD;; side = !side) {
-        const gb_entry *forward = first_of(both, FORWARD);
-        const gb_entry *backward = first_of(both, BACKWARD);
+        const gb_queued *forward = first_of(both, FORWARD);
+        const gb_queued *backward = first_of(both, BACKWARD);
         if (!forward || !backward ||
             gb_bidirectional_proves(both, lower_bound(self, forward->key, backward->key))) {
             return true;
@@ -52,17 +53,19 @@ static bool search(bae *self) {
             return false;
         }
         if (self->takes_smaller) {
-            side = both->sides[BACKWARD].open_count < both->sides[FORWARD].open_count;
+            side = gb_side_open_count(&both->sides[BACKWARD]) <
+                   gb_side_open_count(&both->sides[FORWARD]);
         }
-        gb_entry first = gb_queue_take(&both->sides[side].open);
-        gb_bidirectional_expand(both, side, first.cell, first.g, enlist);
+        gb_queued first = gb_queue_take(&both->sides[side].open);
+        gb_bidirectional_expand(both, side, first.cell, first.g, enlist, plain);
     }
 }
 
 static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     bae *self = state;
     gb_bidirectional_start(&self->both, query, 0, 4, enlist);
-    return gb_bidirectional_finish(&self->both, search(self), result);
+    bool proved = self->both.sides->is_plain ? search(self, true) : search(self, false);
+    return gb_bidirectional_finish(&self->both, proved, result);
 }
 
 static gb_cost granule_of(const gb_grid *grid) {

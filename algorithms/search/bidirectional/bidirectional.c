@@ -61,11 +61,11 @@ void gb_bidirectional_start(gb_bidirectional *both, const gb_query *query, int m
                       gb_side_start(&both->sides[BACKWARD], &both->query)};
     for (int side = FORWARD; side <= BACKWARD; side++) {
         gb_side *own = &both->sides[side];
-        gb_cost h = gb_side_estimate(own, ends[side].point);
+        gb_cost h = gb_side_estimate(own, ends[side].point, false);
         gb_cost move = own->grid->dearest_move;
         gb_cost fall = gb_side_fall(own, h);
         gb_queue_start(&own->open, h, fall + moves_below * move, fall + moves_above * move);
-        gb_bidirectional_reach(both, side, ends[side], h, enlist);
+        gb_bidirectional_reach(both, side, ends[side], h, enlist, false);
     }
 }
 

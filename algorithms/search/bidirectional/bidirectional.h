@@ -25,7 +25,7 @@ typedef struct gb_bidirectional {
 } gb_bidirectional;
 
 /* Puts a node that was just opened on the search's lists. */
-typedef void gb_enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h);
+typedef void gb_enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h, bool plain);
 
 /* The state has `size` bytes. */
 gb_status gb_bidirectional_create(const gb_setup *setup, size_t size, void **state,
@@ -59,12 +59,12 @@ GB_INLINE bool gb_bidirectional_must_stop(const gb_bidirectional *both) {
 
 /* Opens the node at the end of a way, unless no path through it can beat the best. */
 GB_INLINE void gb_bidirectional_reach(gb_bidirectional *both, int side, gb_way way, gb_cost h,
-                                      gb_enlist *enlist) {
+                                      gb_enlist *enlist, bool plain) {
     if (way.g + h >= both->best) {
         return;
     }
-    gb_side_open(&both->sides[side], way, h);
-    enlist(both, side, way, h);
+    gb_side_open(&both->sides[side], way, h, plain);
+    enlist(both, side, way, h, plain);
     const gb_side *other = &both->sides[!side];
     if (GB_RARELY(gb_side_has_reached(other, way.cell)) &&
         way.g + gb_side_g(other, way.cell) < both->best) {
@@ -74,14 +74,16 @@ GB_INLINE void gb_bidirectional_reach(gb_bidirectional *both, int side, gb_way w
 }
 
 GB_INLINE void gb_bidirectional_expand(gb_bidirectional *both, int side, gb_cell cell, gb_cost g,
-                                       gb_enlist *enlist) {
+                                       gb_enlist *enlist, bool plain) {
     gb_side *own = &both->sides[side];
     both->expanded++;
-    for (gb_expansion from = gb_side_expand(own, cell, g); from.moves;) {
-        gb_way way = gb_side_take_way(own, &from);
-        gb_bidirectional_reach(both, side, way, gb_side_estimate(own, way.point), enlist);
+    for (gb_expansion from = gb_side_expand(own, cell, g, plain); from.moves;) {
+        gb_way way = gb_side_take_way(own, &from, plain);
+        gb_bidirectional_reach(both, side, way, gb_side_estimate(own, way.point, plain), enlist,
+                               plain);
     }
-    int64_t open = both->sides[FORWARD].open_count + both->sides[BACKWARD].open_count;
+    int64_t open =
+        gb_side_open_count(&both->sides[FORWARD]) + gb_side_open_count(&both->sides[BACKWARD]);
     both->peak_open = open > both->peak_open ? open : both->peak_open;
 }
 

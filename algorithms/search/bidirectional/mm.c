@@ -29,10 +29,11 @@ static void push_on_heaps(mm *self, int side, gb_cell cell, gb_cost g, gb_cost h
     }
 }
 
-GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h) {
+GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h, bool plain) {
+    (void)plain;
     mm *self = (mm *)both;
     gb_cost rest = h > way.g + self->epsilon ? h : way.g + self->epsilon;
-    gb_queue_push(&both->sides[side].open, way.g + rest, way.g, way.cell);
+    gb_queue_push_successor(&both->sides[side].open, (gb_queued){way.g + rest, way.g, way.cell});
     if (self->fills_heaps) {
         push_on_heaps(self, side, way.cell, way.g, h);
     }
@@ -51,9 +52,9 @@ static void fill_heaps(mm *self, int side) {
     }
     while (drained->count > 0) {
         gb_entry entry = drained->entries[--drained->count];
-        gb_queue_push(&own->open, entry.key, entry.g, entry.cell);
+        gb_queue_push(&own->open, (gb_queued){entry.key, entry.g, entry.cell});
         push_on_heaps(self, side, entry.cell, entry.g,
-                      gb_side_estimate(own, gb_grid_point(own->grid, entry.cell)));
+                      gb_side_estimate(own, gb_grid_point(own->grid, entry.cell), false));
     }
 }
 
@@ -80,7 +81,7 @@ static gb_cost lower_bound(mm *self, gb_cost least_priority) {
 }
 
 /* False at a limit. */
-static bool search(mm *self) {
+GB_INLINE bool search(mm *self, bool plain) {
     gb_bidirectional *both = &self->both;
     for (;;) {
         if (GB_RARELY(both->best < GB_COST_INFINITE && !self->fills_heaps)) {
@@ -88,20 +89,20 @@ static bool search(mm *self) {
             fill_heaps(self, FORWARD);
             fill_heaps(self, BACKWARD);
         }
-        const gb_entry *forward = gb_side_first(&both->sides[FORWARD]);
-        const gb_entry *backward = gb_side_first(&both->sides[BACKWARD]);
+        const gb_queued *forward = gb_side_first(&both->sides[FORWARD]);
+        const gb_queued *backward = gb_side_first(&both->sides[BACKWARD]);
         if (!forward || !backward) {
             return true;
         }
         int side = backward->key < forward->key;
-        gb_entry first = gb_queue_take(&both->sides[side].open);
+        gb_queued first = gb_queue_take(&both->sides[side].open);
         if (self->fills_heaps && gb_bidirectional_proves(both, lower_bound(self, first.key))) {
             return true;
         }
         if (gb_bidirectional_must_stop(both)) {
             return false;
         }
-        gb_bidirectional_expand(both, side, first.cell, first.g, enlist);
+        gb_bidirectional_expand(both, side, first.cell, first.g, enlist, plain);
     }
 }
 
@@ -109,7 +110,8 @@ static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     mm *self = state;
     self->fills_heaps = self->both.counts_necessary;
     gb_bidirectional_start(&self->both, query, 0, 2, enlist);
-    gb_outcome outcome = gb_bidirectional_finish(&self->both, search(self), result);
+    bool proved = self->both.sides->is_plain ? search(self, true) : search(self, false);
+    gb_outcome outcome = gb_bidirectional_finish(&self->both, proved, result);
     for (int side = FORWARD; side <= BACKWARD; side++) {
         for (int order = BY_F; order <= BY_G; order++) {
             gb_heap *heap = &self->heaps[side][order];

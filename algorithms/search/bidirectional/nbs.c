@@ -12,29 +12,30 @@
 typedef struct nbs {
     gb_bidirectional both;
     gb_cost bound;
-    gb_heap ready[2]; /* an entry's key is g, and its `g` is f, which decides ties */
+    gb_heap ready[2]; /* an entry's key is g */
     uint32_t ready_peak[2];
     int64_t readied;
 } nbs;
 
-GB_INLINE void make_ready(nbs *self, int side, gb_cell cell, gb_cost g, gb_cost f) {
+GB_INLINE void make_ready(nbs *self, int side, gb_cell cell, gb_cost g) {
     gb_heap *ready = &self->ready[side];
     if (GB_RARELY(!gb_heap_reserve(ready, 1))) {
         self->both.out_of_memory = true;
         return;
     }
-    gb_heap_push(ready, (gb_entry){g, f, gb_entry_order(GB_LIFO, ++self->readied), cell, 0},
-                 GB_LOW_G);
+    gb_heap_push(ready, (gb_entry){g, g, gb_entry_order(GB_LIFO, ++self->readied), cell, 0},
+                 GB_LIFO);
     self->ready_peak[side] =
         ready->count > self->ready_peak[side] ? ready->count : self->ready_peak[side];
 }
 
-GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h) {
+GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h, bool plain) {
+    (void)plain;
     nbs *self = (nbs *)both;
     if (way.g + h < self->bound) {
-        make_ready(self, side, way.cell, way.g, way.g + h);
+        make_ready(self, side, way.cell, way.g);
     } else {
-        gb_queue_push(&both->sides[side].open, way.g + h, way.g, way.cell);
+        gb_queue_push(&both->sides[side].open, (gb_queued){way.g + h, way.g, way.cell});
     }
 }
 
@@ -45,7 +46,7 @@ GB_INLINE gb_cost least_ready_g(nbs *self, int side) {
         if (gb_side_g(&self->both.sides[side], ready->entries->cell) == ready->entries->key) {
             return ready->entries->key;
         }
-        gb_heap_remove(ready, 0, GB_LOW_G);
+        gb_heap_remove(ready, 0, GB_LIFO);
     }
     return GB_COST_INFINITE;
 }
@@ -54,13 +55,13 @@ GB_INLINE gb_cost least_ready_g(nbs *self, int side) {
  * GB_COST_INFINITE when no node waits. */
 GB_INLINE gb_cost admit_one(nbs *self, int side) {
     gb_side *own = &self->both.sides[side];
-    const gb_entry *waiting = gb_side_first(own);
+    const gb_queued *waiting = gb_side_first(own);
     if (!waiting) {
         return GB_COST_INFINITE;
     }
     if (waiting->key <= self->bound) {
         gb_queue_take(&own->open);
-        make_ready(self, side, waiting->cell, waiting->g, waiting->key);
+        make_ready(self, side, waiting->cell, waiting->g);
     }
     return waiting->key;
 }
@@ -88,7 +89,7 @@ GB_INLINE bool prepare_pair(nbs *self) {
 }
 
 /* False at a limit. */
-static bool search(nbs *self) {
+GB_INLINE bool search(nbs *self, bool plain) {
     gb_bidirectional *both = &self->both;
     while (prepare_pair(self)) {
         for (int side = FORWARD; side <= BACKWARD; side++) {
@@ -98,8 +99,8 @@ static bool search(nbs *self) {
             if (gb_bidirectional_must_stop(both)) {
                 return false;
             }
-            gb_entry first = gb_heap_remove(&self->ready[side], 0, GB_LOW_G);
-            gb_bidirectional_expand(both, side, first.cell, first.key, enlist);
+            gb_entry first = gb_heap_remove(&self->ready[side], 0, GB_LIFO);
+            gb_bidirectional_expand(both, side, first.cell, first.key, enlist, plain);
         }
     }
     return true;
@@ -109,7 +110,8 @@ static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     nbs *self = state;
     self->bound = self->readied = 0;
     gb_bidirectional_start(&self->both, query, 2, 2, enlist);
-    gb_outcome outcome = gb_bidirectional_finish(&self->both, search(self), result);
+    bool proved = self->both.sides->is_plain ? search(self, true) : search(self, false);
+    gb_outcome outcome = gb_bidirectional_finish(&self->both, proved, result);
     for (int side = FORWARD; side <= BACKWARD; side++) {
         result->counters.memory_bytes += (int64_t)(self->ready_peak[side] * sizeof(gb_entry));
         self->ready[side].count = self->ready_peak[side] = 0;
