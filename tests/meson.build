@@ -12,7 +12,7 @@ library_tests = {
   'heuristics': ['tables'],
   'jump': ['jump', 'plain_twin', 'published_counts'],
   'replanning': ['dstar_lite', 'idastar', 'queue'],
-  'search': ['best_first'],
+  'search': ['anytime', 'best_first', 'bidirectional', 'frontier'],
   'smoothing': ['smoothing'],
 }
 harness_tests = {

@@ -171,6 +171,10 @@ FAULT(estimates_ignore_the_current_cell, "..../..2.", {3, 1}, {0, 1}, 4, true)
 FAULT(the_default_estimate_suits_8_moves, "...../....@/.@.../.....", {0, 1}, {3, 3}, 4.414214)
 FAULT(a_wall_is_rounded, WALL_WITH_GAP, {0, 0}, {5, 0}, 9.242641)
 FAULT(a_closed_wall_ends_the_search, "....@./....@./....@./....@.", {0, 0}, {5, 0}, NO_PATH)
+FAULT(the_first_meeting_is_not_the_end, "..4../.....", {0, 0}, {4, 0}, 6, true)
+FAULT(a_backward_side_pays_for_the_cell_entered, "5.3", {0, 0}, {2, 0}, 4)
+FAULT(the_way_back_has_its_own_cost, "5.3", {2, 0}, {0, 0}, 6)
+FAULT(the_meeting_cell_appears_once, "...", {0, 0}, {2, 0}, 2)
 
 Test(known_faults, a_long_path_does_not_overflow_the_stack) {
     g_autofree char *row = g_strnfill(30000, '.');
