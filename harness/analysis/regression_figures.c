@@ -362,6 +362,7 @@ static bool lacks_figure(const figure_judge *self, int32_t label, guint place,
     return shown->origin != THRESHOLD_DEFAULT;
 }
 
+/* Times also fall on a faster machine, so only their rise is worth a note. */
 static bool is_large(const gated_figure *figure, const compared_figure *shown) {
     const metric_info *metric = figure->metric;
     double noise_ns = figure->has_statistic ? 1e5 : 1e6;
@@ -369,7 +370,7 @@ static bool is_large(const gated_figure *figure, const compared_figure *shown) {
     double least = fmin(shown->before, shown->after);
     double count = metric->quantity == QUANTITY_BYTES ? (double)shown->count : 1;
     return most >= large_factor * least && most - least > count * resolution_of(metric) &&
-           (metric->quantity != QUANTITY_TIME || most - least >= noise_ns);
+           (metric->quantity != QUANTITY_TIME || shown->after - shown->before >= noise_ns);
 }
 
 static void finish_figure(figure_judge *self, int32_t label, guint place, GArray *changes) {

@@ -95,7 +95,7 @@ def project(tmp_path):
 
 
 def worsen(project):
-    edit = "s/counters.expanded = 0/counters.expanded = 1/"
+    edit = "s/return g + h;/return g;/"
     assert shell(f"sed -i '{edit}' my_search.c; git commit -am Worse", project).returncode == 0
 
 
