@@ -195,14 +195,18 @@ typedef struct reader {
     GArray *values;
     match_key key;
     matched_row row;
-    size_t ordinal;   /* of `row` among the folded rows */
-    guint algorithms; /* of the current query, so far */
-    guint8 *is_taken; /* a bit for each ordinal; it outlasts the reading */
+    size_t ordinal;    /* of `row` among the folded rows */
+    guint algorithms;  /* of the current query, so far */
+    guint8 *is_taken;  /* a bit for each ordinal; it outlasts the reading */
+    bool skips_values; /* of a row that an earlier reading took */
     GHashTable *queues;
     size_t waiting_bytes;
 } reader;
 
 static void add_call(reader *self, const match_request *request, bool is_disturbed) {
+    if (self->skips_values) {
+        return;
+    }
     guint first = self->values->len;
     g_array_set_size(self->values, first + request->metrics->len + 1);
     double *values = &g_array_index(self->values, double, first);
@@ -326,15 +330,16 @@ static bool place_row(walker *self, int own) {
 
 static void take_row(walker *self, int own) {
     reader *from = &self->readers[own];
+    guint8 *byte = &from->is_taken[from->ordinal / 8];
+    guint8 bit = (guint8)(1U << (from->ordinal++ % 8));
+    from->skips_values = *byte & bit;
     g_array_set_size(from->values, 0);
     if (self->request->kind == ROWS_RUNS) {
         read_repetitions(from, self->request);
     } else {
         read_preparation(from, self->request);
     }
-    guint8 *byte = &from->is_taken[from->ordinal / 8];
-    guint8 bit = (guint8)(1U << (from->ordinal++ % 8));
-    if (!(*byte & bit) && place_row(self, own)) {
+    if (!from->skips_values && place_row(self, own)) {
         *byte |= bit;
     }
 }
