@@ -24,7 +24,10 @@ if harness.enabled() or (harness.auto() and not meson.is_subproject())
 
   shared = get_option('datadir') / 'gridbench'
   install_subdir('scenarios', install_dir: shared)
-  install_subdir('scripts/plots', install_dir: shared / 'scripts')
+  foreach folder : ['gppc', 'gridbench', 'plots']
+    install_subdir('scripts' / folder, install_dir: shared / 'scripts',
+      exclude_directories: '__pycache__')
+  endforeach
   install_data('scripts/gridbench_results.py', 'scripts/get-benchmarks',
     install_dir: shared / 'scripts')
   install_data('scripts/gridbench-slurm', 'scripts/gate-revisions',

@@ -2,6 +2,7 @@
 #include "audit/audit_state.h"
 
 #include "measure/limits.h"
+#include "plugins/remarks.h"
 
 #include <math.h>
 #include <string.h>
@@ -123,7 +124,8 @@ static gb_status prepare(auditor *self, candidate *heuristic, gb_error *error) {
     int64_t start = search_clock_ns(&heuristic->memory);
     TRY(gb_estimator_create(&setup, &heuristic->estimator, error));
     report->prepare_ns = search_clock_ns(&heuristic->memory) - start;
-    report->prepare_bytes = (int64_t)heuristic->memory.allocator.live;
+    report->prepare_bytes =
+        remarks_take().hides_memory ? -1 : (int64_t)heuristic->memory.allocator.live;
     auditor_attend(self, NULL);
 
     unsigned promises = heuristic->estimator->promises;

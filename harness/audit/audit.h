@@ -49,8 +49,8 @@ typedef struct audited {
     double mean_ratio, ratio_quantiles[AUDIT_QUANTILES]; /* of h / h* */
     double must_expand, expanded, branching_factor;      /* means over the queries */
     double call_ns, goal_ns;
-    int64_t prepare_ns, prepare_bytes;
-    bool *exceeds; /* by heuristic: this one was above that one somewhere */
+    int64_t prepare_ns, prepare_bytes; /* the latter is -1 if a program does not say */
+    bool *exceeds;                     /* by heuristic: this one was above that one somewhere */
 
     gb_point error_goal;
     double *errors; /* by gb_cell: h* - h toward error_goal; NULL unless asked for */

@@ -74,7 +74,9 @@ static json_t *heuristic_to_json(const audit_request *request, const audit *resu
     json_object_set_new(entry, "call_ns", number_json(heuristic->call_ns));
     json_object_set_new(entry, "goal_ns", number_json(heuristic->goal_ns));
     json_object_set_new(entry, "prepare_ns", json_integer(heuristic->prepare_ns));
-    json_object_set_new(entry, "prepare_bytes", json_integer(heuristic->prepare_bytes));
+    json_object_set_new(entry, "prepare_bytes",
+                        heuristic->prepare_bytes < 0 ? json_null()
+                                                     : json_integer(heuristic->prepare_bytes));
     return entry;
 }
 

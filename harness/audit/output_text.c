@@ -3,9 +3,10 @@
 #include "report/picture.h"
 #include "report/solve_command.h"
 #include "report/table.h"
-#include "report/table_escape.h"
 
+#include "report/table_escape.h"
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 char *audit_solve_command(const audit_request *request, const audited *heuristic) {
@@ -115,7 +116,8 @@ static void append_costs(const audit *result, GString *out) {
         table_add_number(sheet, heuristic->call_ns);
         table_add_number(sheet, heuristic->goal_ns);
         table_add_integer(sheet, heuristic->prepare_ns);
-        table_add_integer(sheet, heuristic->prepare_bytes);
+        table_add_number(sheet,
+                         heuristic->prepare_bytes < 0 ? NAN : (double)heuristic->prepare_bytes);
     }
     table_render(sheet, TABLE_TEXT, out);
 }

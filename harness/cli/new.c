@@ -1,4 +1,4 @@
-/* Copies scenarios/templates/my_KIND.c and .yaml under the user's name. */
+/* Copies scenarios/templates/my_KIND.c or .py, and .yaml, under the user's name. */
 #include "base/files.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
@@ -27,6 +27,18 @@ static gb_status check_name(const char *name, gb_error *error) {
     return status;
 }
 
+/* Keywords, and the modules that a starter imports. */
+static gb_status check_python_name(const char *name, gb_error *error) {
+    if (g_regex_match_simple("^(and|as|assert|async|await|break|class|continue|def|del|elif|else|"
+                             "except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|"
+                             "or|pass|raise|return|try|while|with|yield|gridbench|heapq|numpy)$",
+                             name, 0, 0)) {
+        return gb_fail(error, GB_BAD_INPUT, "the name '%s' is taken in Python; choose another",
+                       name);
+    }
+    return GB_OK;
+}
+
 static gb_status check_absent(const char *path, gb_error *error) {
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
         return fail_at(error, (location){.file = path}, "it exists already; choose another name");
@@ -34,8 +46,8 @@ static gb_status check_absent(const char *path, gb_error *error) {
     return GB_OK;
 }
 
-static gb_status copy_template(const char *kind, const char *name, const char *target,
-                               gb_error *error) {
+static gb_status copy_template(const char *kind, const char *name, const char *source,
+                               const char *target, gb_error *error) {
     g_autofree char *placeholder = g_strconcat("my_", kind, NULL);
     g_autofree char *relative =
         g_strconcat("scenarios/templates/", placeholder, strrchr(target, '.'), NULL);
@@ -46,27 +58,43 @@ static gb_status copy_template(const char *kind, const char *name, const char *t
         return error->status = GB_ENVIRONMENT;
     }
     g_autoptr(GString) text = g_string_new(bytes);
+    g_autofree char *c_source = g_strconcat(name, ".c]", NULL);
+    g_autofree char *own_source = g_strconcat(source, "]", NULL);
     g_string_replace(text, placeholder, name, 0);
+    g_string_replace(text, c_source, own_source, 0);
     return file_replace(target, text->str, text->len, error);
 }
 
 gb_status command_new(int argc, const char **argv, gb_error *error) {
     static const char *const kinds[] = {"heuristic", "search", "cost"};
-    struct poptOption options[] = {POPT_TABLEEND};
+    int python = 0;
+    struct poptOption options[] = {
+        {"python", 0, POPT_ARG_NONE, &python, 0,
+         "write the heuristic or the search in Python; so does a NAME that ends in .py", NULL},
+        POPT_TABLEEND,
+    };
     g_auto(GStrv) operands = NULL;
     command_syntax syntax = {"heuristic|search|cost NAME", 2, 2, options};
     TRY(arguments_parse(argc, argv, &syntax, &operands, error));
     int kind = 0;
     TRY(arguments_choose("kind of plugin", operands[0], kinds, G_N_ELEMENTS(kinds), &kind, error));
-    const char *name = operands[1];
+    char *name = operands[1];
+    if (g_str_has_suffix(name, ".py")) {
+        python = 1;
+        *strrchr(name, '.') = '\0';
+    }
+    if (python && kind == 2) {
+        return gb_fail(error, GB_BAD_INPUT, "a cost model is written in C or C++, not in Python");
+    }
     TRY(check_name(name, error));
+    TRY(python ? check_python_name(name, error) : GB_OK);
 
-    g_autofree char *source = g_strconcat(name, ".c", NULL);
+    g_autofree char *source = g_strconcat(name, python ? ".py" : ".c", NULL);
     g_autofree char *experiment = g_strconcat(name, ".yaml", NULL);
     TRY(check_absent(source, error));
     TRY(check_absent(experiment, error));
-    TRY(copy_template(kinds[kind], name, source, error));
-    gb_status status = copy_template(kinds[kind], name, experiment, error);
+    TRY(copy_template(kinds[kind], name, source, source, error));
+    gb_status status = copy_template(kinds[kind], name, source, experiment, error);
     if (status != GB_OK) {
         g_unlink(source);
         return status;

@@ -1,4 +1,5 @@
 #include "gate/race.h"
+#include "plugins/plugins.h"
 
 #include "base/git.h"
 #include "cli/arguments.h"
@@ -8,7 +9,7 @@
 /* A program or a library may have been built from any commit. */
 static char *commit_of(const char *side) {
     bool is_source =
-        g_file_test(side, G_FILE_TEST_IS_DIR) || (racer_is_plugin(side) && !strstr(side, ".so"));
+        g_file_test(side, G_FILE_TEST_IS_DIR) || (plugin_has_ending(side) && !strstr(side, ".so"));
     return is_source ? git_commit_at(side) : NULL;
 }
 

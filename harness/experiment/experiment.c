@@ -3,7 +3,6 @@
 #include "base/paths.h"
 #include "experiment/claims.h"
 #include "experiment/reader.h"
-#include "plugins/plugins.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,9 +11,9 @@
 #define DEFAULT_TIME_NS (10 * SECOND_NS)
 
 const char *const experiment_keys[] = {
-    "version",   "name",      "seed",     "movement",   "terrain",     "cost_model",
-    "smoothing", "plugins",   "problems", "algorithms", "repetitions", "limits",
-    "verify",    "published", "claims",   "thresholds", NULL};
+    "version",   "name",    "seed",      "movement", "terrain",    "cost_model",
+    "smoothing", "plugins", "programs",  "problems", "algorithms", "repetitions",
+    "limits",    "verify",  "published", "claims",   "thresholds", NULL};
 
 static void destroy_config(void *config) {
     gb_config_destroy(config);
@@ -101,30 +100,6 @@ static gb_status read_settings(experiment *self, const yaml_node *root, gb_error
     return read_limits(yaml_get(root, "limits"), &self->limits, error);
 }
 
-static gb_status add_headers(experiment *self, const char *plugin, GArray *files, gb_error *error) {
-    g_autoptr(GPtrArray) headers = plugin_headers(plugin);
-    for (size_t i = 0; i < headers->len; i++) {
-        input_file header = {yaml_keep(self->arena, g_strdup(headers->pdata[i])), "header", 0};
-        TRY(file_hash(header.path, &header.hash, error));
-        g_array_append_val(files, header);
-    }
-    return GB_OK;
-}
-
-static gb_status load_plugins(experiment *self, const yaml_node *list, gb_error *error) {
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(input_file));
-    for (size_t i = 0; i < yaml_count(list); i++) {
-        input_file plugin = {.kind = "plugin"};
-        TRY(path_read(self->arena, self->folder, yaml_item(list, i), "plugin", &plugin.path,
-                      error));
-        TRY(plugin_load(self->registry, plugin.path, &plugin.hash, error));
-        g_array_append_val(files, plugin);
-        TRY(add_headers(self, plugin.path, files, error));
-    }
-    self->plugins = yaml_keep_array(self->arena, files, &self->plugin_count);
-    return GB_OK;
-}
-
 static gb_status check_root(const yaml_node *root, gb_error *error) {
     if (root->kind != YAML_MAPPING) {
         return fail_at(error, root->where,
@@ -162,9 +137,11 @@ gb_status experiment_read(experiment *self, const yaml_node *root, gb_error *err
     TRY(yaml_require(root, "problems", &problems, error));
     TRY(yaml_require(root, "algorithms", &algorithms, error));
     TRY(read_settings(self, root, error));
-    TRY(load_plugins(self, yaml_get(root, "plugins"), error));
+    g_auto(plugin_loader) loader = {0};
+    TRY(read_foreign_code(self, &loader, error));
     TRY(read_algorithms(self, algorithms, &self->algorithms, &self->algorithm_count, error));
     TRY(read_problems(self, problems, error));
+    TRY(list_foreign_files(self, &loader, error));
     TRY(claims_check(self, error));
     return GB_OK;
 }
@@ -218,6 +195,11 @@ gb_status experiment_load_with_plugins(const char *path, const yaml_node *plugin
     g_autofree char *text = NULL;
     g_autofree char *folder = g_path_get_dirname(path);
     size_t size = 0;
-    TRY(yaml_read_text(path, &text, &size, error));
-    return parse(text, size, path, folder, plugins, result, error);
+    bool piped = strcmp(path, "-") == 0;
+    TRY(yaml_read_text(piped ? "/dev/stdin" : path, &text, &size, error));
+    TRY(parse(text, size, piped ? "experiment" : path, folder, plugins, result, error));
+    if (piped) {
+        (*result)->path = NULL;
+    }
+    return GB_OK;
 }

@@ -49,7 +49,7 @@ typedef struct experiment {
     verify_mode verify;
 
     gb_registry *registry;     /* the built-ins and the plugins */
-    const input_file *plugins; /* each followed by the user's headers that it includes */
+    const input_file *plugins; /* the code and the data of plugins and programs */
     size_t plugin_count;
 
     const algorithm *algorithms;
@@ -69,6 +69,7 @@ typedef struct experiment {
     struct experiment_storage *storage;
 } experiment;
 
+/* The path "-" stands for the standard input, and the current folder. */
 gb_status experiment_load(const char *path, experiment **result, gb_error *error);
 
 /* The same, with `plugins` in place of the file's key of that name. It outlives the experiment. */

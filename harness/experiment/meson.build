@@ -8,6 +8,7 @@ harness_sources += files(
   'counters.c',
   'entries.c',
   'experiment.c',
+  'foreign.c',
   'keys.c',
   'labels.c',
   'measure.c',

@@ -4,6 +4,7 @@
 
 #include "experiment/recipe.h"
 #include "experiment/sweep.h"
+#include "plugins/loader.h"
 
 struct experiment_storage {
     GPtrArray *configs;
@@ -19,6 +20,12 @@ extern const char *const movement_keys[];
 /* An experiment with only its defaults and the built-ins. */
 experiment *experiment_create(const char *name, const char *folder);
 gb_status experiment_read(experiment *self, const yaml_node *root, gb_error *error);
+
+/* Adds the root's `plugins` and `programs` to the registry. The caller clears `loader`. */
+gb_status read_foreign_code(experiment *self, plugin_loader *loader, gb_error *error);
+
+/* Lists their code, and the data that the configurations read so far will use. */
+gb_status list_foreign_files(experiment *self, const plugin_loader *loader, gb_error *error);
 
 /* A name, or a mapping with a name and options, as one combination of a sweep gives it. */
 typedef struct configured {

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/yaml.h"
 #include "gate/protocol.h"
-#include "plugins/compile.h"
+#include "plugins/plugins.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,10 +19,6 @@ static const int64_t slice_ns = 100000000;
 
 static void add_word(racer *self, const char *word) {
     g_ptr_array_add(self->command, g_strdup(word));
-}
-
-bool racer_is_plugin(const char *path) {
-    return plugin_is_source(path) || g_regex_match_simple("\\.(so(\\.[0-9]+)*|py)$", path, 0, 0);
 }
 
 bool experiment_has(const char *text, const char *key) {
@@ -84,7 +80,7 @@ gb_status racer_init(racer *self, race_side side, const char *experiment_path,
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         return init_checkout(self, experiment_path, experiment_folder, error);
     }
-    bool is_plugin = racer_is_plugin(path);
+    bool is_plugin = plugin_has_ending(path);
     bool is_command = !is_plugin && !g_file_test(path, G_FILE_TEST_EXISTS);
     g_autofree char *installed = is_command ? g_find_program_in_path(path) : NULL;
     const char *file = installed ? installed : path;

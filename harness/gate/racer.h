@@ -26,9 +26,6 @@ typedef struct racer {
     int64_t waited_ns;
 } racer;
 
-/* Whether the name ends like a plugin's. */
-bool racer_is_plugin(const char *path);
-
 /* Whether the text of an experiment has this key, and whether it has one that names code. */
 bool experiment_has(const char *text, const char *key);
 bool experiment_names_code(const char *text);

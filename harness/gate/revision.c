@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/git.h"
 #include "gate/racer.h"
+#include "plugins/plugins.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -261,7 +262,7 @@ static char *side_of(const repository *source, const revision *self) {
     if (source->is_gridbench) {
         return program_of(source, self);
     }
-    return path_in(self, plugin && racer_is_plugin(plugin) ? plugin : ".");
+    return path_in(self, plugin && plugin_has_ending(plugin) ? plugin : ".");
 }
 
 gb_status revisions_race(const repository *source, const revision *old, const revision *new,

@@ -1,6 +1,7 @@
 #include "measure/timed_search.h"
 
 #include "measure/limits.h"
+#include "plugins/remarks.h"
 #include "process/instructions.h"
 #include "process/memory.h"
 
@@ -13,6 +14,8 @@ struct timed_search {
     gb_planner *planner;
     preparation prepared;
     gb_result refused; /* stands in for an answer with no valid outcome */
+    remarks said;      /* about the last query */
+    bool hides_memory;
 
     bool prepares_goals;
     gb_point goal; /* the last that was prepared */
@@ -45,6 +48,7 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
     gb_status status = gb_planner_create_in(&map->context, self->config, map->grid,
                                             &self->memory.allocator, seed, &self->planner, error);
     int64_t elapsed = end_preparing(self, start);
+    self->hides_memory = remarks_take().hides_memory;
     if (status == GB_OK && self->prepared.prepare_ns < 0) {
         self->prepared.prepare_ns = elapsed;
         self->prepared.prepare_bytes = (int64_t)self->memory.allocator.live;
@@ -53,7 +57,7 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
 }
 
 void timed_search_drop(timed_search *self) {
-    self->prepared = timed_search_preparation(self);
+    self->prepared.allocated_bytes = timed_search_preparation(self).allocated_bytes;
     limit_begin_preparation(self->map->source);
     g_clear_pointer(&self->planner, gb_planner_destroy);
     deadline_clear();
@@ -88,6 +92,9 @@ double timed_search_bound(const instance *map, const gb_config *config) {
 preparation timed_search_preparation(const timed_search *self) {
     preparation prepared = self->prepared;
     prepared.allocated_bytes = MAX(prepared.allocated_bytes, (int64_t)self->memory.allocator.peak);
+    if (self->hides_memory) {
+        prepared.prepare_bytes = prepared.allocated_bytes = -1;
+    }
     return prepared;
 }
 
@@ -109,6 +116,7 @@ static void prepare_goal(timed_search *self, gb_point goal) {
 static timed_result time_query(timed_search *self, gb_query query, const query_limits *limits) {
     query.max_expansions = limits->expansions;
     query.interrupt = limit_begin_query(limits->time_ns);
+    remarks_take();
 
     int64_t start = search_clock_ns(&self->memory);
     instructions_toggle();
@@ -117,7 +125,8 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
     int64_t elapsed = search_clock_ns(&self->memory) - start;
     deadline_clear();
 
-    if ((unsigned)result->outcome >= GB_CRASHED) {
+    self->said = remarks_take();
+    if ((unsigned)result->outcome >= GB_CRASHED || self->said.failure[0]) {
         self->refused = *result;
         self->refused.outcome = GB_CRASHED;
         result = &self->refused;
@@ -148,7 +157,13 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
         timed = time_query(self, query, limits);
     }
     timed.walked = walk_in_time(self->map, query, &timed, limits->time_ns);
+    timed.time_ns = self->said.timed ? self->said.time_ns : timed.time_ns;
     return timed;
+}
+
+const char *timed_search_failure(const timed_search *self) {
+    return self->said.failure[0] ? self->said.failure
+                                 : "returned a value that is not a search's outcome";
 }
 
 gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t count,

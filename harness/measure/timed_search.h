@@ -25,7 +25,7 @@ double timed_search_bound(const instance *map, const gb_config *config);
 
 typedef struct preparation {
     int64_t prepare_ns;      /* of the first time, without the work for goals */
-    int64_t prepare_bytes;   /* live after it */
+    int64_t prepare_bytes;   /* live after it; -1 if a program does not say */
     int64_t allocated_bytes; /* the allocator's peak so far */
 } preparation;
 
@@ -50,6 +50,9 @@ typedef struct timed_result {
 /* Times one query. The caller fills in the ends, `replan` and `trace`. `limits` is what this query
  * may use in time and expansions, or NULL for the experiment's. */
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits);
+
+/* Why the last query's outcome was GB_CRASHED, as a phrase that follows its subject. */
+const char *timed_search_failure(const timed_search *self);
 
 /* Times gb_planner_update, which cannot be interrupted and so has the limit of a preparation. */
 gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t count,

@@ -83,6 +83,20 @@ static uint64_t hash_both(uint64_t first, uint64_t second) {
     return hash_bytes(pair, sizeof pair);
 }
 
+char *plugin_cache_folder(void) {
+    return g_build_filename(g_get_user_cache_dir(), "gridbench", NULL);
+}
+
+gb_status plugin_cache_create(gb_error *error) {
+    g_autofree char *folder = plugin_cache_folder();
+    if (g_mkdir_with_parents(folder, 0700) != 0 || access(folder, W_OK) != 0) {
+        return gb_fail(error, GB_ENVIRONMENT,
+                       "cannot write to the cache %s; name another folder in XDG_CACHE_HOME",
+                       folder);
+    }
+    return GB_OK;
+}
+
 typedef struct build {
     const char *path;
     char *command;
@@ -95,7 +109,7 @@ static build build_for(const char *path) {
     build job = {.path = path,
                  .command = command_for(path, headers),
                  .own_headers = g_build_filename(headers, "gridbench/", NULL),
-                 .folder = g_build_filename(g_get_user_cache_dir(), "gridbench", NULL)};
+                 .folder = plugin_cache_folder()};
     /* A rule leaves out headers in the system's folders, which may be where ours are installed. */
     uint64_t name = hash_both(hash_bytes(job.command, strlen(job.command)), GB_ABI_VERSION);
     job.stem = g_strdup_printf("%s/%016" PRIx64, job.folder, name);
@@ -183,11 +197,7 @@ gb_status plugin_compile(const char *path, char **library, gb_error *error) {
         g_file_test(*library, G_FILE_TEST_IS_REGULAR)) {
         return GB_OK;
     }
-    if (g_mkdir_with_parents(job.folder, 0700) != 0 || access(job.folder, W_OK) != 0) {
-        return gb_fail(error, GB_ENVIRONMENT,
-                       "cannot write to the cache %s; name another folder in XDG_CACHE_HOME",
-                       job.folder);
-    }
+    TRY(plugin_cache_create(error));
     g_autofree char *unique = g_uuid_string_random();
     g_autofree char *output = g_strdup_printf("%s-%s.so.part", job.stem, unique);
     g_autofree char *new_rule = g_strdup_printf("%s-%s.d.part", job.stem, unique);

@@ -1,10 +1,10 @@
 #include "plugins/gppc_dynamic.h"
 
-#include "base/errors.h"
+#include "plugins/runs.h"
+#include "plugins/scratch.h"
 
 #include <dlfcn.h>
 #include <glib.h>
-#include <glib/gstdio.h>
 #include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
@@ -63,15 +63,6 @@ static bool copy_cell(adapter *self, gb_cell cell) {
     return passable;
 }
 
-static void remove_folder(const char *folder) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *file = g_build_filename(folder, name, NULL);
-        g_remove(file);
-    }
-    g_rmdir(folder);
-}
-
 static size_t heap_in_use(void) {
     struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
@@ -94,11 +85,10 @@ static gb_status adapter_create(const gb_setup *setup, void **state, gb_error *e
     if (!map) {
         return gb_fail(error, GB_NO_MEMORY, "no memory for the entry's map");
     }
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *folder = g_dir_make_tmp("gridbench-gppc-XXXXXX", &cause);
-    if (!folder) {
+    scratch folder = {0};
+    if (scratch_create(&folder, error) != GB_OK) {
         gb_release(setup->allocator, map);
-        return gb_fail(error, GB_ENVIRONMENT, "%s", cause->message);
+        return GB_ENVIRONMENT;
     }
     adapter *self = g_new0(adapter, 1);
     self->functions = (const entry *)gb_config_descriptor(setup->config)->options;
@@ -110,8 +100,8 @@ static gb_status adapter_create(const gb_setup *setup, void **state, gb_error *e
     for (gb_cell cell = 0; cell < setup->grid->cell_count; cell++) {
         copy_cell(self, cell);
     }
-    start_entry(self, folder);
-    remove_folder(folder);
+    start_entry(self, folder.path);
+    scratch_remove(&folder);
     *state = self;
     return GB_OK;
 }
@@ -148,27 +138,6 @@ static gb_status adapter_update(void *state, const gb_cell *cells, size_t count)
     return GB_OK;
 }
 
-/* Fills in a straight or diagonal segment. Any other is kept as a leap, for the referee to find. */
-static bool extend(gb_path *path, gb_point to) {
-    if (path->count == 0) {
-        return gb_path_append(path, to);
-    }
-    gb_point at = path->points[path->count - 1];
-    int32_t dx = to.x - at.x;
-    int32_t dy = to.y - at.y;
-    if (dx != 0 && dy != 0 && abs(dx) != abs(dy)) {
-        return gb_path_append(path, to);
-    }
-    while (at.x != to.x || at.y != to.y) {
-        at.x += (dx > 0) - (dx < 0);
-        at.y += (dy > 0) - (dy < 0);
-        if (!gb_path_append(path, at)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static gb_outcome adapter_find(void *state, const gb_query *query, gb_result *result) {
     adapter *self = state;
     gb_path *path = &result->path;
@@ -181,7 +150,8 @@ static gb_outcome adapter_find(void *state, const gb_query *query, gb_result *re
     do {
         piece = self->functions->get_path(self->data, start, goal);
         for (uint32_t i = 0; i < piece.count && has_memory; i++) {
-            has_memory = extend(path, (gb_point){piece.points[i].x, piece.points[i].y});
+            has_memory =
+                path_extend(path, self->grid, (gb_point){piece.points[i].x, piece.points[i].y});
         }
     } while (piece.incomplete && piece.count > 0);
     if (!has_memory || *query->interrupt) {
@@ -193,7 +163,7 @@ static gb_outcome adapter_find(void *state, const gb_query *query, gb_result *re
     if (piece.count == 0 && (end.x != goal.x || end.y != goal.y)) {
         return GB_NO_PATH;
     }
-    return extend(path, end) ? GB_SOLVED : GB_MEMORY_LIMIT;
+    return path_extend(path, self->grid, end) ? GB_SOLVED : GB_MEMORY_LIMIT;
 }
 
 static double adapter_bound(const gb_config *config, unsigned promises) {
@@ -247,6 +217,7 @@ gb_status gppc_add_entry(gb_registry *registry, void *library, const char *path,
                      .minimum = 1, .maximum = 1e6}},
         .older = newest_entry};
     TRY(find_functions(library, &found, error));
+    scratch_sweep_at_exit();
     const char *own_name = found.get_name();
     found.name = name_of(path);
     found.summary = g_strconcat("the GPPC entry ", own_name, NULL);

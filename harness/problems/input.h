@@ -11,7 +11,7 @@ enum { EXPERIMENT_MAX_PROBLEMS = 100000 };
 /* A file that the results depend on. `path` can be opened from the current folder. */
 typedef struct input_file {
     const char *path;
-    const char *kind; /* "map", "scenario", "patch", "image", "costs", "plugin" or "header" */
+    const char *kind; /* "map", "scenario", "patch", "image", "costs", "plugin", "data"... */
     uint64_t hash;    /* as file_hash gives it */
 } input_file;
 

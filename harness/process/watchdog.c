@@ -5,6 +5,7 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,8 +19,22 @@ static void on_continue(int signal_number) {
     continuations++;
 }
 
+/* A process waits for one child at a time, so all its children share one place for last words. */
+static fault *from_children, *to_parent;
+
+_Noreturn void watchdog_give_up(const char *reason) {
+    if (to_parent) {
+        g_strlcpy(to_parent->reason, reason, sizeof to_parent->reason);
+    } else {
+        fprintf(stderr, "gridbench: it %s\n", reason);
+    }
+    fflush(stdout);
+    _exit(GB_FINDING);
+}
+
 static void enter_child(void *user, int channel) {
     const watchdog *self = user;
+    to_parent = g_steal_pointer(&from_children);
     machine_offer_as_victim();
     self->body(self->body_user, channel);
 }
@@ -27,6 +42,7 @@ static void enter_child(void *user, int channel) {
 gb_status watchdog_start(watchdog *self, process_body *body, void *user, gb_error *error) {
     sigaction(SIGCONT, &(struct sigaction){.sa_handler = on_continue, .sa_flags = SA_RESTART},
               NULL);
+    from_children = from_children ? from_children : shared_create(sizeof *from_children);
     self->body = body;
     self->body_user = user;
     self->inherited_bytes = machine_private_bytes(getpid());
@@ -77,7 +93,9 @@ static fault cause_of_death(const watchdog *self, int wait_status) {
     }
     fault found = {.outcome = GB_CRASHED, .from_outside = killed};
     g_autofree char *reason = process_explain(wait_status);
-    g_strlcpy(found.reason, reason, sizeof found.reason);
+    g_strlcpy(found.reason, from_children->reason[0] ? from_children->reason : reason,
+              sizeof found.reason);
+    from_children->reason[0] = '\0';
     return found;
 }
 
@@ -86,6 +104,7 @@ bool watchdog_receive(watchdog *self, GByteArray *message, fault *found) {
     for (bool waited = false;; waited = true) {
         if (misbehaves(self, found)) {
             process_stop(&self->child);
+            from_children->reason[0] = '\0';
             return false;
         }
         if (waited && self->while_waiting) {

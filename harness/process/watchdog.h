@@ -35,6 +35,9 @@ gb_status watchdog_start(watchdog *self, process_body *body, void *user, gb_erro
 /* Waits for the child's next message. If none will come, it stops the child and says why. */
 bool watchdog_receive(watchdog *self, GByteArray *message, fault *found);
 
+/* Ends a supervised child as a crash would, with `reason` as the fault's. */
+_Noreturn void watchdog_give_up(const char *reason);
+
 /* Whether this process was stopped, as by Ctrl-Z, since the child's start or since
  * watchdog_forget_stops. The clock runs on meanwhile, so times that span a stop are wrong. */
 bool watchdog_saw_stop(const watchdog *self);

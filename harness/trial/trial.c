@@ -142,7 +142,8 @@ gb_status trial_ask(trial *self, const problem_query *query, trial_answer *answe
         : self->journeys ? ask_for_journey(self, query, answer, details, error)
                          : ask_after_patches(self, query, answer, error));
     if (answer->walked.outcome == GB_CRASHED && details->rows[ROWS_FAILURES]->len == 0) {
-        details_add_reason(details, "it returned a value that is not a search's outcome");
+        g_autofree char *reason = g_strconcat("it ", timed_search_failure(search_of(self)), NULL);
+        details_add_reason(details, reason);
     }
     return GB_OK;
 }

@@ -60,7 +60,8 @@ Test(commands, new_refuses_bad_names_and_overwrites_nothing) {
  * as the text tells its reader to. A command with the comment "exits 1" must do so, and
  * a `text` block must be part of what the command before it printed. */
 Test(commands, the_tutorial_works_in_an_empty_folder) {
-    g_auto(GStrv) lines = g_strsplit(read_text(source_path("docs/heuristics.md")), "\n", 0);
+    const char *page = read_text(source_path("docs/heuristics.md"));
+    g_auto(GStrv) lines = g_strsplit(strstr(page, "## Tutorial in C"), "\n", 0);
     const char *fence = "```";
     output result = {.out = ""};
     int commands = 0;

@@ -116,3 +116,81 @@ Test(loading, a_plugin_in_cpp_preprocesses_the_map) {
     assert_contains(shell_ok("gridbench audit e.yaml"), "kept its promises");
     shell_ok("gridbench run e.yaml -o e.h5");
 }
+
+#define EXPERIMENT                                                        \
+    "plugins: [mine.c]\nlimits: {preparation: 300ms}\n"                   \
+    "problems: [{name: p, map: {rows: ['...']}, queries: {random: 1}}]\n" \
+    "algorithms: [{name: astar, heuristic: mine}]\n"
+
+/* The plugin does what the environment tells it as it is loaded. */
+static void write_wayward_plugin(void) {
+    write_text("e.yaml", EXPERIMENT);
+    write_plugin("mine.c",
+                 ZERO
+                 "\n#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\n"
+                 "static int told(const char *deed) { return !strcmp(getenv(\"DO\"), deed); }\n"
+                 "__attribute__((constructor)) static void begin(void) {\n"
+                 "  if (getenv(\"SECOND\") && fopen(\"first\", \"wx\")) return;\n"
+                 "  if (told(\"exit\")) { puts(\"no licence\"); exit(0); }\n"
+                 "  if (told(\"_exit\")) _exit(0);\n"
+                 "  if (told(\"abort\")) abort();\n"
+                 "  while (told(\"hang\")) pause();\n}\n"
+                 "__attribute__((destructor)) static void end(void) {\n"
+                 "  if (told(\"late\")) _exit(0);\n}",
+                 MINE);
+}
+
+Test(loading, a_constructor_that_exits_aborts_or_hangs_fails_every_command) {
+    static const char *const deeds[][2] = {
+        {"exit", "no licence\nmine.c: the plugin exited with status 0 while it was being loaded"},
+        {"_exit", "exited with status 0"},
+        {"late", "exited with status 0"},
+        {"abort", "signal 6"},
+        {"hang", "was still loading after 0.3 s"}};
+    static const char *const commands[] = {"run e.yaml -o e.h5 --force", "audit e.yaml",
+                                           "solve e.yaml --problem p --query 0",
+                                           "list --plugin mine.c"};
+    write_wayward_plugin();
+    shell_ok("DO=nothing gridbench run e.yaml -o e.h5");
+    for (size_t deed = 0; deed < G_N_ELEMENTS(deeds); deed++) {
+        bool hangs = deed + 1 == G_N_ELEMENTS(deeds); /* `list` would wait for 30 s */
+        for (size_t i = 0; i < G_N_ELEMENTS(commands) - hangs; i++) {
+            output ran = shell("DO=%s gridbench %s", deeds[deed][0], commands[i]);
+            cr_assert_eq(ran.exit_code, 2, "%s, %s: %s", deeds[deed][0], commands[i], ran.err);
+            assert_contains(ran.err, deeds[deed][1]);
+        }
+    }
+    output raced = shell("DO=exit gridbench race e.yaml --old mine.c --new mine.c");
+    cr_assert_gt(raced.exit_code, 1);
+    assert_contains(raced.err, "while it was being loaded");
+}
+
+Test(loading, a_constructor_that_fails_only_the_second_time_fails_too) {
+    write_wayward_plugin();
+    static const char *const deeds[] = {"exit", "abort", "hang"};
+    for (size_t i = 0; i < G_N_ELEMENTS(deeds); i++) {
+        output ran = shell("rm -f first; SECOND=1 DO=%s gridbench run e.yaml", deeds[i]);
+        cr_assert_eq(ran.exit_code, 2, "%s: %s", deeds[i], ran.err);
+        assert_contains(ran.err, "when it was loaded again");
+    }
+}
+
+Test(loading, a_plugin_finds_and_declares_its_data_by_the_context) {
+    shell_ok("mkdir there; echo 0 >there/p.txt");
+    write_text("there/e.yaml", EXPERIMENT);
+    write_text(
+        "there/mine.c",
+        "#include <gridbench/gridbench.h>\n#include <stdio.h>\n"
+        "static double estimate(void *s, gb_point a, gb_point b) { return 0; }\n"
+        "static gb_status create(const gb_setup *setup, void **state, gb_error *error) {\n"
+        "  char path[4096];\n"
+        "  sprintf(path, \"%s/%s.txt\", setup->context->folder, setup->context->map_name);\n"
+        "  return fopen(path, \"r\") ? GB_OK : gb_fail(error, GB_BAD_INPUT, \"%s\", path);\n}\n"
+        "static const gb_heuristic h = {" MINE ", .estimate = estimate, .create = create};\n"
+        "GB_PLUGIN(&h.info);\nGB_PLUGIN_FILES(\"*.txt\");\n");
+    shell_ok("gridbench audit there/e.yaml && gridbench solve there/e.yaml --problem p --query 0");
+    const char *fingerprint = "gridbench run there/e.yaml -o e.h5 --force >&2 && "
+                              "gridbench export e.h5 --table inputs | grep data,p.txt";
+    const char *first = shell_ok("%s", fingerprint);
+    cr_assert_str_neq(shell_ok("echo 1 >there/p.txt; %s", fingerprint), first);
+}

@@ -40,6 +40,7 @@ PLACES = {
     "problem": [lambda keys: with_problem(**keys)],
     "movement": [lambda keys: experiment(movement=keys)],
     "limits": [lambda keys: experiment(limits=keys)],
+    "program": [lambda keys: experiment(programs=[{"name": "own", "command": "cat", **keys}])],
     "smoothing": [lambda keys: experiment(smoothing=keys)],
     "thresholds": [lambda keys: experiment(thresholds=keys)],
     "algorithm_thresholds": [lambda keys: experiment(thresholds={"algorithms": {"astar": keys}})],

@@ -36,6 +36,11 @@ const char *gb_kind_name(gb_kind kind);
 #define GB_PLUGIN(...) \
     GB_PLUGIN_LINKAGE const gb_descriptor *const gb_plugin[] = {__VA_ARGS__, NULL}
 
+/* And the data that it reads, for results to record: GB_PLUGIN_FILES("*.table", "{weights}");
+ * Paths are relative to the experiment, and may hold wildcards and an option's name in braces. */
+#define GB_PLUGIN_FILES(...) \
+    GB_PLUGIN_LINKAGE const char *const gb_plugin_files[] = {__VA_ARGS__, NULL}
+
 GB_END_C
 
 #endif

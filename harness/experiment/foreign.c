@@ -1,0 +1,127 @@
+/* The keys `plugins` and `programs`, and the files that they make the results depend on. */
+#include "base/files.h"
+#include "base/paths.h"
+#include "experiment/reader.h"
+#include "plugins/declaration.h"
+#include "plugins/plugins.h"
+
+#include <string.h>
+
+gb_status read_foreign_code(experiment *self, plugin_loader *loader, gb_error *error) {
+    *loader = (plugin_loader){.registry = self->registry,
+                              .folder = self->folder,
+                              .algorithms = yaml_get(self->root, "algorithms"),
+                              .limit_ns = self->limits.preparation_ns};
+    loader_init(loader);
+    const yaml_node *plugins = yaml_get(self->root, "plugins");
+    for (size_t i = 0; i < yaml_count(plugins); i++) {
+        const yaml_node *node = yaml_item(plugins, i);
+        const char *path = NULL;
+        TRY(yaml_text(node, "plugin", &path, error));
+        path = path_from(self->arena, self->folder, path);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            TRY(path_check(path, "plugin", node->where, error));
+        }
+        TRY(plugin_load_with(loader, path, error));
+    }
+    const yaml_node *programs = yaml_get(self->root, "programs");
+    for (size_t i = 0; i < yaml_count(programs); i++) {
+        TRY(program_declare(loader, yaml_item(programs, i), error));
+    }
+    return GB_OK;
+}
+
+typedef struct file_list {
+    experiment *owner;
+    GArray *files;
+    GHashTable *seen; /* paths and patterns */
+    gb_error *error;
+} file_list;
+
+static gb_status add_file(file_list *list, const char *path, const char *kind) {
+    input_file file = {yaml_format(list->owner->arena, "%s", path), kind, 0};
+    if (g_hash_table_add(list->seen, g_strconcat("file ", path, NULL))) {
+        TRY(file_hash(path, &file.hash, list->error));
+        g_array_append_val(list->files, file);
+    }
+    return GB_OK;
+}
+
+static bool reads(const gb_registry *registry, const data_pattern *data, const gb_config *config) {
+    for (size_t i = data->first; i < data->end; i++) {
+        if (gb_registry_at(registry, i) == gb_config_descriptor(config)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* NULL if the pattern names an option that has no value here. */
+static char *fill_pattern(const char *pattern, const gb_config *config) {
+    g_autoptr(GString) filled = g_string_new(NULL);
+    for (const char *at = pattern; *at; at += *at != '\0') {
+        if (*at != '{') {
+            g_string_append_c(filled, *at);
+            continue;
+        }
+        g_autofree char *name = g_strndup(at + 1, strcspn(at + 1, "}"));
+        const char *value = gb_config_text(config, name);
+        if (!value || !*value) {
+            return NULL;
+        }
+        g_string_append(filled, value);
+        at += strlen(name) + 1;
+    }
+    return g_strdup(filled->str);
+}
+
+static gb_status add_matches(file_list *list, const data_pattern *data, const gb_config *config) {
+    g_autofree char *pattern = fill_pattern(data->pattern->text, config);
+    if (!pattern || !g_hash_table_add(list->seen, g_strconcat("pattern ", pattern, NULL))) {
+        return GB_OK;
+    }
+    yaml_arena *arena = list->owner->arena;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    TRY(path_expand(arena, list->owner->folder,
+                    yaml_new_scalar(arena, pattern, data->pattern->where), "data file", paths,
+                    list->error));
+    for (guint i = 0; i < paths->len; i++) {
+        if (!g_file_test(paths->pdata[i], G_FILE_TEST_IS_DIR)) {
+            TRY(add_file(list, paths->pdata[i], "data"));
+        }
+    }
+    return GB_OK;
+}
+
+/* The data of a configuration, and of the heuristics in its options. */
+static gb_status add_data(file_list *list, const data_pattern *data, const gb_config *config) {
+    if (reads(list->owner->registry, data, config)) {
+        TRY(add_matches(list, data, config));
+    }
+    for (const gb_option *option = gb_config_descriptor(config)->options; option && option->name;
+         option++) {
+        bool nests = option->type == GB_OPTION_HEURISTIC;
+        for (size_t i = 0; nests && i < gb_config_count(config, option->name); i++) {
+            TRY(add_data(list, data, gb_config_heuristic_at(config, option->name, i)));
+        }
+    }
+    return GB_OK;
+}
+
+gb_status list_foreign_files(experiment *self, const plugin_loader *loader, gb_error *error) {
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(input_file));
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    file_list list = {self, files, seen, error};
+    for (guint i = 0; i < loader->code->len; i++) {
+        const code_file *code = &g_array_index(loader->code, code_file, i);
+        TRY(add_file(&list, code->path, code->kind));
+    }
+    const GPtrArray *configs = self->storage->configs;
+    for (guint i = 0; i < loader->data->len; i++) {
+        for (guint j = 0; j < configs->len; j++) {
+            TRY(add_data(&list, &g_array_index(loader->data, data_pattern, i), configs->pdata[j]));
+        }
+    }
+    self->plugins = yaml_keep_array(self->arena, files, &self->plugin_count);
+    return GB_OK;
+}

@@ -1,0 +1,48 @@
+/* A search or a heuristic that a command supplies over the line protocol of docs/programs.md. */
+#ifndef HARNESS_PLUGINS_PROGRAM_H
+#define HARNESS_PLUGINS_PROGRAM_H
+
+#include "base/yaml.h"
+
+#include <gridbench/search.h>
+#include <stdatomic.h>
+
+enum { PROGRAM_PROTOCOL = 1, PROGRAM_MOST_OPTIONS = 64 };
+
+/* The place in every program's counters of the one that the adapter measures. */
+enum { PROGRAM_ROUND_TRIP };
+
+/* Like a loaded library, it lasts until the process ends. */
+typedef struct program {
+    /* First, because the registry copies a descriptor but not its option table: the table's
+     * address leads a search back to its program. An option without a default is text here, and
+     * is sent as the number or flag that it spells, if it does. */
+    gb_option options[PROGRAM_MOST_OPTIONS + 1];
+    gb_counter counters[GB_MAX_COUNTERS + 1];
+
+    const char *name, *summary;
+    const char *const *command;
+    bool is_gppc; /* held to the competition's rules, and started anew when the map changes */
+
+    unsigned promises;        /* of a heuristic */
+    double bound;             /* of a search; INFINITY for none */
+    const char *bound_option; /* gives the bound instead; NULL for none */
+
+    atomic_flag *warned;            /* of an undeclared counter; all processes share it */
+    struct program_session *parked; /* see program_heuristic.c */
+    yaml_arena *arena;              /* owns its strings */
+    struct program *older;
+} program;
+
+static inline program *program_of(const gb_config *config) {
+    return (program *)gb_config_descriptor(config)->options;
+}
+
+/* Descriptors for the registry. */
+gb_search program_search(const program *source);
+gb_heuristic program_heuristic(const program *source);
+
+/* The place in gb_counters of the counter with this name; NULL if it is none of those. */
+int64_t *standard_counter(gb_counters *counters, const char *name);
+
+#endif

@@ -1,0 +1,167 @@
+/* A program as a search. */
+#include "plugins/program_session.h"
+#include "plugins/remarks.h"
+#include "plugins/runs.h"
+
+#include <math.h>
+#include <string.h>
+
+int64_t *standard_counter(gb_counters *counters, const char *name) {
+    const struct {
+        const char *name;
+        int64_t *place;
+    } all[] = {{"expanded", &counters->expanded},   {"generated", &counters->generated},
+               {"reopened", &counters->reopened},   {"scanned", &counters->scanned},
+               {"peak_open", &counters->peak_open}, {"memory_bytes", &counters->memory_bytes}};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
+        if (strcmp(all[i].name, name) == 0) {
+            return all[i].place;
+        }
+    }
+    return NULL;
+}
+
+static void report_own(const program *source, const gb_query *query, const char *name,
+                       int64_t value) {
+    for (size_t place = PROGRAM_ROUND_TRIP + 1; source->counters[place].name; place++) {
+        if (strcmp(source->counters[place].name, name) == 0) {
+            gb_report_counter(query, place, value);
+            return;
+        }
+    }
+    if (!atomic_flag_test_and_set(source->warned)) {
+        warning("%s gives the counter '%.60s', which is not recorded; name it in its `counters`",
+                source->name, name);
+    }
+}
+
+static void read_counters(program_session *self, const json_t *reply, const gb_query *query,
+                          gb_result *result) {
+    json_t *counters = json_object_get(reply, "counters");
+    if (counters && !json_is_object(counters) && !json_is_null(counters)) {
+        session_reject(self, "whose 'counters' is not an object");
+    }
+    for (void *at = json_object_iter(counters); at; at = json_object_iter_next(counters, at)) {
+        const char *name = json_object_iter_key(at);
+        int64_t value = session_amount(self, json_object_iter_value(at), name);
+        int64_t *standard = standard_counter(&result->counters, name);
+        if (standard) {
+            *standard = value;
+        } else if (value >= 0) {
+            report_own(self->source, query, name, value);
+        }
+    }
+}
+
+static void read_time(program_session *self, const json_t *reply, const gb_query *query) {
+    int64_t round_trip = conversation_round_trip_ns(self->talk);
+    int64_t own = session_amount(self, json_object_get(reply, "time_ns"), "time_ns");
+    gb_report_counter(query, PROGRAM_ROUND_TRIP, round_trip);
+    remarks *said = remarks_open();
+    said->timed = true;
+    said->time_ns = own < 0 ? round_trip : MIN(own, round_trip);
+}
+
+static int32_t read_coordinate(program_session *self, const json_t *point, size_t axis) {
+    const json_t *value = json_array_get(point, axis);
+    double number = json_number_value(value);
+    if (json_array_size(point) != 2 || !json_is_number(value) || number != floor(number) ||
+        fabs(number) > INT32_MAX / 2) {
+        session_reject(self, "whose path is not a list of [x, y] in whole numbers");
+    }
+    return (int32_t)number;
+}
+
+static gb_outcome read_path(program_session *self, const json_t *points, const gb_query *query,
+                            gb_path *path) {
+    if (json_is_null(points)) {
+        return GB_NO_PATH;
+    }
+    if (!json_is_array(points)) {
+        session_reject(self, "without a 'path' that is a list or null");
+    }
+    if (json_array_size(points) == 0) {
+        if (query->start.x != query->goal.x || query->start.y != query->goal.y) {
+            return GB_NO_PATH;
+        }
+        return gb_path_append(path, query->start) ? GB_SOLVED : GB_MEMORY_LIMIT;
+    }
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        const json_t *point = json_array_get(points, i);
+        gb_point to = {read_coordinate(self, point, 0), read_coordinate(self, point, 1)};
+        if (!path_extend(path, self->grid, to)) {
+            return GB_MEMORY_LIMIT;
+        }
+    }
+    return GB_SOLVED;
+}
+
+static json_t *request_for(const gb_query *query) {
+    json_t *request = json_pack("{ss so so}", "op", "find", "start", point_json(query->start),
+                                "goal", point_json(query->goal));
+    if (query->replan) {
+        json_object_set_new(request, "replan", json_true());
+    }
+    if (query->max_expansions < INT64_MAX) {
+        json_object_set_new(request, "max_expansions", json_integer(query->max_expansions));
+    }
+    return request;
+}
+
+static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
+    program_session *self = state;
+    g_autoptr(json_t) reply = session_ask(self, request_for(query));
+    if (!reply) {
+        return GB_CRASHED;
+    }
+    read_time(self, reply, query);
+    read_counters(self, self->prepared, query, result);
+    read_counters(self, reply, query, result);
+    if (json_is_true(json_object_get(reply, "stopped"))) {
+        if (query->max_expansions == INT64_MAX) {
+            session_reject(self, "that says 'stopped', though it had no max_expansions");
+        }
+        return GB_EXPANSION_LIMIT;
+    }
+    gb_outcome outcome = read_path(self, json_object_get(reply, "path"), query, &result->path);
+    return result->counters.expanded > query->max_expansions ? GB_EXPANSION_LIMIT : outcome;
+}
+
+static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
+    program_session *self = NULL;
+    TRY(session_open(setup, &self, error));
+    *state = self;
+    return GB_OK;
+}
+
+static void destroy(void *state) {
+    session_close(state);
+}
+
+static gb_status update(void *state, const gb_cell *cells, size_t count) {
+    session_update(state, cells, count);
+    return GB_OK;
+}
+
+static double bound(const gb_config *config, unsigned promises) {
+    (void)promises;
+    const program *source = program_of(config);
+    return source->bound_option ? fmax(gb_config_number(config, source->bound_option), 1)
+                                : source->bound;
+}
+
+gb_search program_search(const program *source) {
+    return (gb_search){.info = GB_SEARCH_INFO(source->name, source->summary, source->options),
+                       .guarantee = source->bound == 1 ? GB_OPTIMAL
+                                    : isfinite(source->bound) || source->bound_option
+                                        ? GB_WITHIN_FACTOR
+                                        : GB_NO_GUARANTEE,
+                       .supports = source->is_gppc ? 0 : GB_SUPPORTS_ALL,
+                       .find = find,
+                       .create = create,
+                       .destroy = destroy,
+                       .update = source->is_gppc ? NULL : update,
+                       .accepts = session_accepts,
+                       .bound = bound,
+                       .counters = source->counters};
+}

@@ -1,0 +1,93 @@
+"""The map as a search or a heuristic sees it."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
+
+Cell = tuple[int, int]
+
+# In the order of the last axis of `move_costs`: north, east, south, west, then the diagonals.
+DIRECTIONS = [(0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1)]
+
+
+class Movement(NamedTuple):
+    connectivity: int
+    diagonal_cost: float
+    corner_cutting: str
+
+
+class Grid:
+    """One map under one set of rules. A cell is (x, y), and arrays are indexed [y, x].
+
+    When the map changes there is a new Grid, so whatever is cached by Grid stays right.
+    """
+
+    def __init__(self, request: dict[str, Any]) -> None:
+        import numpy
+
+        self.name: str = request["map"]
+        self.width: int = request["width"]
+        self.height: int = request["height"]
+        self.shape = (self.height, self.width)
+        self.movement = Movement(*(request["movement"][key] for key in Movement._fields))
+        self.cheapest_straight: float = request["cheapest_straight"]
+        self.cheapest_diagonal: float = request["cheapest_diagonal"]
+        self.uniform = "moves_file" not in request
+        self.seed: int = request["seed"]
+        self.prepared: Any = None
+        self.counters: collections.Counter[str] = collections.Counter()
+        self._request = request
+        with open(request["map_file"], "rb") as file:
+            rows = file.read().partition(b"\nmap\n")[2]
+        letters = numpy.frombuffer(rows, numpy.uint8).reshape(self.height, self.width + 1)
+        self.passable: NDArray[numpy.bool_] = _read_only(letters[:, :-1] == ord("."))
+
+    @functools.cached_property
+    def costs(self) -> NDArray[numpy.float64]:
+        """The terrain cost of each cell; 0 where it is blocked."""
+        import numpy
+
+        if self.uniform:
+            return _read_only(self.passable * float(self.cheapest_straight))
+        return _read_only(numpy.load(self._request["costs_file"]))
+
+    @functools.cached_property
+    def move_costs(self) -> NDArray[numpy.float64]:
+        """The cost of each move from each cell, as [y, x, direction]; inf if it is not legal."""
+        import numpy
+
+        if not self.uniform:
+            return _read_only(numpy.load(self._request["moves_file"]))
+        padded = numpy.pad(self.passable, 1)
+
+        def free(dx: int, dy: int) -> NDArray[numpy.bool_]:
+            return padded[1 + dy:1 + dy + self.height, 1 + dx:1 + dx + self.width]
+
+        free_sides = {"never": 2, "one_blocked": 1, "always": 0}[self.movement.corner_cutting]
+        costs = numpy.full((*self.shape, len(DIRECTIONS)), math.inf)
+        for direction, (dx, dy) in enumerate(DIRECTIONS[:self.movement.connectivity]):
+            legal = self.passable & free(dx, dy)
+            if dx and dy:
+                legal &= free(dx, 0).astype(int) + free(0, dy) >= free_sides
+            costs[legal, direction] = self.cheapest_diagonal if dx and dy else self.cheapest_straight
+        return _read_only(costs)
+
+    def moves(self, cell: Cell) -> list[tuple[Cell, float]]:
+        """The cells that one legal move reaches, each with the move's cost."""
+        x, y = cell
+        costs = self.move_costs[y, x].tolist()
+        return [
+            ((x + dx, y + dy), cost) for (dx, dy), cost in zip(DIRECTIONS, costs) if cost < math.inf
+        ]
+
+
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    array.flags.writeable = False
+    return array
