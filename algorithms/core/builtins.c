@@ -21,6 +21,7 @@
     X(gb_search, gb_theta)          \
     X(gb_search, gb_lazy_theta)     \
     X(gb_search, gb_anya)           \
+    X(gb_search, gb_visibility)     \
     X(gb_search, gb_null)           \
     X(gb_heuristic, gb_zero)        \
     X(gb_heuristic, gb_manhattan)   \

@@ -8,8 +8,9 @@ TestSuite(searches, .timeout = 240);
 
 static const struct {
     const char *name, *settings;
-} searches[] = {{"anya", ""},           {"theta", ""},    {"lazy_theta", ""},
-                {"smoothed_astar", ""}, {"dijkstra", ""}, {"astar", ""}};
+} searches[] = {
+    {"anya", ""},     {"theta", ""}, {"lazy_theta", ""}, {"smoothed_astar", ""},
+    {"dijkstra", ""}, {"astar", ""}, {"visibility", ""}, {"visibility", "labels=false"}};
 
 /* Holds every search to its guarantee, to the referee's optimum, and to `expected` if it is known.
  */
