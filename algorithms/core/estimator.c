@@ -1,5 +1,5 @@
 /* A heuristic at work on one grid. */
-#include "estimator.h"
+#include <gridbench/heuristic.h>
 
 #include "angles.h"
 #include "builtins.h"

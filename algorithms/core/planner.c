@@ -17,6 +17,7 @@ struct gb_planner {
     gb_context context;
     gb_allocator own_allocator;
     void *state;
+    bool runs_backward;
     bool ready;    /* `state` has been created */
     bool has_plan; /* the search has last seen `goal`, and has finished with it */
     gb_point goal;
@@ -204,6 +205,7 @@ gb_status gb_planner_create_in(const gb_context *context, const gb_config *confi
                              .seed = seed,
                              .option_values = gb_config_option_values(config),
                              .context = &self->context};
+    self->runs_backward = self->search->runs_backward && self->search->runs_backward(config);
     self->result.path.allocator = self->solutions.points.allocator = self->setup.allocator;
     forget_counters(self);
     status = prepare(self, error);
@@ -225,6 +227,10 @@ void gb_planner_destroy(gb_planner *planner) {
         gb_config_destroy(planner->octile);
         free(planner);
     }
+}
+
+gb_point gb_planner_heuristic_goal(const gb_planner *planner, const gb_query *query) {
+    return planner->runs_backward ? query->start : query->goal;
 }
 
 gb_status gb_planner_prepare_goal(gb_planner *planner, gb_point goal) {
@@ -304,7 +310,7 @@ static gb_outcome find(gb_planner *planner, gb_query query) {
         count_no_work(planner);
         return GB_BLOCKED_ENDPOINT;
     }
-    if (gb_planner_prepare_goal(planner, query.goal) != GB_OK) {
+    if (gb_planner_prepare_goal(planner, gb_planner_heuristic_goal(planner, &query)) != GB_OK) {
         return GB_MEMORY_LIMIT;
     }
     query.interrupt = query.interrupt ? query.interrupt : &never;

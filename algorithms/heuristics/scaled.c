@@ -1,7 +1,8 @@
 /* Another heuristic times a factor. Papers weaken a heuristic so, to see how much of a search's
  * advantage depends on it. The factor is an exact fraction and the product is rounded up, which
  * keeps equal keys equal, and with a factor of at most 1 keeps every promise. */
-#include "../core/estimator.h"
+#include <gridbench/heuristic.h>
+
 #include "../core/fraction.h"
 
 static const gb_option options[] = {

@@ -147,7 +147,7 @@ static walk walk_in_time(const instance *map, gb_query query, const timed_result
 
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits) {
     limits = limits ? limits : &self->map->source->limits;
-    prepare_goal(self, query.goal);
+    prepare_goal(self, gb_planner_heuristic_goal(self->planner, &query));
     instructions_prepare();
     int64_t allocations = self->memory.allocations;
     timed_result timed = time_query(self, query, limits);

@@ -135,6 +135,10 @@ gb_status gb_heuristic_accepts(const gb_config *config, const gb_grid *grid, gb_
 gb_status gb_estimator_create(const gb_setup *setup, gb_estimator **estimator, gb_error *error);
 void gb_estimator_destroy(gb_estimator *estimator);
 
+/* For a heuristic's `create`, on its `setup->heuristic`: with its options, every estimate equals
+ * this formula, which searches may then evaluate without a call. */
+void gb_estimator_offer_formula(gb_estimator *estimator, gb_formula formula);
+
 /* Call it before asking for estimates toward a new goal. It does nothing for the same goal. */
 gb_status gb_estimator_prepare_goal(gb_estimator *estimator, gb_point goal);
 

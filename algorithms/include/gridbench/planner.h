@@ -36,6 +36,9 @@ gb_status gb_planner_create_in(const gb_context *context, const gb_config *confi
                                gb_planner **planner, gb_error *error);
 void gb_planner_destroy(gb_planner *planner);
 
+/* The heuristic's goal in a query. It is the start for a search that runs backward. */
+gb_point gb_planner_heuristic_goal(const gb_planner *planner, const gb_query *query);
+
 /* Does the heuristic's work for one goal. gb_planner_find does it too if it has not been done:
  * call it first to keep that work out of a query's time. */
 gb_status gb_planner_prepare_goal(gb_planner *planner, gb_point goal);

@@ -188,6 +188,9 @@ typedef struct gb_search {
     const char *family; /* the group that `gridbench list` shows it in; NULL for none */
 
     gb_angles angles; /* `supports` says nothing of the any-angle rule */
+
+    /* Whether it starts from the goal, so that a heuristic's work per goal is for the start. */
+    bool (*runs_backward)(const gb_config *config);
 } gb_search;
 
 #define GB_SEARCH_INFO(name, summary, options) \

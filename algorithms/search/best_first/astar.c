@@ -11,6 +11,7 @@ static const gb_option options[] = {
      .default_value = "false",
      .summary = "bidirectional pathmax: pass high estimates of an inconsistent heuristic on to "
                 "neighbours"},
+    GB_OPTIMAL_OPTIONS,
     {0},
 };
 
@@ -24,5 +25,7 @@ const gb_search gb_astar = {
     .bound = gb_best_first_bound,
     .accepts = gb_best_first_accepts,
     .create = create,
+    .counters = gb_best_first_counters,
+    .runs_backward = gb_best_first_runs_backward,
     GB_BEST_FIRST_FUNCTIONS,
 };

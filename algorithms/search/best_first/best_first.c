@@ -1,9 +1,23 @@
 /* From a best-first search's options to its variant and its memory. */
 #include "best_first_state.h"
 
+#include "../../core/backward.h"
+
 #include <math.h>
 
 enum { REOPEN_AUTO, REOPEN_TRUE, REOPEN_FALSE };
+enum { FORWARD, BACKWARD };
+
+const gb_counter gb_best_first_counters[] = {
+    [NECESSARY] = {"necessary",
+                   "expansions made while the search's lower bound was below the final cost",
+                   .only_with = "count_necessary"},
+    {0},
+};
+
+bool gb_best_first_runs_backward(const gb_config *config) {
+    return gb_config_choice(config, "direction") == BACKWARD;
+}
 
 static bool reopens(const gb_config *config, unsigned promises, bool greedy) {
     int choice = gb_config_choice(config, "reopen");
@@ -16,14 +30,39 @@ double gb_best_first_bound(const gb_config *config, unsigned promises) {
     return holds ? fmax(1, gb_config_number(config, "weight")) : INFINITY;
 }
 
+/* Where costs are the same both ways, a backward search is a forward one between the other ends. */
+static gb_status accepts_reversed(const gb_grid *grid, const gb_config *config, unsigned promises,
+                                  gb_error *error) {
+    if (gb_backward_promises(promises, grid) != promises &&
+        gb_config_choice(config, "reopen") == REOPEN_FALSE) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "backward on costs that differ by direction, a heuristic is consistent only "
+                       "if it obeys the triangle inequality; leave out `reopen: false`");
+    }
+    gb_error cause;
+    if (gb_backward_accepts(config, grid, &cause) != GB_OK) {
+        return gb_fail(error, GB_BAD_INPUT, "backward on costs that differ by direction, %s",
+                       cause.message);
+    }
+    return GB_OK;
+}
+
 gb_status gb_best_first_accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
-    (void)grid;
     if (gb_config_integer(config, "max_nodes") &&
         gb_config_choice(config, "open_list") == GB_LAZY_HEAP) {
         return gb_fail(error, GB_BAD_INPUT,
                        "max_nodes cannot bound the duplicates of a lazy_heap; use binary_heap");
     }
-    return GB_OK;
+    unsigned promises = gb_heuristic_promises(gb_config_heuristic_at(config, "heuristic", 0), grid);
+    if (gb_config_flag(config, "count_necessary") && gb_best_first_bound(config, promises) > 1) {
+        return gb_fail(
+            error, GB_BAD_INPUT,
+            "count_necessary needs a lower bound, and so a heuristic that is consistent, "
+            "or admissible with reopening");
+    }
+    return gb_best_first_runs_backward(config) && !grid->symmetric
+               ? accepts_reversed(grid, config, promises, error)
+               : GB_OK;
 }
 
 static variant choose_variant(const best_first *self, const gb_config *config) {
@@ -33,15 +72,24 @@ static variant choose_variant(const best_first *self, const gb_config *config) {
         .tie_break = (gb_tie_break)gb_config_choice(config, "tie_break"),
         .uniform = self->grid.uniform,
         .weighted_key = self->g_weight != self->h_weight,
+        .reversed = self->backward && !self->grid.symmetric,
+        .counts_necessary = gb_config_flag(config, "count_necessary"),
         .hashed = self->max_nodes > 0,
         .pathmax = gb_config_flag(config, "pathmax"),
     };
+    /* With a weight of 1, every priority is g + h. */
+    if (chosen.weighted_key) {
+        chosen.priority = (gb_priority)gb_config_choice(config, "priority");
+    }
     if (heuristic && !heuristic->has_formula) {
         chosen.estimate = BY_CALL;
     } else if (heuristic && (heuristic->formula.longer || heuristic->formula.shorter)) {
         chosen.estimate = BY_FORMULA;
     }
-    unsigned promises = heuristic ? heuristic->promises : GB_CONSISTENT;
+    unsigned promises = heuristic ? heuristic->promises : GB_CONSISTENT | GB_TRIANGLE;
+    if (chosen.reversed) {
+        promises = gb_backward_promises(promises, &self->grid);
+    }
     if (reopens(config, promises, self->g_weight == 0)) {
         chosen.closed = CLOSED_REOPENS;
     } else if (chosen.weighted_key || chosen.estimate == BY_CALL || !(promises & GB_CONSISTENT)) {
@@ -120,6 +168,7 @@ gb_status gb_best_first_create(const gb_setup *setup, gb_cost g_weight, gb_cost 
             .grid = *setup->grid,
             .heuristic = setup->heuristic,
             .allocator = setup->allocator,
+            .backward = gb_best_first_runs_backward(setup->config),
             .g_weight = g_weight,
             .h_weight = h_weight,
             .max_nodes = gb_config_integer(setup->config, "max_nodes"),
@@ -154,7 +203,12 @@ void gb_best_first_destroy(void *state) {
 
 gb_outcome gb_best_first_find(void *state, const gb_query *query, gb_result *result) {
     best_first *self = state;
-    return (query->trace ? gb_best_first_find_any : self->instance)(self, query, result);
+    self->query = *query;
+    if (self->backward) {
+        self->query.start = query->goal;
+        self->query.goal = query->start;
+    }
+    return (query->trace ? gb_best_first_find_any : self->instance)(self, result);
 }
 
 /* Nothing is kept from one query to the next, so there is nothing to repair. */

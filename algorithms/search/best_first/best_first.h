@@ -4,7 +4,11 @@
 
 #include <gridbench/search.h>
 
-/* Nodes leave the open list in the order of g_weight x g + h_weight x h. */
+/* The choices of the option `priority`. */
+typedef enum gb_priority { GB_LINEAR, GB_XDP, GB_XUP } gb_priority;
+
+/* Nodes leave the open list in the order of g_weight x g + h_weight x h, or of the option
+ * `priority` with the weight h_weight / g_weight. */
 gb_status gb_best_first_create(const gb_setup *setup, gb_cost g_weight, gb_cost h_weight,
                                void **state, gb_error *error);
 void gb_best_first_destroy(void *state);
@@ -14,6 +18,10 @@ gb_status gb_best_first_accepts(const gb_grid *grid, const gb_config *config, gb
 
 /* The bound of a preset whose heuristic is multiplied by its option `weight`, if it has one. */
 double gb_best_first_bound(const gb_config *config, unsigned promises);
+
+/* For the presets that have GB_OPTIMAL_OPTIONS. */
+bool gb_best_first_runs_backward(const gb_config *config);
+extern const gb_counter gb_best_first_counters[];
 
 #define GB_BEST_FIRST_FUNCTIONS                                                        \
     .supports = GB_SUPPORTS_ALL, .angles = GB_CORNERS_TOO, .find = gb_best_first_find, \
@@ -35,6 +43,12 @@ double gb_best_first_bound(const gb_config *config, unsigned promises);
     {.name = "max_nodes", .type = GB_OPTION_INTEGER, .default_value = "0", .maximum = 1U << 30U, \
      .summary = "keep at most this many nodes, hashed in one preallocated block, and report " \
                 "memory_limit beyond it; 0 keeps an array with a place for every cell"}
+
+#define GB_OPTIMAL_OPTIONS \
+    {.name = "direction", .type = GB_OPTION_CHOICE, .default_value = "forward", \
+     .choices = "forward|backward", .summary = "search from the start, or from the goal"}, \
+    {.name = "count_necessary", .type = GB_OPTION_FLAG, .default_value = "false", \
+     .summary = "fill the counter `necessary`"}
 // clang-format on
 
 #endif

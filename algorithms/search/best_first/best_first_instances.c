@@ -17,9 +17,9 @@
         .uniform = (is_uniform), .weighted_key = (is_weighted)                                  \
     }
 
-#define INSTANCE(name, is)                                                                        \
-    static gb_outcome find_##name(best_first *search, const gb_query *query, gb_result *result) { \
-        return find(search, query, result, is);                                                   \
+#define INSTANCE(name, is)                                                 \
+    static gb_outcome find_##name(best_first *search, gb_result *result) { \
+        return find(search, result, is);                                   \
     }
 
 #define TUNED_INSTANCE(name, ...) INSTANCE(name, ((variant)VARIANT(__VA_ARGS__)))
@@ -32,15 +32,20 @@ GB_INLINE variant with_list(variant is, gb_open_kind open_list) {
     return is;
 }
 
+/* Whether it has nothing that TUNED leaves off. */
+static bool is_plain(variant is) {
+    return !is.reversed && !is.counts_necessary && is.priority == GB_LINEAR;
+}
+
 TUNED(TUNED_INSTANCE)
 INSTANCE(with_ring, with_list(search->variant, GB_RING))
 INSTANCE(with_binary_heap, with_list(search->variant, GB_BINARY_HEAP))
 INSTANCE(with_lazy_heap, with_list(search->variant, GB_LAZY_HEAP))
 
-gb_outcome gb_best_first_find_any(best_first *search, const gb_query *query, gb_result *result) {
+gb_outcome gb_best_first_find_any(best_first *search, gb_result *result) {
     variant is = search->variant;
-    is.traced = query->trace != NULL;
-    return find(search, query, result, is);
+    is.traced = search->query.trace != NULL;
+    return find(search, result, is);
 }
 
 best_first_instance *gb_best_first_instance(variant is) {
@@ -51,7 +56,7 @@ best_first_instance *gb_best_first_instance(variant is) {
     if (is.hashed || is.pathmax) {
         return gb_best_first_find_any;
     }
-    for (size_t i = 0; i < sizeof tuned / sizeof *tuned; i++) {
+    for (size_t i = 0; i < sizeof tuned / sizeof *tuned && is_plain(is); i++) {
         variant own = tuned[i].variant;
         if (own.open_list == is.open_list && own.tie_break == is.tie_break &&
             own.closed == is.closed && own.estimate == is.estimate && own.uniform == is.uniform &&

@@ -14,6 +14,10 @@ typedef struct run {
     int64_t expanded, generated, reopened, touched, peak_open;
     int64_t refreshed; /* insertions that only raised a key */
     gb_cost highest_g; /* of the nodes expanded */
+
+    /* The highest key taken so far, and the expansions before it was first taken. */
+    gb_cost lower_bound;
+    int64_t expanded_below;
 } run;
 
 GB_INLINE uint32_t slot_of(run *self, gb_cell cell, variant is) {
@@ -27,22 +31,38 @@ GB_INLINE gb_point beside(const run *self, gb_point point, size_t direction) {
 
 GB_INLINE gb_cost estimate(const run *self, gb_point point, variant is) {
     const best_first *search = self->search;
-    return is.estimate == NO_ESTIMATE  ? 0
-           : is.estimate == BY_FORMULA ? gb_formula_at(search->formula, point, search->query.goal)
-                                       : gb_estimate(search->heuristic, point, search->query.goal);
+    gb_point goal = search->query.goal;
+    if (is.estimate == BY_CALL) {
+        return is.reversed ? gb_estimate(search->heuristic, goal, point)
+                           : gb_estimate(search->heuristic, point, goal);
+    }
+    return is.estimate == BY_FORMULA ? gb_formula_at(search->formula, point, goal) : 0;
 }
 
 GB_INLINE gb_cost key_of(const run *self, gb_cost g, gb_cost h, variant is) {
-    return is.weighted_key ? self->search->g_weight * g + self->search->h_weight * h : g + h;
+    gb_fraction weight = {self->search->h_weight, self->search->g_weight};
+    if (is.priority != GB_LINEAR) {
+        return is.priority == GB_XDP ? gb_xdp_key(weight, g, h) : gb_xup_key(weight, g, h);
+    }
+    return is.weighted_key ? weight.denominator * g + weight.numerator * h : g + h;
 }
 
+/* What a step of the search costs. */
 GB_INLINE gb_cost move_cost(const run *self, gb_cell cell, unsigned direction, variant is) {
     const gb_grid *grid = &self->search->grid;
-    return is.uniform ? grid->cheapest[direction] : gb_priced_move_cost(grid, cell, direction);
+    return is.uniform    ? grid->cheapest[direction]
+           : is.reversed ? gb_arrival_cost(grid, cell, direction)
+                         : gb_priced_move_cost(grid, cell, direction);
+}
+
+/* Whether `promising_moves` leaves it to its caller to compare the costs. */
+GB_INLINE bool tries_every_move(variant is) {
+    return is.hashed || is.reversed;
 }
 
 GB_INLINE void trace(const run *self, gb_event event, variant is) {
     if (is.traced) {
+        event.type = gb_event_on_side(event.type, self->search->backward);
         self->search->query.trace(self->search->query.trace_user, &event);
     }
 }
@@ -55,12 +75,12 @@ GB_INLINE void insert(run *self, gb_cell cell, uint32_t slot, gb_cost g, gb_cost
                    is_open, direction >= GB_NORTH_EAST, is.open_list, is.tie_break);
 }
 
-/* The moves that give a cheaper way to a neighbour, or with hashed nodes all legal ones. All eight
- * neighbours are tested, on the map or not, since a branch for each would often be mispredicted. */
+/* The moves that give a cheaper way to a neighbour. All eight neighbours are tested, on the map or
+ * not, since a branch for each would often be mispredicted. */
 GB_INLINE unsigned promising_moves(const run *self, gb_cell cell, gb_cost g, variant is) {
     const gb_grid *grid = &self->search->grid;
     const gb_nodes *nodes = &self->search->nodes;
-    if (is.hashed) {
+    if (tries_every_move(is)) {
         return gb_grid_moves(grid, cell);
     }
     unsigned cheaper = 0;
@@ -89,12 +109,14 @@ GB_INLINE void propagate_estimates(run *self, gb_cell cell, gb_cost *neighbour_h
             gb_node_is_new(gb_nodes_get(&self->search->nodes, slot))
                 ? estimate(self, beside(self, gb_grid_point(grid, cell), direction), is)
                 : raised_h[slot];
-        gb_cost implied = neighbour_h[direction] - gb_arrival_cost(grid, cell, direction);
+        gb_cost implied =
+            neighbour_h[direction] - move_cost(self, gb_grid_neighbour(grid, cell, direction),
+                                               gb_direction_reverse(direction), is);
         *own = implied > *own ? implied : *own;
     }
     for (unsigned moves = gb_grid_moves(grid, cell); moves;) {
         unsigned direction = gb_take_direction(&moves);
-        gb_cost implied = *own - gb_move_cost(grid, cell, direction);
+        gb_cost implied = *own - move_cost(self, cell, direction, is);
         neighbour_h[direction] =
             implied > neighbour_h[direction] ? implied : neighbour_h[direction];
         raised_h[slot_of(self, gb_grid_neighbour(grid, cell, direction), is)] =
@@ -115,7 +137,7 @@ GB_INLINE bool expand(run *self, gb_cell cell, gb_cost g, variant is) {
         gb_cost next_g = g + move_cost(self, cell, direction, is);
         uint32_t slot = slot_of(self, next, is);
         gb_node old = gb_nodes_get(&self->search->nodes, slot);
-        if (is.hashed && gb_node_g(old) <= next_g) {
+        if (tries_every_move(is) && gb_node_g(old) <= next_g) {
             continue;
         }
         bool is_new = gb_node_is_new(old);
@@ -171,7 +193,9 @@ GB_INLINE gb_outcome extract_path(run *self, gb_result *result, variant is) {
     gb_cost cost = 0;
     while (gb_path_append(&result->path, gb_grid_point(grid, cell))) {
         if (cell == start) {
-            gb_path_reverse(&result->path);
+            if (!self->search->backward) {
+                gb_path_reverse(&result->path);
+            }
             result->cost = cost;
             return GB_SOLVED;
         }
@@ -193,7 +217,8 @@ static inline void start_open_list(best_first *search, gb_cost first_key) {
         return;
     }
     variant is = search->variant;
-    gb_cost move = search->grid.dearest_move;
+    /* A convex key is at first twice the linear one, and so it is at the goal. */
+    gb_cost move = search->grid.dearest_move * (is.priority == GB_LINEAR ? 1 : 2);
     gb_cost rise = move * (search->g_weight + (is.estimate == NO_ESTIMATE ? 0 : search->h_weight));
     gb_cost fall = 0;
     if (is.weighted_key) {
@@ -241,6 +266,10 @@ GB_INLINE gb_outcome search_loop(run *self, gb_result *result, variant is) {
             insert(self, entry.cell, slot, entry.g, self->search->raised_h[slot], false, 0, is);
             continue;
         }
+        if (is.counts_necessary && entry.key > self->lower_bound) {
+            self->lower_bound = entry.key;
+            self->expanded_below = self->expanded;
+        }
         if (GB_RARELY(entry.cell == goal)) {
             return extract_path(self, result, is);
         }
@@ -260,12 +289,21 @@ GB_INLINE gb_outcome search_loop(run *self, gb_result *result, variant is) {
     return open->ring.out_of_memory ? GB_MEMORY_LIMIT : GB_NO_PATH;
 }
 
-GB_INLINE gb_outcome find(best_first *search, const gb_query *query, gb_result *result,
-                          variant is) {
-    run self = {.search = search};
-    search->query = *query;
+/* A bound above the cost was none: the heuristic has overestimated, and the count stays unknown. */
+GB_INLINE void report_necessary(const run *self, gb_outcome outcome, gb_cost cost) {
+    if (outcome == GB_NO_PATH) {
+        gb_report_counter(&self->search->query, NECESSARY, self->expanded);
+    } else if (outcome == GB_SOLVED && self->lower_bound == cost) {
+        gb_report_counter(&self->search->query, NECESSARY, self->expanded_below);
+    }
+}
 
+GB_INLINE gb_outcome find(best_first *search, gb_result *result, variant is) {
+    run self = {.search = search};
     gb_outcome outcome = open_start(&self, is) ? search_loop(&self, result, is) : GB_MEMORY_LIMIT;
+    if (is.counts_necessary) {
+        report_necessary(&self, outcome, result->cost);
+    }
     result->counters = (gb_counters){
         .expanded = self.expanded,
         .generated = self.generated,

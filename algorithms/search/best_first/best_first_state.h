@@ -5,6 +5,7 @@
 #include "../../core/nodes.h"
 #include "../../core/open_list.h"
 #include "best_first.h"
+#include "convex_priority.h"
 
 /* What becomes of a closed node when a cheaper way to it turns up. */
 typedef enum closing {
@@ -21,18 +22,22 @@ typedef struct variant {
     gb_tie_break tie_break;
     closing closed;
     estimating estimate;
+    gb_priority priority;
     bool uniform, weighted_key;
+    bool reversed; /* it runs backward, where a move and its reverse differ in cost */
+    bool counts_necessary;
     bool hashed, pathmax, traced;
 } variant;
 
+enum { NECESSARY }; /* its place in gb_best_first_counters */
+
 typedef struct best_first best_first;
-typedef gb_outcome best_first_instance(best_first *search, const gb_query *query,
-                                       gb_result *result);
+typedef gb_outcome best_first_instance(best_first *search, gb_result *result);
 
 struct best_first {
     /* Copies of what the loop reads, so that one pointer reaches it all. */
     gb_grid grid;
-    gb_query query;
+    gb_query query; /* backward, its start and its goal have changed places */
     gb_formula formula;
     gb_point steps[8];
 
@@ -40,6 +45,7 @@ struct best_first {
     gb_allocator *allocator;
     variant variant;
     best_first_instance *instance;
+    bool backward;
     gb_cost g_weight, h_weight;
     int64_t max_nodes;
     gb_nodes nodes;

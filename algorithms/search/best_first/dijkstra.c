@@ -4,6 +4,7 @@
 
 static const gb_option options[] = {
     GB_BEST_FIRST_OPTIONS("fifo"),
+    GB_OPTIMAL_OPTIONS,
     {0},
 };
 
@@ -16,5 +17,7 @@ const gb_search gb_dijkstra = {
     .guarantee = GB_OPTIMAL,
     .accepts = gb_best_first_accepts,
     .create = create,
+    .counters = gb_best_first_counters,
+    .runs_backward = gb_best_first_runs_backward,
     GB_BEST_FIRST_FUNCTIONS,
 };

@@ -1,7 +1,7 @@
 /* Weighted A*: expands nodes in the order of g + weight x h. A path costs at most `weight` times
  * the optimum, and with a consistent heuristic that holds without reopening. The weight is kept as
  * a fraction, so that ties are exact. Pohl, "Heuristic Search Viewed as Path Finding in a Graph",
- * 1970. */
+ * 1970. The other priorities are in convex_priority.h. */
 #include "best_first.h"
 
 #include "../../core/fraction.h"
@@ -12,7 +12,8 @@ static gb_fraction weight_of(const gb_config *config) {
 
 static double headroom(const gb_config *config) {
     gb_fraction weight = weight_of(config);
-    return (double)(weight.numerator + weight.denominator);
+    bool linear = gb_config_choice(config, "priority") == GB_LINEAR;
+    return (double)(linear ? weight.numerator + weight.denominator : 4 * weight.numerator);
 }
 
 static gb_status accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
@@ -33,6 +34,12 @@ static const gb_option options[] = {
          "the factor on the heuristic, with at most six decimals; also the bound on the cost"},
     GB_HEURISTIC_OPTION,
     GB_BEST_FIRST_OPTIONS("lifo"),
+    {.name = "priority",
+     .type = GB_OPTION_CHOICE,
+     .default_value = "linear",
+     .choices = "linear|xdp|xup",
+     .summary = "linear is g + weight x h; xdp is greedier near the goal and xup near the start, "
+                "within the same bound"},
     {0},
 };
 
