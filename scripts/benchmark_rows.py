@@ -94,6 +94,8 @@ ROWS = {
     "even_terrain": expansion(on_weights(ASTAR), ASTAR),
     "even_4_moves": expansion(with_4_moves(ASTAR), ASTAR),
     "dstar_lite": expansion(ours("dstar_lite"), HEAP),
+    "xdp": expansion(ours("wastar", "priority: xdp"), HEAP),
+    "xup": expansion(ours("wastar", "priority: xup"), HEAP),
     "mm": expansion(ours("mm"), HEAP),
     "nbs": expansion(ours("nbs"), HEAP),
     "bae": expansion(ours("bae"), HEAP),

@@ -9,10 +9,10 @@ library_tests = {
   'conformance': ['known_faults', 'random_grids'],
   'core': ['context', 'counters', 'grid', 'plugin_interface', 'registry', 'ring'],
   'costs': ['models'],
-  'heuristics': ['tables'],
+  'heuristics': ['scaled', 'tables'],
   'jump': ['jump', 'plain_twin', 'published_counts'],
   'replanning': ['dstar_lite', 'idastar', 'queue'],
-  'search': ['anytime', 'best_first', 'bidirectional', 'frontier'],
+  'search': ['anytime', 'best_first', 'bidirectional', 'frontier', 'options'],
   'smoothing': ['smoothing'],
 }
 harness_tests = {
