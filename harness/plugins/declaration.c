@@ -177,6 +177,8 @@ static gb_status add_search(program *self, plugin_loader *loader, const yaml_nod
                     "is for a heuristic; add `kind: heuristic`, or promise a `bound`", error));
     TRY(read_bound(self, yaml_get(entry, "bound"), error));
     TRY(read_counters(self, yaml_get(entry, "counters"), error));
+    const yaml_node *folder = yaml_get(entry, "gppc");
+    self->angles = folder ? gppc_track(loader, folder->text) : GB_ANY_ANGLE_TOO;
     gb_search search = program_search(self);
     return gb_registry_add(loader->registry, &search.info, error);
 }

@@ -198,6 +198,20 @@ gb_status gppc_build(plugin_loader *loader, const yaml_node *node, char **execut
     return GB_OK;
 }
 
+gb_angles gppc_track(const plugin_loader *loader, const char *folder) {
+    static const char *const headers[] = {"GPPC.h", "Entry.h"};
+    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {
+        g_autofree char *path =
+            g_build_filename(path_from(loader->arena, loader->folder, folder), headers[i], NULL);
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(path, &text, NULL, NULL) &&
+            g_regex_match_simple("struct\\s+xyLoc\\s*{\\s*double\\s", text, G_REGEX_RAW, 0)) {
+            return GB_ANY_ANGLE_ONLY;
+        }
+    }
+    return GB_CELLS_ONLY;
+}
+
 /* The function's name is in an entry's source, and in whatever is built from it. */
 static bool mentions_entry(const char *path) {
     static const char mark[] = "PrepareForSearch";

@@ -17,4 +17,7 @@ gb_status gppc_build(plugin_loader *loader, const yaml_node *node, char **execut
  * advice on how to run that. */
 void gppc_advise(const char *path, gb_error *error);
 
+/* The start kits of the two tracks differ only in their points: the any-angle one has doubles. */
+gb_angles gppc_track(const plugin_loader *loader, const char *folder);
+
 #endif

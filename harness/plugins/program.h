@@ -22,7 +22,8 @@ typedef struct program {
 
     const char *name, *summary;
     const char *const *command;
-    bool is_gppc; /* held to the competition's rules, and started anew when the map changes */
+    bool is_gppc;     /* held to the competition's rules, and started anew when the map changes */
+    gb_angles angles; /* of a search: a GPPC entry has one track, and a program is told the rule */
 
     unsigned promises;        /* of a heuristic */
     double bound;             /* of a search; INFINITY for none */

@@ -3,6 +3,7 @@
 #include "plugins/remarks.h"
 #include "plugins/runs.h"
 
+#include <gridbench/any_angle.h>
 #include <math.h>
 #include <string.h>
 
@@ -72,6 +73,20 @@ static int32_t read_coordinate(program_session *self, const json_t *point, size_
     return (int32_t)number;
 }
 
+static bool add_cell(program_session *self, const json_t *point, gb_path *path) {
+    gb_point to = {read_coordinate(self, point, 0), read_coordinate(self, point, 1)};
+    return path_extend(path, self->grid, to);
+}
+
+static bool add_waypoint(program_session *self, const json_t *point, const gb_query *query) {
+    const json_t *x = json_array_get(point, 0);
+    const json_t *y = json_array_get(point, 1);
+    if (json_array_size(point) != 2 || !json_is_number(x) || !json_is_number(y)) {
+        session_reject(self, "whose path is not a list of [x, y]");
+    }
+    return gb_add_waypoint(query, json_number_value(x), json_number_value(y));
+}
+
 static gb_outcome read_path(program_session *self, const json_t *points, const gb_query *query,
                             gb_path *path) {
     if (json_is_null(points)) {
@@ -88,8 +103,8 @@ static gb_outcome read_path(program_session *self, const json_t *points, const g
     }
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
-        gb_point to = {read_coordinate(self, point, 0), read_coordinate(self, point, 1)};
-        if (!path_extend(path, self->grid, to)) {
+        if (!(gb_is_any_angle(self->grid->movement) ? add_waypoint(self, point, query)
+                                                    : add_cell(self, point, path))) {
             return GB_MEMORY_LIMIT;
         }
     }
@@ -163,5 +178,6 @@ gb_search program_search(const program *source) {
                        .update = source->is_gppc ? NULL : update,
                        .accepts = session_accepts,
                        .bound = bound,
-                       .counters = source->counters};
+                       .counters = source->counters,
+                       .angles = source->angles};
 }

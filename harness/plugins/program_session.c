@@ -56,8 +56,10 @@ static json_t *options_json(const gb_config *config) {
 static json_t *movement_json(gb_movement movement) {
     static const char *const corners[] = {
         [GB_CUT_NEVER] = "never", [GB_CUT_ONE_BLOCKED] = "one_blocked", [GB_CUT_ALWAYS] = "always"};
-    return json_pack("{si sf ss}", "connectivity", movement.connectivity, "diagonal_cost",
-                     movement.diagonal_cost, "corner_cutting", corners[movement.corner_cutting]);
+    bool any_angle = gb_is_any_angle(movement);
+    return json_pack("{si sf ss sb}", "connectivity", any_angle ? 8 : movement.connectivity,
+                     "diagonal_cost", movement.diagonal_cost, "corner_cutting",
+                     corners[movement.corner_cutting], "any_angle", any_angle);
 }
 
 static json_t *preparation_json(const gb_setup *setup) {

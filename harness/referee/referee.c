@@ -291,7 +291,8 @@ gb_status referee_field(referee *judge, gb_point point, field_direction directio
                         double *distances, gb_error *error) {
     if (judge->corners) {
         return gb_fail(error, GB_BAD_INPUT,
-                       "the referee has no distances from every cell under any-angle movement");
+                       "heuristics cannot be audited under any-angle movement, where the referee "
+                       "has no distance for every cell; leave out 'any_angle'");
     }
     bool done = dijkstra_field(&judge->search, &judge->game, point, direction, distances);
     return done ? GB_OK : fail_memory(error);

@@ -88,7 +88,7 @@ static inline bool walk_is_legal_path(const walk *walked) {
 walk referee_walk_waypoints(const referee *judge, gb_point start, gb_point goal,
                             const gb_result *result, gb_waypoints waypoints, gb_cost unit);
 
-/* A copy of an any-angle answer's path, in whichever form it came. Free it with g_free. */
+/* A copy of an answer's path, in whichever form it came. Free it with g_free. */
 gb_waypoint *waypoints_of(const gb_result *result, gb_waypoints waypoints, size_t *count);
 
 /* The walk of an answer that never came, as after a crash. */

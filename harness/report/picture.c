@@ -20,6 +20,7 @@ typedef struct sheet {
     figure *drawing;
     size_t columns;
     size_t panel; /* the current one, from 1 */
+    double shift; /* from a cell's centre to the point that it stands for, on both axes */
 } sheet;
 
 /* Wide maps stand in fewer columns, so that the figure stays about as high as it is wide. */
@@ -29,7 +30,8 @@ static sheet sheet_create(const gb_terrain *terrain, size_t count, const char *t
     if (count == 3 && columns == 2) {
         columns = 3; /* and no empty corner */
     }
-    sheet self = {figure_create("picture"), figure_even_columns(count, MIN(columns, 4)), 0};
+    sheet self = {figure_create("picture"), figure_even_columns(count, MIN(columns, 4)),
+                  .panel = 0};
     figure_set_number(self.drawing, "columns", (double)self.columns);
     figure_set_page(self.drawing, (figure_page){.title = title});
     g_string_append(figure_data(self.drawing), "panel,x,y,mark\n");
@@ -47,8 +49,8 @@ static void add_panel(sheet *self, const char *label, const char *note, const gr
 }
 
 static void add_mark(sheet *self, const char *mark, double x, double y) {
-    g_string_append_printf(figure_data(self->drawing), "%zu,%.10g,%.10g,%s\n", self->panel, x, y,
-                           mark);
+    g_string_append_printf(figure_data(self->drawing), "%zu,%.10g,%.10g,%s\n", self->panel,
+                           x + self->shift, y + self->shift, mark);
 }
 
 static void add_cells(sheet *self, const char *mark, const gb_point *cells, size_t count) {
@@ -234,7 +236,7 @@ typedef struct search_view {
 static paint paint_search(const void *user, gb_cell cell, uint32_t bare) {
     const search_view *view = user;
     uint32_t place = view->panel->order ? view->panel->order[cell] : 0;
-    if (place == 0) {
+    if (place == 0 || bare == COLOUR_BLOCKED) {
         return (paint){bare, false};
     }
     return (paint){colour_through(node_colour(view->panel, place), bare), view->sparse};
@@ -254,6 +256,7 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
                          const search_panel *panels, size_t count) {
     const uint32_t most_dots = 1000;
     sheet self = sheet_create(grid->terrain, count, NULL);
+    self.shift = gb_is_any_angle(grid->movement) ? -0.5 : 0;
     ground map = ground_survey(grid->terrain, grid);
     bool smoothed = false;
     bool backward = false;
@@ -266,6 +269,9 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
             add_dots(&self, grid, panel);
         }
         add_cells(&self, "path", panel->path, panel->path_count);
+        for (size_t i = 0; i < panel->line.count; i++) {
+            add_mark(&self, "path", panel->line.points[i].x, panel->line.points[i].y);
+        }
         add_cells(&self, "waypoint", panel->curve.waypoints, panel->curve.waypoint_count);
         for (size_t i = 0; i < panel->curve.count; i++) {
             add_mark(&self, "curve", panel->curve.points[i].x, panel->curve.points[i].y);

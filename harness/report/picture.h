@@ -5,6 +5,7 @@
 
 #include "report/gnuplot.h"
 
+#include <gridbench/any_angle.h>
 #include <gridbench/smoothing.h>
 
 typedef struct heat_panel {
@@ -44,7 +45,8 @@ typedef struct search_panel {
     bool jumps;            /* its few nodes are drawn as dots, since single cells would vanish */
     const gb_point *path;
     size_t path_count;
-    gb_curve curve; /* of a smoothed path; else empty */
+    gb_curve curve;    /* of a smoothed path; else empty */
+    gb_waypoints line; /* in place of `path`, under the any-angle rule */
 } search_panel;
 
 #define PICTURE_OPEN UINT32_MAX

@@ -20,6 +20,29 @@ static void put_symbol(char *symbols, const gb_terrain *terrain, gb_point point,
     }
 }
 
+static bool is_on_map(const gb_terrain *terrain, gb_waypoint point) {
+    return point.x >= 0 && point.y >= 0 && point.x <= terrain->width && point.y <= terrain->height;
+}
+
+/* Marks one cell for each that the segment passes on its longer axis: along a wall, the free one.
+ */
+static void put_segment(char *symbols, const gb_terrain *terrain, gb_waypoint from,
+                        gb_waypoint to) {
+    if (!is_on_map(terrain, from) || !is_on_map(terrain, to)) {
+        return;
+    }
+    int pieces = (int)ceil(fmax(fabs(to.x - from.x), fabs(to.y - from.y)));
+    for (int piece = 0; piece < pieces; piece++) {
+        double x = from.x + (to.x - from.x) * (piece + 0.5) / pieces;
+        double y = from.y + (to.y - from.y) * (piece + 0.5) / pieces;
+        gb_point cell = {(int32_t)x, (int32_t)y};
+        if (gb_terrain_cost(terrain, cell.x, cell.y) <= 0) {
+            cell = (gb_point){(int32_t)ceil(x) - 1, (int32_t)ceil(y) - 1};
+        }
+        put_symbol(symbols, terrain, cell, '*');
+    }
+}
+
 static void append_symbol(GString *out, char symbol, bool coloured) {
     static const char symbols[] = ".ox+*SG";
     static const char *const styles[] = {"2", "36", "35", "33", "1;31", "1;32", "1;35"};
@@ -41,6 +64,9 @@ void picture_in_text(const gb_terrain *terrain, gb_point start, gb_point goal,
     }
     for (size_t i = 0; i < panel->path_count; i++) {
         put_symbol(symbols, terrain, panel->path[i], '*');
+    }
+    for (size_t i = 1; i < panel->line.count; i++) {
+        put_segment(symbols, terrain, panel->line.points[i - 1], panel->line.points[i]);
     }
     put_symbol(symbols, terrain, start, 'S');
     put_symbol(symbols, terrain, goal, 'G');

@@ -20,7 +20,7 @@ enum { TRACE_MAX_EVENTS = 1000000 };
 void trace_record(void *user, const gb_event *event);
 
 /* Writes the events as a Posthoc trace, version 1.4.0, with the map's obstacles and the path. */
-gb_status trace_save(const trace *self, const gb_query *query, const gb_path *path,
-                     const char *file, gb_error *error);
+gb_status trace_save(const trace *self, const gb_query *query, gb_waypoints path, const char *file,
+                     gb_error *error);
 
 #endif

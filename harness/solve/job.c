@@ -34,7 +34,9 @@ static gb_status watch(solve_job *self, trial *opened, gb_query query, parcel *o
         warning("the search does not call query->trace, so only its path is shown");
     }
     *order = (parcel){steps.order, steps.event_count > 0 ? size : 0};
-    return file ? trace_save(&steps, &query, &result->path, file, error) : GB_OK;
+    size_t count = 0;
+    g_autofree gb_waypoint *path = waypoints_of(result, (gb_waypoints){0}, &count);
+    return file ? trace_save(&steps, &query, (gb_waypoints){path, count}, file, error) : GB_OK;
 }
 
 static void copy_path(const trial *opened, parcel *parts) {

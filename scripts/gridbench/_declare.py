@@ -88,6 +88,8 @@ def search(
 ) -> Any:
     """Declares `function(grid, start, goal)`, which returns a list of (x, y), or None for no path.
 
+    Under any-angle movement the list holds waypoints, which need not be whole numbers.
+
     `bound` is the most that a path costs, as a multiple of the optimum, or the name of the option
     that says so. `counters` names its own keys of `grid.counters`. The rest is as for `heuristic`.
     """

@@ -21,6 +21,7 @@ class Movement(NamedTuple):
     connectivity: int
     diagonal_cost: float
     corner_cutting: str
+    any_angle: bool
 
 
 class Grid:
@@ -86,6 +87,40 @@ class Grid:
         return [
             ((x + dx, y + dy), cost) for (dx, dy), cost in zip(DIRECTIONS, costs) if cost < math.inf
         ]
+
+    def line_of_sight(self, a: Cell, b: Cell) -> bool:
+        """Whether the any-angle rule allows the segment between two cells' top-left corners."""
+        free = self._padded
+        (x, y), (last_x, last_y) = sorted((a, b))
+        for (end_x, end_y), (other_x, other_y) in ((a, b), (b, a)):
+            pinched = not free[end_y][end_x + 1] and not free[end_y + 1][end_x]
+            if pinched and (other_x < end_x or other_y < end_y):
+                return False
+        run, rise = last_x - x, last_y - y
+        parts = math.gcd(run, rise)
+        for part in range(1, parts):
+            at_x, at_y = x + run // parts * part, y + rise // parts * part
+            upper, lower = free[at_y][at_x:at_x + 2], free[at_y + 1][at_x:at_x + 2]
+            if upper == lower[::-1] and upper[0] != upper[1]:
+                return False
+        if run == 0:
+            return all(free[row + 1][x] or free[row + 1][x + 1] for row in range(y, last_y))
+        if rise == 0:
+            return all(free[y][at + 1] or free[y + 1][at + 1] for at in range(x, last_x))
+        for column in range(run):
+            top, bottom = sorted((rise * column, rise * (column + 1)))
+            rows = range(y + top // run, y - (-bottom // run))
+            if not all(free[row + 1][x + column + 1] for row in rows):
+                return False
+        return True
+
+    @functools.cached_property
+    def _padded(self) -> list[list[bool]]:
+        """`passable` with a blocked border, as lists: cell (x, y) is at [y + 1][x + 1]."""
+        import numpy
+
+        rows: list[list[bool]] = numpy.pad(self.passable, 1).tolist()
+        return rows
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -80,6 +80,8 @@ class Host:
             self.grid.prepared = chosen.prepare(self.grid, **taken_by(chosen.prepare, self.options))
         if chosen.entry["kind"] == "search":
             self.grid.move_costs  # or the first query would pay for them
+            if self.grid.movement.any_angle:
+                self.grid.line_of_sight((0, 0), (0, 0))  # likewise
         return {}
 
     def find(self, request: Message) -> Message:
