@@ -34,6 +34,12 @@ endif
 
 # Relative, so that an installation can be moved.
 relative = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to', bindir]
+# The program loads GraphicsMagick only when it reads an image.
+magick = dependency('GraphicsMagick', version: '>= 1.3.35', include_type: 'system')
+magick_folder = magick.get_variable(pkgconfig: 'libdir')
+magick_headers = run_command('objdump', '-p', magick_folder / 'libGraphicsMagick.so', check: true)
+magick_library = magick_folder / magick_headers.stdout().split('SONAME')[1].split()[0]
+
 config = configuration_data()
 foreach name, value : {
   'VERSION': meson.project_version(),
@@ -43,6 +49,7 @@ foreach name, value : {
   'BINDIR_TO_DATA': run_command(relative, datadir, check: true).stdout().strip(),
   'BINDIR_TO_HEADERS':
     run_command(relative, prefix / get_option('includedir'), check: true).stdout().strip(),
+  'MAGICK_LIBRARY': magick_library,
   'SOURCE_ROOT': meson.project_source_root(),
   'ROOT': meson.project_build_root(),
 }
@@ -53,10 +60,22 @@ commit_header = vcs_tag(input: 'build_commit.h.in', output: 'build_commit.h', fa
   command: ['git', '--git-dir', meson.project_source_root() / '.git', 'describe', '--always', '--dirty'])
 
 harness_needs = [gridbench_dep, cc.find_library('dl', required: false), dependency('threads')]
-foreach name : ['glib-2.0', 'hdf5', 'yaml-0.1', 'popt', 'jansson', 'libpng', 'libxxhash']
-  harness_needs += dependency(name, include_type: 'system')
+harness_needs += magick.partial_dependency(compile_args: true, includes: true)
+foreach name, least : {
+  'glib-2.0': '2.68',
+  'hdf5': '1.10.7',
+  'yaml-0.1': '0.2.2',
+  'popt': '1.16',
+  'jansson': '2.13',
+  'libpng': '1.6',
+  'libxxhash': '0.8',
+}
+  harness_needs += dependency(name, version: '>= ' + least, include_type: 'system')
 endforeach
+# A function of a later GLib gets a warning, and one that a later GLib deprecates gets none.
+harness_flags = ['-D_GNU_SOURCE', '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68']
 harness_base = declare_dependency(sources: commit_header,
-  include_directories: '.', compile_args: '-D_GNU_SOURCE', dependencies: harness_needs)
+  include_directories: '.', compile_args: harness_flags, dependencies: harness_needs)
 harness_dep = declare_dependency(dependencies: harness_base,
   link_with: static_library('harness', harness_sources, dependencies: harness_base))

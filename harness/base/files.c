@@ -2,6 +2,7 @@
 
 #include "build_config.h"
 
+#include <sys/stat.h>
 #include <xxhash.h>
 
 static gb_status fail_file(gb_error *error, const char *path, const char *action, GError *cause) {
@@ -17,7 +18,35 @@ static gb_status fail_file(gb_error *error, const char *path, const char *action
     return error ? locate(error, (location){.file = path}) : status;
 }
 
+gb_status file_check_fetched(const char *path, gb_error *error) {
+    enum { LONGEST_POINTER = 1024 };
+    struct stat found;
+    g_autofree char *text = NULL;
+    if (stat(path, &found) == 0 && S_ISREG(found.st_mode) && found.st_size <= LONGEST_POINTER &&
+        g_file_get_contents(path, &text, NULL, NULL) &&
+        g_str_has_prefix(text, "version https://git-lfs.")) {
+        return fail_at(error, (location){.file = path},
+                       "it is a Git LFS pointer, and not the file itself; fetch that with "
+                       "'git lfs pull'");
+    }
+    return GB_OK;
+}
+
+gb_status file_map(const char *path, GBytes **bytes, gb_error *error) {
+    TRY(file_check_fetched(path, error));
+    g_autoptr(GMappedFile) mapped =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    char *read = NULL;
+    size_t size = 0;
+    if (!mapped) {
+        TRY(file_read(path, &read, &size, error));
+    }
+    *bytes = mapped ? g_mapped_file_get_bytes(mapped) : g_bytes_new_take(read, size);
+    return GB_OK;
+}
+
 gb_status file_read(const char *path, char **bytes, size_t *size, gb_error *error) {
+    TRY(file_check_fetched(path, error));
     GError *cause = NULL;
     if (!g_file_get_contents(path, bytes, size, &cause)) {
         return fail_file(error, path, "read it", cause);

@@ -9,6 +9,13 @@
 /* The caller frees `*bytes`, which has a NUL after its `*size` bytes, with g_free. */
 gb_status file_read(const char *path, char **bytes, size_t *size, gb_error *error);
 
+/* The same without a copy, for a file that may be large. No NUL follows the bytes. */
+gb_status file_map(const char *path, GBytes **bytes, gb_error *error);
+
+/* Refuses the pointer that Git LFS leaves in place of a file that was never fetched. The functions
+ * above do so themselves. */
+gb_status file_check_fetched(const char *path, gb_error *error);
+
 /* Writes a new file, syncs it and renames it into place, so that none is ever half written. */
 gb_status file_replace(const char *path, const void *bytes, size_t size, gb_error *error);
 

@@ -1,5 +1,6 @@
 /* Builds the tree from libyaml's events, so that a limit is met as soon as the input passes it.
  * An alias shares its anchor's nodes, but counts against the limits like a copy. */
+#include "base/files.h"
 #include "base/yaml.h"
 
 #include <stdio.h>
@@ -292,6 +293,7 @@ gb_status yaml_parse(yaml_arena *arena, const char *text, size_t size, const cha
 }
 
 gb_status yaml_read_text(const char *path, char **text, size_t *size, gb_error *error) {
+    TRY(file_check_fetched(path, error));
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return fail_errno(error, path, "read it");

@@ -37,6 +37,7 @@ static gb_status audit_one(job *self, size_t index, gb_error *error) {
     if (self->problem_name && strcmp(self->problem_name, task->name) != 0) {
         return GB_OK;
     }
+    warnings_print(task->warnings);
     problem_apply_patches(task, 0, audit_last_query(task)->patches_before, task->terrain.letters,
                           NULL);
     audit_request request = self->request;

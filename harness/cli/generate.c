@@ -135,6 +135,7 @@ static gb_status write_problem(yaml_arena *arena, const experiment *source, size
                                const generate_flags *flags, gb_error *error) {
     g_autoptr(problem) loaded = NULL;
     TRY(load(source, index, flags, &loaded, error));
+    warnings_print(loaded->warnings);
     const char *path = map_path(arena, source->recipes[index], flags->output);
     if (g_mkdir_with_parents(path_folder(arena, path), 0777) != 0) {
         return fail_errno(error, path_folder(arena, path), "make the folder");

@@ -4,7 +4,9 @@
 #include "experiment/rules.h"
 #include "problems/layers.h"
 #include "problems/map_file.h"
+#include "problems/map_format.h"
 #include "problems/occupancy.h"
+#include "problems/query_file.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,7 +29,42 @@ static input_file *next_input(const loader *self) {
 static gb_status load_image(const loader *self, const occupancy_map *image, letter_grid *map) {
     self->target->frame = image->frame;
     occupancy_set_costs(self->recipe->variant->occupancy_cost, self->target->terrain.costs);
-    return occupancy_map_load(image, map, next_input(self), self->error);
+    return occupancy_map_load(image, map, next_input(self), self->target->warnings, self->error);
+}
+
+/* More costs than there are letters become a layer, by which `freight` prices as `enter` would. */
+static gb_status price_by_layer(const loader *self, const double *costs) {
+    static const char name[] = "terrain cost";
+    problem *target = self->target;
+    if (strcmp(gb_config_descriptor(target->cost_model)->name, "enter") != 0) {
+        return fail_at(
+            self->error, (location){.file = self->recipe->map_path},
+            "a map with this many different costs goes only with the cost model `enter`; "
+            "round them to at most 200, or give them to the model as a layer");
+    }
+    gb_layer *layer = yaml_allocate(target->arena, 1, sizeof *layer);
+    *layer = (gb_layer){name, costs};
+    target->terrain.layers = layer;
+    target->terrain.layer_count = 1;
+    target->cost_model = target->own_cost_model =
+        gb_config_create(gb_registry_find(self->source->registry, GB_COST_MODEL, "freight", NULL));
+    return target->own_cost_model
+               ? gb_config_set(target->own_cost_model, "congestion", name, self->error)
+               : gb_fail(self->error, GB_NO_MEMORY, "not enough memory for the cost model");
+}
+
+static gb_status load_matrix(const loader *self, letter_grid *map) {
+    const entry_variant *variant = self->recipe->variant;
+    problem *target = self->target;
+    matrix_map read;
+    gb_status status = matrix_map_load(self->recipe->map_path, variant->terrain, &variant->values,
+                                       &read, next_input(self), target->warnings, self->error);
+    *map = read.grid;
+    yaml_keep(target->arena, read.cell_costs);
+    TRY(status);
+    memcpy(target->terrain.costs, read.costs, sizeof read.costs);
+    target->content_hash = read.values_hash;
+    return read.cell_costs ? price_by_layer(self, read.cell_costs) : GB_OK;
 }
 
 static gb_status load_map_file(const loader *self, letter_grid *map) {
@@ -37,20 +74,22 @@ static gb_status load_map_file(const loader *self, letter_grid *map) {
                        "cannot find the map '%s'; put it there, or give its folder as `maps`",
                        path);
     }
+    map_format format = FORMAT_MOVING_AI;
+    TRY(map_format_of(path, &format, self->error));
     occupancy_map image = occupancy_map_default(path);
-    if (path_has_ending(path, ".yaml") || path_has_ending(path, ".yml")) {
+    switch (format) {
+    case FORMAT_ROS:
         TRY(occupancy_map_read_file(self->target->arena, path, &image, next_input(self),
-                                    self->error));
+                                    self->target->warnings, self->error));
         return load_image(self, &image, map);
+    case FORMAT_IMAGE:
+        return load_image(self, &image, map);
+    case FORMAT_MATRIX:
+        return load_matrix(self, map);
+    default:
+        return map_file_read(path, self->recipe->variant->terrain->known, map, next_input(self),
+                             self->error);
     }
-    static const char *const pictures[] = {".pgm", ".png", ".pnm", ".bmp", ".jpg", ".jpeg"};
-    for (size_t i = 0; i < G_N_ELEMENTS(pictures); i++) {
-        if (path_has_ending(path, pictures[i])) {
-            return load_image(self, &image, map);
-        }
-    }
-    return map_file_read(path, self->recipe->variant->terrain->known, map, next_input(self),
-                         self->error);
 }
 
 static gb_status load_letters(const loader *self, letter_grid *map) {
@@ -104,7 +143,7 @@ static gb_status load_terrain(const loader *self) {
     TRY(status);
     TRY(set_frame(self));
     return layers_load(target->arena, yaml_get(self->recipe->entry->node, "layers"),
-                       self->source->folder, terrain, self->inputs, self->error);
+                       self->source->folder, terrain, self->inputs, target->warnings, self->error);
 }
 
 static gb_status place_patch(const loader *self, const patch_placement *placed,
@@ -162,19 +201,33 @@ static gb_status take_scenario_queries(const loader *self) {
     target->query_count = made->query_count;
     for (size_t i = 0; i < made->query_count; i++) {
         const scenario_query *given = &made->queries[i];
-        if (given->width != terrain->width || given->height != terrain->height) {
-            return fail_at(self->error, (location){made->scenario->input.path, given->line, 0},
-                           "the scenario is for a map of %d x %d cells, but %s has %d x %d; use "
-                           "the map that it was made for",
-                           given->width, given->height, made->map_path, terrain->width,
-                           terrain->height);
-        }
+        TRY(scenario_check_map(made->scenario, given, terrain, made->map_path, self->error));
         target->queries[i] = given->query;
         if (!lengths_apply) {
             target->queries[i].published = NAN;
         }
     }
     return made->scenario->dynamic ? load_patches(self) : GB_OK;
+}
+
+static gb_status make_queries(const loader *self, uint64_t seed) {
+    const query_plan *plan = &self->recipe->entry->queries;
+    if (plan->kind != QUERIES_FILE) {
+        return queries_make(plan, seed, self->target, self->error);
+    }
+    const char *path = NULL;
+    TRY(path_read(self->target->arena, self->source->folder, plan->node, "queries", &path,
+                  self->error));
+    return query_file_read(path, self->target, next_input(self), self->error);
+}
+
+static void note_unknown_ends(problem *self) {
+    size_t count = problem_ends_blocked_by(self, LETTER_UNKNOWN);
+    if (count > 0) {
+        g_ptr_array_add(self->warnings,
+                        g_strdup_printf("%s: %zu of %zu queries have an end %s", self->name, count,
+                                        self->query_count, blocked_letter_text(LETTER_UNKNOWN)));
+    }
 }
 
 static uint64_t hash_rectangle(uint64_t hash, int32_t width, int32_t height, const void *cells,
@@ -223,11 +276,12 @@ static gb_status load(const loader *self) {
         if (made->kind == MAP_GENERATED) {
             seed = gb_seed_derive(seed, "map", made->map_index);
         }
-        TRY(queries_make(&made->entry->queries, seed, target, self->error));
+        TRY(make_queries(self, seed));
         target->query_count = queries_select(&made->entry->selection, seed, target->queries,
                                              target->query_count, sizeof *target->queries);
     }
-    target->content_hash = hash_content(target, letters);
+    note_unknown_ends(target);
+    target->content_hash ^= hash_content(target, letters); /* a matrix has put its numbers there */
     if (made->variant->cost_file.path) {
         *next_input(self) = made->variant->cost_file;
     }
@@ -251,6 +305,7 @@ static gb_status create(const experiment *source, size_t index, bool makes_queri
                       .cost_model = variant->cost_model,
                       .smoothing = variant->smoothing,
                       .in_metres = made->entry->in_metres,
+                      .warnings = g_ptr_array_new_with_free_func(g_free),
                       .arena = yaml_arena_create()};
     self->rules = yaml_keep(self->arena, rules_describe(variant));
     g_autoptr(GArray) inputs = g_array_new(FALSE, TRUE, sizeof(input_file));

@@ -5,7 +5,7 @@
 #include "experiment/experiment.h"
 #include "problems/generator.h"
 #include "problems/inflate.h"
-#include "problems/letters.h"
+#include "problems/matrix_map.h"
 #include "problems/queries.h"
 #include "problems/scenario.h"
 
@@ -17,6 +17,7 @@ typedef struct entry_variant {
 
     gb_movement movement;
     const letter_costs *terrain;
+    value_costs values;   /* what `terrain` says of a matrix */
     input_file cost_file; /* its path is NULL when there is none */
     const gb_config *cost_model, *smoothing;
     const yaml_node *journey; /* without sweeps */

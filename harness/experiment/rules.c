@@ -24,23 +24,23 @@ static void describe_movement(GString *text, gb_movement movement) {
 }
 
 /* Only the letters that differ from the defaults. */
-static void describe_terrain(GString *text, const letter_costs *terrain) {
+static void describe_terrain(GString *whole, const letter_costs *terrain,
+                             const value_costs *values) {
     letter_costs standard = letter_costs_default();
-    size_t count = 0;
+    g_autoptr(GString) text = g_string_new(NULL);
     for (int letter = 0; letter < 256; letter++) {
         double cost = terrain->costs[letter];
         if (cost == standard.costs[letter]) {
             continue;
         }
-        g_string_append(text, count++ ? ", " : ", terrain: {");
+        g_string_append(text, ", ");
         append_scalar(text, (char[]){(char)letter, '\0'});
-        if (cost > 0) {
-            g_string_append_printf(text, ": %.15g", cost);
-        } else {
-            g_string_append(text, ": blocked");
-        }
+        cost_describe(cost, text);
     }
-    g_string_append(text, count ? "}" : "");
+    value_costs_describe(values, text);
+    if (text->len > 0) {
+        g_string_append_printf(whole, ", terrain: {%s}", text->str + strlen(", "));
+    }
 }
 
 /* With every option that has a value, in the order of the option table. */
@@ -69,7 +69,7 @@ static void describe_cost_model(GString *text, const gb_config *config) {
 char *rules_describe(const entry_variant *variant) {
     GString *text = g_string_new("{");
     describe_movement(text, variant->movement);
-    describe_terrain(text, variant->terrain);
+    describe_terrain(text, variant->terrain, &variant->values);
     describe_cost_model(text, variant->cost_model);
     if (variant->occupancy_cost != DEFAULT_OCCUPANCY_COST) {
         g_string_append_printf(text, ", occupancy_cost: %.15g", variant->occupancy_cost);
@@ -91,7 +91,8 @@ bool rules_are_standard(const entry_variant *variant) {
         }
     }
     gb_movement movement = variant->movement;
-    return movement.connectivity == 8 && movement.diagonal_cost == GB_SQRT2 &&
+    return variant->values.count == 0 && variant->values.other == OTHER_REFUSED &&
+           movement.connectivity == 8 && movement.diagonal_cost == GB_SQRT2 &&
            movement.corner_cutting == GB_CUT_NEVER && robot_is_point(&variant->robot) &&
            strcmp(gb_config_descriptor(variant->cost_model)->name, "enter") == 0;
 }

@@ -58,40 +58,19 @@ static gb_status read_movement(const variant_reader *self, gb_movement *movement
     return read_diagonal_cost(yaml_get(node, "diagonal_cost"), &movement->diagonal_cost, error);
 }
 
-static gb_status read_letter_cost(const yaml_node *node, const char *what, double *cost,
-                                  gb_error *error) {
-    const char *text = node->text ? node->text : "";
-    bool is_free = g_ascii_strcasecmp(text, "free") == 0;
-    if (is_free || g_ascii_strcasecmp(text, "blocked") == 0) {
-        *cost = is_free ? 1 : 0;
-        return GB_OK;
-    }
-    if (yaml_number(node, what, 0, INFINITY, cost, error) != GB_OK || *cost == 0) {
-        return fail_at(error, node->where,
-                       "the cost of '%s' must be a positive number, `free` or `blocked`", what);
-    }
-    return GB_OK;
-}
-
 static gb_status read_letters(const variant_reader *self, letter_costs *table,
-                              input_file *cost_file) {
+                              entry_variant *variant) {
     gb_error *error = self->error;
     const yaml_node *node = NULL;
     TRY(pick_key(self, "terrain", &node));
     if (node && node->kind == YAML_SCALAR) {
         const char *path = NULL;
         TRY(path_read(self->owner->arena, self->owner->folder, node, "cost file", &path, error));
-        return cost_file_read(path, table, cost_file, error);
+        return cost_file_read(path, table, &variant->cost_file, error);
     }
     TRY(yaml_check_kind(node, "terrain", YAML_MAPPING, error));
     TRY(sweep_pick_all(self->swept, "terrain.", NULL, &node, error));
-    for (size_t i = 0; node && i < node->count; i++) {
-        uint8_t letter = 0;
-        TRY(letter_read(node->keys[i], &letter, error));
-        TRY(read_letter_cost(node->items[i], node->keys[i]->text, &table->costs[letter], error));
-        table->known[letter] = true;
-    }
-    return GB_OK;
+    return terrain_read(self->owner->arena, node, table, &variant->values, error);
 }
 
 /* A table is most of a variant's memory, and most variants have the same. */
@@ -108,11 +87,11 @@ static const letter_costs *share_table(experiment *owner, const letter_costs *ta
 
 static gb_status read_terrain(const variant_reader *self, entry_variant *variant) {
     letter_costs table = letter_costs_default();
-    TRY(read_letters(self, &table, &variant->cost_file));
+    TRY(read_letters(self, &table, variant));
     const yaml_node *node = NULL;
     TRY(pick_key(self, "unknown", &node));
     if (node) {
-        TRY(read_letter_cost(node, "unknown", &table.costs[LETTER_UNKNOWN], self->error));
+        TRY(letter_cost_read(node, "unknown", &table.costs[LETTER_UNKNOWN], self->error));
         table.known[LETTER_UNKNOWN] = true;
     }
     variant->terrain = share_table(self->owner, &table);

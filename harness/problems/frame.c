@@ -43,39 +43,47 @@ bool frame_to_cell(const metric_frame *frame, const gb_terrain *terrain, metric_
     return true;
 }
 
-static gb_status read_in_metres(const problem *self, const yaml_node *node, const char *what,
-                                gb_point *cell, gb_error *error) {
-    if (node->kind != YAML_LIST || node->count != 2) {
-        return fail_at(error, node->where, "'%s' must be two numbers of metres, as [x, y]", what);
+static const char *metres_hint(const problem *self) {
+    return self->frame.resolution > 0 && !self->in_metres ? "; for metres, add `units: metres`"
+                                                          : "";
+}
+
+gb_status problem_place_point(const problem *self, metric_point point, bool in_metres,
+                              location where, gb_point *cell, gb_error *error) {
+    const gb_terrain *terrain = &self->terrain;
+    if (in_metres) {
+        metric_point far = frame_to_metres(&self->frame, terrain->height, terrain->width, 0);
+        return frame_to_cell(&self->frame, terrain, point, cell)
+                   ? GB_OK
+                   : fail_at(error, where,
+                             "the point %g,%g is off the map, whose opposite corners are at %g,%g "
+                             "and %g,%g metres",
+                             point.x, point.y, self->frame.origin_x, self->frame.origin_y, far.x,
+                             far.y);
     }
-    metric_point point = {0};
-    TRY(yaml_number(node->items[0], what, -INFINITY, INFINITY, &point.x, error));
-    TRY(yaml_number(node->items[1], what, -INFINITY, INFINITY, &point.y, error));
-    if (frame_to_cell(&self->frame, &self->terrain, point, cell)) {
-        return GB_OK;
+    *cell = (gb_point){(int32_t)point.x, (int32_t)point.y};
+    if (cell->x < 0 || cell->y < 0 || cell->x >= terrain->width || cell->y >= terrain->height) {
+        return fail_at(error, where,
+                       "the point %d,%d is off the map of %d x %d cells; x is the column, from 0%s",
+                       cell->x, cell->y, terrain->width, terrain->height, metres_hint(self));
     }
-    metric_point far = frame_to_metres(&self->frame, self->terrain.height, self->terrain.width, 0);
-    return fail_at(error, node->where,
-                   "the point %g,%g is off the map, whose opposite corners are at %g,%g and %g,%g "
-                   "metres",
-                   point.x, point.y, self->frame.origin_x, self->frame.origin_y, far.x, far.y);
+    return GB_OK;
 }
 
 gb_status problem_read_point(const problem *self, const yaml_node *node, const char *what,
                              gb_point *cell, gb_error *error) {
-    if (self->in_metres) {
-        return read_in_metres(self, node, what, cell, error);
+    metric_point point = {0};
+    if (!self->in_metres) {
+        if (yaml_point(node, what, cell, error) != GB_OK) {
+            g_strlcat(error->message, metres_hint(self), sizeof error->message);
+            return error->status;
+        }
+        point = (metric_point){cell->x, cell->y};
+    } else if (node->kind != YAML_LIST || node->count != 2) {
+        return fail_at(error, node->where, "'%s' must be two numbers of metres, as [x, y]", what);
+    } else {
+        TRY(yaml_number(node->items[0], what, -INFINITY, INFINITY, &point.x, error));
+        TRY(yaml_number(node->items[1], what, -INFINITY, INFINITY, &point.y, error));
     }
-    const char *hint = self->frame.resolution > 0 ? "; for metres, add `units: metres`" : "";
-    if (yaml_point(node, what, cell, error) != GB_OK) {
-        g_strlcat(error->message, hint, sizeof error->message);
-        return error->status;
-    }
-    if (cell->x < 0 || cell->y < 0 || cell->x >= self->terrain.width ||
-        cell->y >= self->terrain.height) {
-        return fail_at(error, node->where,
-                       "the point %d,%d is off the map of %d x %d cells; x is the column, from 0%s",
-                       cell->x, cell->y, self->terrain.width, self->terrain.height, hint);
-    }
-    return GB_OK;
+    return problem_place_point(self, point, self->in_metres, node->where, cell, error);
 }

@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "problems/image.h"
 #include "problems/letters.h"
+#include "problems/matrix.h"
 
 #include <math.h>
 
@@ -12,6 +13,7 @@ typedef struct layer_reader {
     const gb_terrain *terrain;
     size_t cell_count;
     GArray *inputs;
+    GPtrArray *warnings;
     gb_error *error;
 } layer_reader;
 
@@ -46,10 +48,33 @@ static gb_status read_image_layer(const layer_reader *self, const yaml_node *nod
     TRY(check_size(self, image.width, image.height, file->where));
     g_array_append_val(self->inputs, input);
     for (size_t i = 0; i < self->cell_count; i++) {
-        bool clear = image.see_through && image.see_through[i];
-        double darkness = clear ? 0 : 1 - (double)image.levels[i] / image.white;
+        double darkness = image_is_see_through(&image, i) ? 0 : 1 - image_shade(&image, i);
         /* Whole thousandths keep the costs that are made from them exact. */
         values[i] = round((white + (black - white) * darkness) * 1000) / 1000;
+    }
+    return GB_OK;
+}
+
+static gb_status read_matrix_layer(const layer_reader *self, const yaml_node *node,
+                                   double *values) {
+    gb_error *error = self->error;
+    TRY(yaml_check_keys(node, "layer", (const char *[]){"matrix", NULL}, error));
+    const yaml_node *file = yaml_get(node, "matrix");
+    const char *path = NULL;
+    matrix read = {0};
+    g_autofree double *numbers = NULL;
+    input_file input = {0};
+    TRY(path_read(self->arena, self->folder, file, "matrix", &path, error));
+    TRY(matrix_read_all(path, &read, &numbers, &input, self->warnings, error));
+    TRY(check_size(self, read.width, read.height, file->where));
+    g_array_append_val(self->inputs, input);
+    for (size_t i = 0; i < self->cell_count; i++) {
+        if (!isfinite(numbers[i]) && self->terrain->costs[self->terrain->letters[i]] > 0) {
+            return fail_at(error, (location){.file = path},
+                           "the cell %zu,%zu is passable, but its number is %g",
+                           i % (size_t)read.width, i / (size_t)read.width, numbers[i]);
+        }
+        values[i] = isfinite(numbers[i]) ? numbers[i] : 0;
     }
     return GB_OK;
 }
@@ -78,13 +103,14 @@ static gb_status read_letter_values(const yaml_node *node, letter_costs *table, 
 
 static gb_status read_letter_layer(const layer_reader *self, const yaml_node *node,
                                    double *values) {
-    static const char *const keys[] = {"rows", "values", "default", "image", NULL};
+    static const char *const keys[] = {"rows", "values", "default", "image", "matrix", NULL};
     TRY(yaml_check_keys(node, "layer", keys, self->error));
     const yaml_node *rows = yaml_get(node, "rows");
     if (!rows && !(yaml_get(node, "values") && yaml_get(node, "default"))) {
-        return fail_at(self->error, node->where,
-                       "a layer needs 'rows', 'image', or 'values' and 'default' for the map's own "
-                       "letters");
+        return fail_at(
+            self->error, node->where,
+            "a layer needs 'rows', 'image', 'matrix', or 'values' and 'default' for the map's own "
+            "letters");
     }
     letter_costs table;
     TRY(read_letter_values(node, &table, self->error));
@@ -104,25 +130,30 @@ static gb_status read_letter_layer(const layer_reader *self, const yaml_node *no
 }
 
 gb_status layers_load(yaml_arena *arena, const yaml_node *node, const char *folder,
-                      gb_terrain *terrain, GArray *inputs, gb_error *error) {
+                      gb_terrain *terrain, GArray *inputs, GPtrArray *warnings, gb_error *error) {
     TRY(yaml_check_kind(node, "layers", YAML_MAPPING, error));
     if (!node) {
         return GB_OK;
     }
     size_t cell_count = (size_t)terrain->width * (size_t)terrain->height;
-    layer_reader self = {arena, folder, terrain, cell_count, inputs, error};
-    gb_layer *layers = yaml_allocate(arena, node->count, sizeof *layers);
+    layer_reader self = {arena, folder, terrain, cell_count, inputs, warnings, error};
+    size_t own = terrain->layer_count;
+    gb_layer *layers = yaml_allocate(arena, own + node->count, sizeof *layers);
+    for (size_t i = 0; i < own; i++) {
+        layers[i] = terrain->layers[i];
+    }
     for (size_t i = 0; i < node->count; i++) {
         double *values = yaml_keep(arena, g_try_new(double, cell_count));
         if (!values) {
             return fail_map_memory(terrain->width, terrain->height, error);
         }
         const yaml_node *layer = node->items[i];
-        TRY(yaml_get(layer, "image") ? read_image_layer(&self, layer, values)
-                                     : read_letter_layer(&self, layer, values));
-        layers[i] = (gb_layer){node->keys[i]->text, values};
+        TRY(yaml_get(layer, "image")    ? read_image_layer(&self, layer, values)
+            : yaml_get(layer, "matrix") ? read_matrix_layer(&self, layer, values)
+                                        : read_letter_layer(&self, layer, values));
+        layers[own + i] = (gb_layer){node->keys[i]->text, values};
     }
     terrain->layers = layers;
-    terrain->layer_count = node->count;
+    terrain->layer_count = own + node->count;
     return GB_OK;
 }

@@ -2,6 +2,8 @@
 
 #include "problems/lines.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 letter_costs letter_costs_default(void) {
@@ -64,6 +66,30 @@ gb_status letter_read(const yaml_node *node, uint8_t *letter, gb_error *error) {
     return GB_OK;
 }
 
+gb_status letter_cost_read(const yaml_node *node, const char *what, double *cost, gb_error *error) {
+    const char *text = node->text ? node->text : "";
+    bool is_free = g_ascii_strcasecmp(text, "free") == 0;
+    if (is_free || g_ascii_strcasecmp(text, "blocked") == 0) {
+        *cost = is_free ? 1 : 0;
+        return GB_OK;
+    }
+    if (yaml_number(node, what, 0, INFINITY, cost, error) != GB_OK || *cost == 0) {
+        return fail_at(error, node->where,
+                       "the cost of '%s' must be a positive number, `free` or `blocked`", what);
+    }
+    return GB_OK;
+}
+
+gb_status map_check_size(uint64_t width, uint64_t height, location where, gb_error *error) {
+    if (width < 1 || height < 1 || width > GB_MAX_SIDE || height > GB_MAX_SIDE) {
+        fail_at(error, where,
+                "it comes to %" PRIu64 " x %" PRIu64 " cells, but a map has from 1 to %d a side",
+                width, height, GB_MAX_SIDE);
+        return GB_BAD_INPUT;
+    }
+    return GB_OK;
+}
+
 gb_status fail_map_memory(int32_t width, int32_t height, gb_error *error) {
     gb_fail(error, GB_NO_MEMORY, "not enough memory for a map of %d x %d cells", width, height);
     return GB_NO_MEMORY;
@@ -81,19 +107,19 @@ gb_status letter_grid_create(int32_t width, int32_t height, uint8_t letter, lett
 }
 
 gb_status letter_row_check(const char *row, size_t length, int32_t width, const bool known[256],
-                           const char *table_key, location where, gb_error *error) {
-    size_t x = 0;
-    while (x < length && known[(uint8_t)row[x]]) {
-        x++;
-    }
-    if (x < length) {
-        where.column += where.column ? (int)x : 0;
-        if (g_ascii_isgraph(row[x])) {
-            return fail_at(error, where, "the letter '%c' has no value; add it to `%s`", row[x],
-                           table_key);
+                           unknown_letters *unknown, location where, gb_error *error) {
+    for (size_t x = 0; x < length; x++) {
+        uint8_t letter = (uint8_t)row[x];
+        if (known[letter] || unknown->seen[letter]) {
+            continue;
         }
-        return fail_at(error, where, "%s is not a map letter; write one ASCII character per cell",
-                       g_ascii_isspace(row[x]) ? "a space" : "this byte");
+        location at = {where.file, where.line, where.column ? where.column + (int)x : 0};
+        if (!g_ascii_isgraph(letter)) {
+            return fail_at(error, at, "%s is not a map letter; write one ASCII character per cell",
+                           g_ascii_isspace(letter) ? "a space" : "this byte");
+        }
+        unknown->seen[letter] = true;
+        unknown->first = unknown->count++ ? unknown->first : at;
     }
     if (length != (size_t)width) {
         where.column += where.column ? (int)MIN(length, (size_t)width) : 0;
@@ -101,6 +127,28 @@ gb_status letter_row_check(const char *row, size_t length, int32_t width, const 
                        width);
     }
     return GB_OK;
+}
+
+gb_status unknown_letters_check(const unknown_letters *unknown, const char *table_key,
+                                gb_error *error) {
+    if (unknown->count == 0) {
+        return GB_OK;
+    }
+    g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(NULL);
+    const char *value = strcmp(table_key, "terrain") == 0 ? "blocked" : "1";
+    for (int letter = 0; letter < 256; letter++) {
+        if (unknown->seen[letter]) {
+            const yaml_node key = {.kind = YAML_SCALAR, .text = (char[]){(char)letter, '\0'}};
+            g_autofree char *written = yaml_to_line(&key);
+            g_string_append_printf(list, "%s'%c'", list->len ? ", " : "", letter);
+            g_string_append_printf(line, "%s%s: %s", line->len ? ", " : "", written, value);
+        }
+    }
+    bool several = unknown->count > 1;
+    return fail_at(error, unknown->first, "the %s %s %s no value; add %s to `%s`, as in `%s: {%s}`",
+                   several ? "letters" : "letter", list->str, several ? "have" : "has",
+                   several ? "them" : "it", table_key, table_key, line->str);
 }
 
 typedef struct inline_row {
@@ -153,10 +201,12 @@ gb_status letter_grid_from_rows(const yaml_node *rows, const bool known[256], co
                        GB_MAX_SIDE);
     }
     int32_t width = (int32_t)row->length;
+    unknown_letters unknown = {0};
     for (size_t y = 0; y < all->len; y++) {
-        TRY(letter_row_check(row[y].text, row[y].length, width, known, table_key, row[y].where,
+        TRY(letter_row_check(row[y].text, row[y].length, width, known, &unknown, row[y].where,
                              error));
     }
+    TRY(unknown_letters_check(&unknown, table_key, error));
     TRY(letter_grid_create(width, (int32_t)all->len, LETTER_FREE, grid, error));
     for (size_t y = 0; y < all->len; y++) {
         memcpy(grid->letters + y * (size_t)width, row[y].text, (size_t)width);

@@ -8,6 +8,7 @@
 enum {
     LETTER_FREE = '.',
     LETTER_BLOCKED = '@',
+    LETTER_WATER = 'W',
     LETTER_UNKNOWN = '?',
     LETTER_OCCUPANCY = 128, /* plus an image's value from 1 to 99 */
     LETTER_NEAR_WALL = 230, /* plus a level below NEAR_WALL_LEVELS */
@@ -32,6 +33,9 @@ gb_status cost_file_read(const char *path, letter_costs *table, input_file *inpu
 /* A scalar that is one printable letter. */
 gb_status letter_read(const yaml_node *node, uint8_t *letter, gb_error *error);
 
+/* `free`, `blocked`, which is 0, or a positive number. `what` is its key. */
+gb_status letter_cost_read(const yaml_node *node, const char *what, double *cost, gb_error *error);
+
 /* Whoever asks for one frees `letters` with g_free, after a failure too. */
 typedef struct letter_grid {
     int32_t width, height;
@@ -46,13 +50,26 @@ static inline size_t letter_grid_size(const letter_grid *grid) {
 gb_status letter_grid_create(int32_t width, int32_t height, uint8_t letter, letter_grid *grid,
                              gb_error *error);
 
+/* That a size is within the limits. */
+gb_status map_check_size(uint64_t width, uint64_t height, location where, gb_error *error);
+
 /* GB_NO_MEMORY, with a message that gives the size. */
 gb_status fail_map_memory(int32_t width, int32_t height, gb_error *error);
 
-/* That a row has `width` letters, all known. `where` is the place of its first. `table_key` names
- * the mapping that would make a letter known. */
+/* The letters of a map that have no value, so that one message can name them all. */
+typedef struct unknown_letters {
+    bool seen[256];
+    size_t count;
+    location first;
+} unknown_letters;
+
+/* That a row has `width` letters. `where` is the place of its first. */
 gb_status letter_row_check(const char *row, size_t length, int32_t width, const bool known[256],
-                           const char *table_key, location where, gb_error *error);
+                           unknown_letters *unknown, location where, gb_error *error);
+
+/* That there are none. `table_key` names the mapping that would make them known. */
+gb_status unknown_letters_check(const unknown_letters *unknown, const char *table_key,
+                                gb_error *error);
 
 /* Reads `rows`: a list of strings, or one string of several lines. */
 gb_status letter_grid_from_rows(const yaml_node *rows, const bool known[256], const char *table_key,

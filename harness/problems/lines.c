@@ -1,5 +1,7 @@
 #include "problems/lines.h"
 
+#include "base/files.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -44,6 +46,7 @@ static gb_status skip_signature(line_reader *lines, gb_error *error) {
 
 gb_status lines_open(line_reader *lines, const char *path, gb_error *error) {
     *lines = (line_reader){.where = {.file = path}};
+    TRY(file_check_fetched(path, error));
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return fail_errno(error, path, "read it");

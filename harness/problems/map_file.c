@@ -47,6 +47,7 @@ static gb_status read_rows(line_reader *lines, const bool known[256], letter_gri
                            gb_error *error) {
     size_t width = (size_t)map->width;
     int32_t room = 0;
+    unknown_letters unknown = {0};
     for (int32_t y = 0; y < map->height; y++) {
         if (!lines->text) {
             return fail_at(error, lines->where,
@@ -54,7 +55,7 @@ static gb_status read_rows(line_reader *lines, const bool known[256], letter_gri
                            "wrong",
                            y, map->height);
         }
-        TRY(letter_row_check(lines->text, lines->length, map->width, known, "terrain", lines->where,
+        TRY(letter_row_check(lines->text, lines->length, map->width, known, &unknown, lines->where,
                              error));
         if (y == room) {
             room = MIN(MAX(2 * room, 64), map->height);
@@ -67,7 +68,7 @@ static gb_status read_rows(line_reader *lines, const bool known[256], letter_gri
         memcpy(map->letters + (size_t)y * width, lines->text, width);
         TRY(lines_next(lines, error));
     }
-    return GB_OK;
+    return unknown_letters_check(&unknown, "terrain", error);
 }
 
 gb_status map_file_read(const char *path, const bool known[256], letter_grid *map,

@@ -5,6 +5,10 @@
 #include "problems/image.h"
 
 #include <math.h>
+#include <string.h>
+
+/* What the map savers of ROS write for a cell that no sensor has seen. */
+enum { UNMAPPED_GREY = 205 };
 
 occupancy_map occupancy_map_default(const char *image) {
     return (occupancy_map){.image = image, .free_threshold = 0.196, .occupied_threshold = 0.65};
@@ -28,9 +32,9 @@ static gb_status read_keys(yaml_arena *arena, const yaml_node *node, const char 
     TRY(yaml_choice(yaml_get(node, "mode"), "mode", modes, &mode, error));
     map->mode = (occupancy_mode)mode;
     TRY(read_negate(yaml_get(node, "negate"), &map->negate, error));
-    TRY(yaml_number(yaml_get(node, "free_thresh"), "free_thresh", 0, 1, &map->free_threshold,
+    TRY(yaml_number(yaml_get(node, "free_thresh"), "free_thresh", -1e9, 1e9, &map->free_threshold,
                     error));
-    TRY(yaml_number(yaml_get(node, "occupied_thresh"), "occupied_thresh", 0, 1,
+    TRY(yaml_number(yaml_get(node, "occupied_thresh"), "occupied_thresh", -1e9, 1e9,
                     &map->occupied_threshold, error));
     TRY(frame_read(node, &map->frame, error));
     return path_read(arena, folder, yaml_get(node, "image"), "image", &map->image, error);
@@ -44,8 +48,43 @@ gb_status occupancy_map_read(yaml_arena *arena, const yaml_node *node, const cha
     return read_keys(arena, node, folder, map, error);
 }
 
+/* Savers write the image's path as it was on their machine, or from their working folder. */
+static const yaml_node *find_image_beside(yaml_arena *arena, const yaml_node *root,
+                                          const char *path, GPtrArray *warnings) {
+    const yaml_node *image = yaml_get(root, "image");
+    const char *folder = path_folder(arena, path);
+    if (!image->text || g_file_test(path_from(arena, folder, image->text), G_FILE_TEST_EXISTS)) {
+        return root;
+    }
+    g_autofree char *with_slashes = g_strdelimit(g_strdup(image->text), "\\", '/');
+    g_autofree char *name = g_path_get_basename(with_slashes);
+    if (!g_file_test(path_from(arena, folder, name), G_FILE_TEST_IS_REGULAR)) {
+        return root;
+    }
+    g_ptr_array_add(warnings, g_strdup_printf("%s: there is no image '%s', so the '%s' beside this "
+                                              "file is used",
+                                              path, image->text, name));
+    return yaml_with(arena, root, "image", yaml_new_scalar(arena, name, image->where));
+}
+
+/* The saver of ROS 1 writes this for a map that has no orientation. */
+static const yaml_node *zero_nan_yaw(yaml_arena *arena, const yaml_node *root, const char *path,
+                                     GPtrArray *warnings) {
+    const yaml_node *origin = yaml_get(root, "origin");
+    const yaml_node *yaw =
+        origin->kind == YAML_LIST && origin->count == 3 ? origin->items[2] : NULL;
+    if (!yaw || !yaw->text || g_ascii_strcasecmp(yaw->text + strspn(yaw->text, "-."), "nan") != 0) {
+        return root;
+    }
+    g_ptr_array_add(warnings, g_strdup_printf("%s: the origin's yaw is %s, and is taken for 0",
+                                              path, yaw->text));
+    const yaml_node *parts[] = {origin->items[0], origin->items[1],
+                                yaml_new_scalar(arena, "0", yaw->where)};
+    return yaml_with(arena, root, "origin", yaml_new_list(arena, parts, 3, origin->where));
+}
+
 gb_status occupancy_map_read_file(yaml_arena *arena, const char *path, occupancy_map *map,
-                                  input_file *input, gb_error *error) {
+                                  input_file *input, GPtrArray *warnings, gb_error *error) {
     static const char *const required[] = {"image",  "resolution",  "origin",
                                            "negate", "free_thresh", "occupied_thresh"};
     g_autofree char *text = NULL;
@@ -60,6 +99,7 @@ gb_status occupancy_map_read_file(yaml_arena *arena, const char *path, occupancy
         }
     }
     *input = (input_file){path, "map", hash_bytes(text, size)};
+    root = zero_nan_yaw(arena, find_image_beside(arena, root, path, warnings), path, warnings);
     return read_keys(arena, root, path_folder(arena, path), map, error);
 }
 
@@ -73,39 +113,59 @@ static uint8_t letter_of_value(double value) {
     return (uint8_t)(LETTER_OCCUPANCY + value);
 }
 
-static uint8_t letter_of_level(const occupancy_map *map, uint32_t level, uint32_t white) {
+/* In single precision, since Nav2's rounding decides the greys that lie on a threshold. */
+static uint8_t letter_of_grey(const occupancy_map *map, uint8_t grey) {
     if (map->mode == MODE_RAW) {
-        return letter_of_value(round(255.0 * level / white));
+        return letter_of_value(grey);
     }
-    double occupancy = (double)(map->negate ? level : white - level) / white;
-    if (occupancy <= map->free_threshold) {
+    float shade = (float)grey / 255;
+    float occupancy = map->negate ? shade : 1 - shade;
+    if (occupancy <= (float)map->free_threshold) {
         return LETTER_FREE;
     }
-    if (occupancy >= map->occupied_threshold) {
+    if (occupancy >= (float)map->occupied_threshold) {
         return LETTER_BLOCKED;
     }
     if (map->mode == MODE_TRINARY) {
         return LETTER_UNKNOWN;
     }
-    double span = map->occupied_threshold - map->free_threshold;
-    return letter_of_value(round((occupancy - map->free_threshold) / span * 100));
+    float span = (float)(map->occupied_threshold - map->free_threshold);
+    return letter_of_value(roundf((occupancy - (float)map->free_threshold) / span * 100));
+}
+
+static void note_doubts(const occupancy_map *map, size_t opened, GPtrArray *warnings) {
+    if (map->mode != MODE_RAW && (fmin(map->free_threshold, map->occupied_threshold) < 0 ||
+                                  fmax(map->free_threshold, map->occupied_threshold) > 1)) {
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s: an occupancy is from 0 to 1, but its thresholds are "
+                                        "%g and %g; they are applied as in Nav2",
+                                        map->image, map->free_threshold, map->occupied_threshold));
+    } else if (opened > 0 && map->mode == MODE_TRINARY && !map->negate) {
+        g_ptr_array_add(
+            warnings, g_strdup_printf("%s: free_thresh %g opens %zu unmapped cell%s (grey %d), as "
+                                      "in Nav2; with 0.196 they are unknown",
+                                      map->image, map->free_threshold, opened,
+                                      opened == 1 ? "" : "s", UNMAPPED_GREY));
+    }
 }
 
 gb_status occupancy_map_load(const occupancy_map *map, letter_grid *grid, input_file *input,
-                             gb_error *error) {
+                             GPtrArray *warnings, gb_error *error) {
     g_auto(grey_image) image = {0};
     TRY(image_read(map->image, &image, input, error));
     TRY(letter_grid_create(image.width, image.height, LETTER_UNKNOWN, grid, error));
-    uint8_t letters[UINT16_MAX + 1];
-    for (uint32_t level = 0; level <= image.white; level++) {
-        letters[level] = letter_of_level(map, level, image.white);
+    uint8_t letters[UINT8_MAX + 1];
+    for (int grey = 0; grey <= UINT8_MAX; grey++) {
+        letters[grey] = letter_of_grey(map, (uint8_t)grey);
     }
-    bool uses_alpha = image.see_through && map->mode != MODE_RAW;
+    size_t opened = 0;
     for (size_t i = 0; i < letter_grid_size(grid); i++) {
-        if (!uses_alpha || !image.see_through[i]) {
-            grid->letters[i] = letters[image.levels[i]];
+        if (map->mode == MODE_RAW || !image_is_see_through(&image, i)) {
+            grid->letters[i] = letters[image_grey(&image, i)];
+            opened += image_grey(&image, i) == UNMAPPED_GREY && grid->letters[i] == LETTER_FREE;
         }
     }
+    note_doubts(map, opened, warnings);
     return GB_OK;
 }
 

@@ -22,12 +22,13 @@ occupancy_map occupancy_map_default(const char *image);
 gb_status occupancy_map_read(yaml_arena *arena, const yaml_node *node, const char *folder,
                              occupancy_map *map, gb_error *error);
 
-/* Reads a ROS map's YAML file. `path` outlives `input`. */
+/* Reads a ROS map's YAML file. `path` outlives `input`. Here and below, what is doubtful is added
+ * to `warnings`, which frees its strings. */
 gb_status occupancy_map_read_file(yaml_arena *arena, const char *path, occupancy_map *map,
-                                  input_file *input, gb_error *error);
+                                  input_file *input, GPtrArray *warnings, gb_error *error);
 
 gb_status occupancy_map_load(const occupancy_map *map, letter_grid *grid, input_file *input,
-                             gb_error *error);
+                             GPtrArray *warnings, gb_error *error);
 
 /* Prices the letters of values from 1 to 99, on the line from 1 at 0 to `full_cost` at 100. */
 void occupancy_set_costs(double full_cost, double costs[256]);

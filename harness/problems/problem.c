@@ -1,12 +1,57 @@
 #include "problems/problem.h"
 
+#include "problems/letters.h"
+
 void problem_destroy(problem *self) {
     if (self) {
         g_free(self->terrain.letters);
         g_free(self->queries);
+        g_clear_pointer(&self->warnings, g_ptr_array_unref);
+        gb_config_destroy(self->own_cost_model);
         yaml_arena_destroy(self->arena);
         g_free(self);
     }
+}
+
+void warnings_print(const GPtrArray *warnings) {
+    static GHashTable *printed;
+    printed = printed ? printed : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < warnings->len; i++) {
+        if (g_hash_table_add(printed, g_strdup(warnings->pdata[i]))) {
+            warning("%s", (const char *)warnings->pdata[i]);
+        }
+    }
+}
+
+static uint8_t letter_at(const gb_terrain *terrain, gb_point cell) {
+    return terrain->letters[(size_t)cell.y * (size_t)terrain->width + (size_t)cell.x];
+}
+
+size_t problem_ends_blocked_by(const problem *self, uint8_t letter) {
+    size_t count = 0;
+    for (size_t i = 0; self->terrain.costs[letter] == 0 && i < self->query_count; i++) {
+        count += letter_at(&self->terrain, self->queries[i].start) == letter ||
+                 letter_at(&self->terrain, self->queries[i].goal) == letter;
+    }
+    return count;
+}
+
+const char *blocked_letter_text(uint8_t letter) {
+    switch (letter) {
+    case LETTER_UNKNOWN:
+        return "on an unknown cell, which is blocked unless you add `unknown: free`";
+    case LETTER_WATER:
+        return "on water (W), which is blocked unless you add `terrain: {W: free}`";
+    case LETTER_INFLATED:
+        return "within the robot's radius of an obstacle";
+    default:
+        return "on an obstacle";
+    }
+}
+
+const char *blocked_cell_text(const gb_terrain *terrain, gb_point cell) {
+    uint8_t letter = letter_at(terrain, cell);
+    return terrain->costs[letter] > 0 ? NULL : blocked_letter_text(letter);
 }
 
 void problem_apply_patches(const problem *self, size_t first, size_t end, uint8_t *letters,

@@ -76,11 +76,24 @@ typedef struct problem {
     const input_file *inputs;
     size_t input_count;
 
+    GPtrArray *warnings; /* strings: what was doubtful in its files, or was put right */
+
+    gb_config *own_cost_model; /* NULL unless its map needed one */
     yaml_arena *arena;
 } problem;
 
 void problem_destroy(problem *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(problem, problem_destroy)
+
+/* Prints those of some problems' warnings that this process has not printed yet. */
+void warnings_print(const GPtrArray *warnings);
+
+/* How many of its queries have an end on this letter, where that is blocked. */
+size_t problem_ends_blocked_by(const problem *self, uint8_t letter);
+
+/* What blocks a cell, as in "on an obstacle". NULL for a cell that is open. */
+const char *blocked_letter_text(uint8_t letter);
+const char *blocked_cell_text(const gb_terrain *terrain, gb_point cell);
 
 static inline bool problem_changes(const problem *task) {
     return task->journey || task->dynamic;
@@ -109,6 +122,10 @@ metric_point frame_to_metres(const metric_frame *frame, int32_t map_height, doub
 /* The cell that holds a point. False if the point is off the map. */
 bool frame_to_cell(const metric_frame *frame, const gb_terrain *terrain, metric_point point,
                    gb_point *cell);
+
+/* The cell of a point in metres, or in whole cells. Refuses one that is off the map. */
+gb_status problem_place_point(const problem *self, metric_point point, bool in_metres,
+                              location where, gb_point *cell, gb_error *error);
 
 /* Reads [x, y] in the problem's units, and checks that it is on the map. */
 gb_status problem_read_point(const problem *self, const yaml_node *node, const char *what,

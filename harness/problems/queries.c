@@ -28,11 +28,11 @@ gb_status query_plan_read(const yaml_node *node, query_plan *plan, gb_error *err
     static const char *const keys[] = {"random", "per_bucket", "buckets", "from", "to", NULL};
     *plan = (query_plan){QUERIES_LISTED, node, 10, 0};
     if (node->kind == YAML_SCALAR) {
-        plan->kind = QUERIES_CORNERS;
-        if (g_ascii_strcasecmp(node->text, "corners") != 0) {
+        plan->kind = strpbrk(node->text, "./") ? QUERIES_FILE : QUERIES_CORNERS;
+        if (plan->kind == QUERIES_CORNERS && g_ascii_strcasecmp(node->text, "corners") != 0) {
             return fail_at(error, node->where,
-                           "'queries' must be corners, {random: N}, {per_bucket: N}, or a list of "
-                           "{from: [x, y], to: [x, y]}");
+                           "'queries' must be corners, {random: N}, {per_bucket: N}, a list of "
+                           "{from: [x, y], to: [x, y]}, or a .csv file");
         }
         return GB_OK;
     }

@@ -9,6 +9,7 @@ enum { BUCKET_WIDTH = 4 };
 
 typedef enum query_kind {
     QUERIES_LISTED,
+    QUERIES_FILE, /* see query_file.h */
     QUERIES_CORNERS,
     QUERIES_RANDOM,
     QUERIES_BY_BUCKET
@@ -23,7 +24,7 @@ typedef struct query_plan {
 
 gb_status query_plan_read(const yaml_node *node, query_plan *plan, gb_error *error);
 
-/* Gives a problem whose terrain is complete its queries. */
+/* Gives a problem whose terrain is complete its queries, unless they are in a file. */
 gb_status queries_make(const query_plan *plan, uint64_t seed, problem *target, gb_error *error);
 
 typedef struct query_selection {

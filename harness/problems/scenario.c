@@ -43,14 +43,17 @@ static bool starts_with(const scenario_reader *self, const char *keyword, size_t
     return self->word_count >= least_words && word_is(self->words[0], keyword);
 }
 
-static gb_status read_point(const word words[2], const char *what, int32_t width, int32_t height,
-                            gb_point *point, gb_error *error) {
+static gb_status read_point(const word words[2], gb_point *point, gb_error *error) {
     TRY(word_integer(words[0], "x", INT32_MIN, INT32_MAX, &point->x, error));
-    TRY(word_integer(words[1], "y", INT32_MIN, INT32_MAX, &point->y, error));
-    if (point->x < 0 || point->y < 0 || point->x >= width || point->y >= height) {
-        return fail_at(error, words[0].where,
+    return word_integer(words[1], "y", INT32_MIN, INT32_MAX, &point->y, error);
+}
+
+static gb_status check_point(gb_point point, const char *what, int32_t width, int32_t height,
+                             location where, gb_error *error) {
+    if (point.x < 0 || point.y < 0 || point.x >= width || point.y >= height) {
+        return fail_at(error, where,
                        "the %s %d,%d is off the map of %d x %d cells; x is the column, from 0",
-                       what, point->x, point->y, width, height);
+                       what, point.x, point.y, width, height);
     }
     return GB_OK;
 }
@@ -84,8 +87,10 @@ static gb_status add_query(scenario_reader *self, scenario_query made, word buck
     query->patches_before = self->placements->len;
     query->published = NAN;
     TRY(word_integer(bucket, "the bucket", 0, INT32_MAX, &query->bucket, self->error));
-    TRY(read_point(ends, "start", made.width, made.height, &query->start, self->error));
-    TRY(read_point(ends + 2, "goal", made.width, made.height, &query->goal, self->error));
+    made.start_column = ends[0].where.column;
+    made.goal_column = ends[2].where.column;
+    TRY(read_point(ends, &query->start, self->error));
+    TRY(read_point(ends + 2, &query->goal, self->error));
     if (length) {
         TRY(read_length(self, *length, query));
     }
@@ -202,8 +207,9 @@ static gb_status read_command(scenario_reader *self) {
     if (starts_with(self, "P", 1) && self->word_count == 5) {
         patch_placement placed = {.where = words[2].where};
         TRY(word_integer(words[2], "the patch", 0, INT32_MAX, &placed.patch, self->error));
-        TRY(read_point(&words[3], "corner", file->width, file->height, &placed.corner,
-                       self->error));
+        TRY(read_point(&words[3], &placed.corner, self->error));
+        TRY(check_point(placed.corner, "corner", file->width, file->height, words[3].where,
+                        self->error));
         g_array_append_val(self->placements, placed);
         return GB_OK;
     }
@@ -263,6 +269,23 @@ gb_status scenario_read(yaml_arena *arena, const char *path, scenario *file, gb_
     file->placements = yaml_keep_array(arena, placements, &file->placement_count);
     set_tolerances(file, self.most_decimals);
     return GB_OK;
+}
+
+gb_status scenario_check_map(const scenario *file, const scenario_query *given,
+                             const gb_terrain *terrain, const char *map_path, gb_error *error) {
+    location where = {file->input.path, given->line, 0};
+    if (given->width != terrain->width || given->height != terrain->height) {
+        bool swapped = given->width == terrain->height && given->height == terrain->width;
+        return fail_at(error, where,
+                       "the scenario is for a map of %d x %d cells, but %s has %d x %d; %s",
+                       given->width, given->height, map_path, terrain->width, terrain->height,
+                       swapped ? "a scenario gives the width, and then the height"
+                               : "use the map that it was made for");
+    }
+    where.column = given->start_column;
+    TRY(check_point(given->query.start, "start", given->width, given->height, where, error));
+    where.column = given->goal_column;
+    return check_point(given->query.goal, "goal", given->width, given->height, where, error);
 }
 
 static int compare_by_map(const void *first, const void *second) {

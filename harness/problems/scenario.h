@@ -6,9 +6,9 @@
 
 typedef struct scenario_query {
     problem_query query;
-    int line;
+    int line, start_column, goal_column;
     uint32_t map;          /* its place in `maps` */
-    int32_t width, height; /* that the scenario gives that map; the ends lie within them */
+    int32_t width, height; /* that the scenario gives that map */
 } scenario_query;
 
 typedef struct patch_placement {
@@ -34,6 +34,10 @@ typedef struct scenario {
 
 /* Everything belongs to the arena, which `path` outlives. */
 gb_status scenario_read(yaml_arena *arena, const char *path, scenario *file, gb_error *error);
+
+/* That the map at `map_path` has the query's size, and holds its ends. */
+gb_status scenario_check_map(const scenario *file, const scenario_query *given,
+                             const gb_terrain *terrain, const char *map_path, gb_error *error);
 
 /* The lengths are those of the format: default movement, and every passable cell costs 1. */
 gb_status scenario_write(const char *path, const problem *source, const char *map_name,

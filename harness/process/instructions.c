@@ -47,10 +47,22 @@ gb_status instructions_enter(const char *const *arguments, gb_error *error) {
     g_autofree char *report = g_strconcat("--callgrind-out-file=/proc/self/fd/", number, NULL);
     g_autofree char *program = program_path();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "valgrind", "--command-line-only=yes", "--tool=callgrind",
-                            "--quiet", "--vgdb=no", "--instr-atstart=no", "--collect-atstart=no",
-                            "--combine-dumps=yes", report, program, NULL);
-    g_strv_builder_addv(builder, (const char **)arguments);
+    const char *const valgrind[] = {"valgrind",
+                                    "--command-line-only=yes",
+                                    "--tool=callgrind",
+                                    "--quiet",
+                                    "--vgdb=no",
+                                    "--instr-atstart=no",
+                                    "--collect-atstart=no",
+                                    "--combine-dumps=yes",
+                                    report,
+                                    program};
+    for (size_t i = 0; i < G_N_ELEMENTS(valgrind); i++) {
+        g_strv_builder_add(builder, valgrind[i]);
+    }
+    for (size_t i = 0; arguments[i]; i++) {
+        g_strv_builder_add(builder, arguments[i]);
+    }
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_setenv(descriptor_variable, number, TRUE);
     g_setenv("LD_BIND_NOW", "1", TRUE); /* or the first query would pay for finding functions */

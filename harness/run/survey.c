@@ -1,5 +1,6 @@
 #include "run/survey.h"
 
+#include "problems/letters.h"
 #include "run/provenance.h"
 
 #include <string.h>
@@ -43,6 +44,11 @@ static char *heuristic_warning(const algorithm *entry, const problem *task, unsi
                                       : "paths may be longer than the search would guarantee");
 }
 
+static void *copy_text(const void *text, void *unused) {
+    (void)unused;
+    return g_strdup(text);
+}
+
 static gb_status survey_problem(surveyor *self, size_t index, gb_error *error) {
     survey *result = self->result;
     const experiment *source = result->source;
@@ -63,7 +69,10 @@ static gb_status survey_problem(surveyor *self, size_t index, gb_error *error) {
     result->problems[index] = (surveyed_problem){
         .hash = problem_hash(task),
         .scenario = scenario ? catalog_keep(result->contents, scenario) : NULL,
+        .ends_on_water = problem_ends_blocked_by(task, LETTER_WATER),
         .broken = vetted.broken ? g_memdup2(&vetted.cause, sizeof vetted.cause) : NULL};
+
+    g_ptr_array_extend(result->problem_warnings, task->warnings, copy_text, NULL);
 
     span mine = shard_span(self->part, index, self->queries_before, task->query_count);
     result->spans[index] = mine;
@@ -84,6 +93,7 @@ gb_status survey_create(const experiment *source, shard part, survey **created, 
     result->problems = g_new0(surveyed_problem, source->problem_count);
     result->spans = g_new0(span, source->problem_count);
     result->warnings = g_new0(char *, source->algorithm_count);
+    result->problem_warnings = g_ptr_array_new_with_free_func(g_free);
     surveyor self = {.result = result,
                      .part = part,
                      .listed_inputs = g_hash_table_new(g_str_hash, g_str_equal),
@@ -112,6 +122,7 @@ void survey_destroy(survey *self) {
         g_free(self->warnings[i]);
     }
     g_free(self->warnings);
+    g_ptr_array_unref(self->problem_warnings);
     g_clear_pointer(&self->only, problem_destroy);
     catalog_destroy(self->contents);
     g_free(self->problems);
@@ -120,6 +131,7 @@ void survey_destroy(survey *self) {
 }
 
 void survey_warn(const survey *self) {
+    warnings_print(self->problem_warnings);
     for (size_t i = 0; i < self->source->algorithm_count; i++) {
         if (self->warnings[i]) {
             warning("%s", self->warnings[i]);

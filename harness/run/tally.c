@@ -1,5 +1,7 @@
 #include "run/tally.h"
 
+#include "problems/letters.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -31,13 +33,20 @@ static void warn_of_file(const tally *self, const survey *surveyed, size_t first
     const char *path = surveyed->problems[first].scenario;
     int64_t wrong = 0;
     size_t queries = 0;
+    int64_t on_water = 0;
     for (size_t i = 0; i < surveyed->source->problem_count; i++) {
         const problem_entry *other = catalog_problem(surveyed->contents, (int32_t)i);
         if (g_strcmp0(surveyed->problems[i].scenario, path) == 0 &&
             strcmp(other->name, named->name) == 0 && strcmp(other->variant, named->variant) == 0) {
             wrong += self->wrong_lengths[i];
+            on_water += MIN((int64_t)surveyed->problems[i].ends_on_water, self->wrong_lengths[i]);
             queries += surveyed->spans[i].count;
         }
+    }
+    if (on_water == wrong) {
+        warning("%s: %" PRId64 " of %zu queries have a published length, but an end %s", path,
+                wrong, queries, blocked_letter_text(LETTER_WATER));
+        return;
     }
     warning("%s: %" PRId64 " of %zu published lengths do not fit the map, so the file is wrong or "
             "was made for another version of it; the referee's own optimum was used instead",

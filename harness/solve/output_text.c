@@ -167,13 +167,28 @@ static void print_details(const problem *task, const solution *answer) {
     }
 }
 
+static void print_blocked_ends(const solve_request *request) {
+    const gb_terrain *terrain = request->map->grid->terrain;
+    const char *start = blocked_cell_text(terrain, request->query.start);
+    const char *goal = blocked_cell_text(terrain, request->query.goal);
+    putchar('\n');
+    if (start) {
+        printf("The start is %s.\n", start);
+    }
+    if (goal) {
+        printf("The goal is %s.\n", goal);
+    }
+    if (!start && !goal) {
+        puts("The journey has blocked its start or its goal; --draw shows which.");
+    }
+}
+
 void solutions_print_text(const solve_request *request, const GArray *solutions) {
     const run_row *first = &g_array_index(solutions, solution, 0).figures.row;
     print_question(request, first->optimal_cost);
     print_answers(request->task, solutions);
     if (first->status == GB_BLOCKED_ENDPOINT && !check_is_finding(first->check)) {
-        puts("\nThe start or the goal is on an obstacle or within a robot's radius of one; --draw "
-             "shows which.");
+        print_blocked_ends(request);
     }
     for (guint i = 0; i < solutions->len; i++) {
         print_details(request->task, &g_array_index(solutions, solution, i));

@@ -194,6 +194,7 @@ gb_status solve_request_read(const solve_arguments *arguments, solve_request *re
     TRY(experiment_find_problem(request->source, arguments->problem, arguments->variant, index,
                                 &place, error));
     TRY(problem_load(request->source, place, &request->task, error));
+    warnings_print(request->task->warnings);
     return choose_query(request, arguments, kind, index, error);
 }
 

@@ -1,6 +1,6 @@
 #include "store/results.h"
 
-#include "base/errors.h"
+#include "base/files.h"
 #include "store/counters.h"
 #include "store/hdf.h"
 #include "store/join.h"
@@ -56,6 +56,7 @@ static gb_status open_hdf5(results *file, gb_error *error) {
         return fail_at(error, where, "not a results file: it is %s",
                        S_ISREG(found.st_mode) ? "empty" : "not a regular file");
     }
+    TRY(file_check_fetched(file->path, error));
     g_auto(hdf_id) properties = hdf_file_access();
     if (H5Fis_hdf5(file->path) <= 0) {
         return fail_at(

@@ -44,6 +44,7 @@ Test(bad_input, a_ragged_row) {
 Test(bad_input, a_query_off_the_map) {
     assert_run_refuses(with_entry("map: {rows: [..]}, queries: [{from: [0, 0], to: [0, 1]}]"),
                        "e.yaml:1:61: the point 0,1 is off the map of 2 x 1 cells");
+    write_text("m.map", "height 1\nwidth 2\nmap\n..\n");
     write_text("s.scen", "version 1\n0 m.map 2 1 0 0 2 0 2\n");
     assert_run_refuses(with_entry("scen: s.scen"), "s.scen:2:17: the goal 2,0 is off the map");
 }
@@ -70,8 +71,7 @@ Test(bad_input, a_header_that_claims_a_huge_map) {
                        "m.map:2:8: expected a height from 1 to 32768");
     assert_map_refused("height 32768\nwidth 32768\nmap\n", "m.map:4:1: the file ends after 0 of");
     write_text("m.pgm", "P5 2000000000 1 255\n");
-    assert_run_refuses(with_entry("map: m.pgm, queries: corners"),
-                       "m.pgm: the image has 2000000000");
+    assert_run_refuses(with_entry("map: m.pgm, queries: corners"), "m.pgm: it comes to 2000000000");
     write_text("m.pgm", "P5 32768 32768 255\n");
     assert_run_refuses(NULL, "m.pgm: the image is truncated");
 }
