@@ -41,7 +41,7 @@ gb_status place_counters(experiment *self, algorithm *owner, gb_error *error) {
         if (gb_search_counts(owner->config, &table[own])) {
             size_t place = 0;
             TRY(find_place(self, owner, &table[own], &place, error));
-            owner->counters[owner->counter_count++] = (counter_place){own, place};
+            owner->counters[owner->counter_count++] = (counter_place){table[own].name, own, place};
         }
     }
     return GB_OK;

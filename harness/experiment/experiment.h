@@ -13,6 +13,7 @@
 enum { EXPERIMENT_MAX_ALGORITHMS = 10000 };
 
 typedef struct counter_place {
+    const char *name;
     uint8_t own;    /* in its search's table */
     uint8_t shared; /* in experiment.counters and run_row.declared */
 } counter_place;

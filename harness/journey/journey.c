@@ -86,7 +86,9 @@ static void search(navigation *self, const query_limits *left, plan *made) {
     }
     made->time_ns = measured.time_ns;
     if (measured.result->outcome != GB_BLOCKED_ENDPOINT) {
+        made->is_counted = true;
         made->counters = measured.result->counters;
+        made->declared = measured.declared;
     }
     if (measured.instructions >= 0) {
         self->log->instructions =

@@ -17,7 +17,9 @@ typedef struct plan {
     odometer made_at;
     size_t edit_count; /* how many of the journey's edits made the map that it is for */
     update told;
+    bool is_counted; /* false if the search was not reached, as when the goal is blocked */
     gb_counters counters;
+    declared_counts declared;
     int64_t time_ns;  /* with the update */
     judgement judged; /* only its `answer` until journey_judge */
 } plan;

@@ -145,6 +145,14 @@ static walk walk_in_time(const instance *map, gb_query query, const timed_result
     return late && answered ? walk_without_path(GB_TIME_LIMIT) : walked;
 }
 
+declared_counts declared_counts_unknown(void) {
+    declared_counts unknown;
+    for (size_t i = 0; i < GB_MAX_COUNTERS; i++) {
+        unknown.values[i] = -1;
+    }
+    return unknown;
+}
+
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits) {
     limits = limits ? limits : &self->map->source->limits;
     prepare_goal(self, gb_planner_heuristic_goal(self->planner, &query));
@@ -156,6 +164,7 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
     if (instructions_counted() && self->memory.allocations != allocations && !query.replan) {
         timed = time_query(self, query, limits);
     }
+    memcpy(timed.declared.values, gb_planner_counters(self->planner), sizeof timed.declared.values);
     timed.walked = walk_in_time(self->map, query, &timed, limits->time_ns);
     timed.time_ns = self->said.timed ? self->said.time_ns : timed.time_ns;
     return timed;

@@ -36,6 +36,13 @@ preparation timed_search_preparation(const timed_search *self);
 /* Whether it holds memory that it took for earlier queries. */
 bool timed_search_has_grown(const timed_search *self);
 
+/* By the search's own table of counters; -1 is unknown. */
+typedef struct declared_counts {
+    int64_t values[GB_MAX_COUNTERS];
+} declared_counts;
+
+declared_counts declared_counts_unknown(void);
+
 typedef struct timed_result {
     const gb_result *result; /* lasts until the search's next call */
     walk walked;             /* by the referee; a late answer is a time limit unless it is faulty */
@@ -45,6 +52,8 @@ typedef struct timed_result {
     /* What the heuristic's work for this goal took, whether it was done now or for the query
      * before. */
     int64_t goal_ns;
+
+    declared_counts declared;
 } timed_result;
 
 /* Times one query. The caller fills in the ends, `replan` and `trace`. `limits` is what this query

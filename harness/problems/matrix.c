@@ -231,7 +231,7 @@ gb_status matrix_read(const char *path, matrix *read, input_file *input, GPtrArr
     const char *data = g_bytes_get_data(bytes, &size);
     g_autoptr(GBytes) text = g_bytes_ref(bytes);
     if (is_npy(data, size)) {
-        TRY(npy_read(data, size, (location){.file = path}, read, error));
+        TRY(matrix_read_npy(data, size, (location){.file = path}, read, error));
     } else {
         g_autofree double *row = g_new(double, GB_MAX_SIDE + 1);
         text_reader self = {.read = read, .row = row, .warnings = warnings, .error = error};

@@ -34,6 +34,7 @@ gb_status matrix_order_by_rows(const matrix *read, void **items, size_t item_siz
 
 /* What matrix_read does with a .npy file. */
 #define NPY_SIGNATURE "\x93NUMPY"
-gb_status npy_read(const char *bytes, size_t size, location where, matrix *read, gb_error *error);
+gb_status matrix_read_npy(const char *bytes, size_t size, location where, matrix *read,
+                          gb_error *error);
 
 #endif

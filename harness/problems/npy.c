@@ -128,7 +128,8 @@ static gb_status read_items(const char *items, const array_header *array, matrix
     return GB_OK;
 }
 
-gb_status npy_read(const char *bytes, size_t size, location where, matrix *read, gb_error *error) {
+gb_status matrix_read_npy(const char *bytes, size_t size, location where, matrix *read,
+                          gb_error *error) {
     size_t start = LENGTH_AT + (size > VERSION_AT && bytes[VERSION_AT] == 1 ? 2 : 4);
     size_t length = 0;
     for (size_t at = start; size >= start && at-- > LENGTH_AT;) {

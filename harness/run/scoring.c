@@ -29,6 +29,7 @@ static gb_status settle(const runner *runners, const problem_query *query, size_
 static void add_attempts(const runner *who, size_t first_attempt, answered_query *asked,
                          row_batch *batch) {
     asked->key.algorithm = who->algorithm;
+    asked->search = &who->source->algorithms[who->algorithm];
     asked->bound = who->shared->bound;
     for (int32_t repetition = 0; repetition < who->source->repetitions; repetition++) {
         size_t index = first_attempt + (size_t)repetition;

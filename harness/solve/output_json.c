@@ -77,6 +77,16 @@ static json_t *describe_journey(const problem *task, const journey_row *journey)
     return object;
 }
 
+static json_t *describe_counters(const solution *answer) {
+    const algorithm *search = answer->search;
+    json_t *object = json_object();
+    for (size_t i = 0; i < search->counter_count; i++) {
+        json_object_set_new(object, search->counters[i].name,
+                            count(answer->figures.row.declared[search->counters[i].shared]));
+    }
+    return object;
+}
+
 static json_t *describe_answer(const problem *task, const solution *answer) {
     const solution_figures *figures = &answer->figures;
     const run_row *row = &figures->row;
@@ -110,6 +120,7 @@ static json_t *describe_answer(const problem *task, const solution *answer) {
     if (figures->has_journey) {
         json_object_set_new(object, "journey", describe_journey(task, &figures->journey));
     }
+    json_object_set_new(object, "counters", describe_counters(answer));
     return object;
 }
 

@@ -145,6 +145,19 @@ static void append_journey(GString *out, const journey_row *journey) {
     }
 }
 
+static void append_counters(GString *out, const solution *answer) {
+    const algorithm *search = answer->search;
+    const char *before = "\n  counters: ";
+    for (size_t i = 0; i < search->counter_count; i++) {
+        int64_t value = answer->figures.row.declared[search->counters[i].shared];
+        if (value >= 0) {
+            g_string_append_printf(out, "%s%s %" G_GINT64_FORMAT, before, search->counters[i].name,
+                                   value);
+            before = ", ";
+        }
+    }
+}
+
 static void print_details(const problem *task, const solution *answer) {
     g_autoptr(GString) out = g_string_new("\n");
     append_terminal_text(out, answer->search->label);
@@ -153,6 +166,7 @@ static void print_details(const problem *task, const solution *answer) {
         g_string_append(out, ": ");
         append_terminal_text(out, answer->figures.reason);
     }
+    append_counters(out, answer);
     if (solution_path(answer).count > 0) {
         append_corners(out, task, solution_path(answer));
     }

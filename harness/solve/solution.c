@@ -79,7 +79,10 @@ static void give_figures(solution *found, const solve_job *job, truth settled) {
     g_autoptr(row_batch) details = row_batch_create();
     g_autoptr(row_batch) rows = row_batch_create();
     row_batch_unpack(details, found->parts[PART_DETAILS]->data, found->parts[PART_DETAILS]->len);
-    answered_query asked = {.query = &job->request->query, .bound = job->bound, .settled = settled};
+    answered_query asked = {.query = &job->request->query,
+                            .search = found->search,
+                            .bound = job->bound,
+                            .settled = settled};
     solution_figures *figures = &found->figures;
     *figures = (solution_figures){.row = answer_add_rows(&job->answer, details, &asked, rows),
                                   .prepare_ns = job->prepare_ns,

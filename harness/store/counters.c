@@ -37,14 +37,19 @@ static void describe(catalog *contents, metric_info *metric) {
     metric->varies = is_time;
 }
 
+stored_column counter_column_at(size_t place, gb_fold fold) {
+    return (stored_column){.type = STORED_INTEGER,
+                           .offset = offsetof(run_row, declared) + place * sizeof(int64_t),
+                           .size = sizeof(int64_t),
+                           .fold = fold == GB_FOLD_MAX ? FOLD_MAX : FOLD_SUM};
+}
+
 static void add_column(catalog *contents, const counter_entry *entry) {
-    stored_column column = {
-        .name = entry->name,
-        .type = STORED_INTEGER,
-        .offset = offsetof(run_row, declared) + contents->counter_columns->len * sizeof(int64_t),
-        .size = sizeof(int64_t),
-        .fold = g_str_equal(entry->fold, fold_names[GB_FOLD_MAX]) ? FOLD_MAX : FOLD_SUM,
-        .metric = {METRIC(RUNS, entry->name, NULL, NUMBER, NEITHER), .is_declared = true}};
+    gb_fold fold = g_str_equal(entry->fold, fold_names[GB_FOLD_MAX]) ? GB_FOLD_MAX : GB_FOLD_SUM;
+    stored_column column = counter_column_at(contents->counter_columns->len, fold);
+    column.name = entry->name;
+    column.metric =
+        (metric_info){METRIC(RUNS, entry->name, NULL, NUMBER, NEITHER), .is_declared = true};
     if (g_str_equal(entry->better, better_names[GB_LOWER_IS_BETTER])) {
         column.metric.better = BETTER_LOWER;
     } else if (g_str_equal(entry->better, better_names[GB_HIGHER_IS_BETTER])) {

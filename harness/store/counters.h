@@ -14,6 +14,9 @@ void catalog_add_counter(catalog *contents, const gb_counter *counter);
 /* Makes the columns of the counters that were read from a file. False if they are not sound. */
 bool catalog_restore_counters(catalog *contents);
 
+/* The nameless column of a place in run_row.declared. */
+stored_column counter_column_at(size_t place, gb_fold fold);
+
 static inline const stored_column *counter_column(const catalog *contents, size_t place) {
     return contents->counter_columns->pdata[place];
 }

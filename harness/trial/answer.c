@@ -8,6 +8,7 @@
 trial_answer answer_missing(gb_outcome outcome) {
     return (trial_answer){.walked = walk_without_path(outcome),
                           .counters = gb_counters_unknown(),
+                          .declared = declared_counts_unknown(),
                           .time_ns = -1,
                           .instructions = -1};
 }
@@ -67,6 +68,10 @@ static run_row make_run_row(const trial_answer *answer, const answered_query *as
     row.length = answer->walked.length;
     row.steps = answer->walked.steps;
     row.counters = answer->counters;
+    for (size_t i = 0; asked->search && i < asked->search->counter_count; i++) {
+        counter_place place = asked->search->counters[i];
+        row.declared[place.shared] = answer->declared.values[place.own];
+    }
     row.time_ns = answer->time_ns;
     row.instructions = answer->instructions;
     if (answer->is_journey) {

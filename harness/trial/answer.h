@@ -3,6 +3,7 @@
 #define HARNESS_TRIAL_ANSWER_H
 
 #include "measure/smoothing.h"
+#include "measure/timed_search.h"
 #include "store/rows.h"
 
 /* It holds no pointers, and may lie in shared memory. What has no fixed size goes beside it in a
@@ -11,6 +12,7 @@
 typedef struct trial_answer {
     walk walked; /* of a journey: the last plan's outcome, and the way that the agent went */
     gb_counters counters;
+    declared_counts declared;
     int64_t time_ns, instructions;
     int64_t goal_ns; /* as in a timed_result */
     smoothed_path smoothed;
@@ -33,8 +35,9 @@ void details_add_reason(row_batch *details, const char *reason);
 typedef struct answered_query {
     row_key key;
     const problem_query *query;
-    double bound;  /* gb_search_bound */
-    truth settled; /* for an answer that has none of its own */
+    const algorithm *search; /* NULL leaves its declared counters out */
+    double bound;            /* gb_search_bound */
+    truth settled;           /* for an answer that has none of its own */
 } answered_query;
 
 /* The one place where an answer becomes rows: it is judged, and `rows` gets its run_row, its

@@ -1,5 +1,7 @@
 #include "trial/journey_answer.h"
 
+#include "store/counters.h"
+
 #include <math.h>
 
 static replan_row row_of_plan(size_t index, const plan *made) {
@@ -37,17 +39,37 @@ static journey_row row_of_journey(const journey_log *log) {
     return row;
 }
 
-/* Work adds up over the plans, and space is that of the largest. */
-static void add_counters(gb_counters *total, const gb_counters *more) {
-    total->expanded = counter_sum(total->expanded, more->expanded);
-    total->generated = counter_sum(total->generated, more->generated);
-    total->reopened = counter_sum(total->reopened, more->reopened);
-    total->scanned = counter_sum(total->scanned, more->scanned);
-    total->peak_open = MAX(total->peak_open, more->peak_open);
-    total->memory_bytes = MAX(total->memory_bytes, more->memory_bytes);
+/* Each counter folds as it is declared. It is unknown if one plan does not give it. */
+static void fold_counters(const journey_log *log, const gb_config *search, trial_answer *answer) {
+    const stored_table *runs = &row_tables[ROWS_RUNS];
+    const gb_counter *declared = gb_search_counters(search);
+    run_row total = run_row_blank((row_key){0});
+    run_row part = total;
+    size_t counted = 0;
+    for (guint i = 0; i < log->plans->len; i++) {
+        const plan *made = journey_plan(log, i);
+        if (!made->is_counted) {
+            continue;
+        }
+        part.counters = made->counters;
+        memcpy(part.declared, made->declared.values, sizeof made->declared.values);
+        if (counted++ == 0) {
+            total = part;
+            continue;
+        }
+        for (size_t column = 0; column < runs->column_count; column++) {
+            stored_fold(&runs->columns[column], &total, &part);
+        }
+        for (size_t place = 0; declared[place].name; place++) {
+            stored_column column = counter_column_at(place, declared[place].fold);
+            stored_fold(&column, &total, &part);
+        }
+    }
+    answer->counters = total.counters;
+    memcpy(answer->declared.values, total.declared, sizeof answer->declared.values);
 }
 
-trial_answer journey_answer(const journey_log *log, row_batch *details) {
+trial_answer journey_answer(const journey_log *log, const gb_config *search, row_batch *details) {
     trial_answer answer = answer_missing(journey_last_plan(log)->judged.answer.outcome);
     answer.time_ns = log->time_ns;
     answer.instructions = log->instructions;
@@ -63,9 +85,12 @@ trial_answer journey_answer(const journey_log *log, row_batch *details) {
     for (guint i = 0; i < log->plans->len; i++) {
         replan_row replan = row_of_plan(i, journey_plan(log, i));
         row_batch_add(details, ROWS_REPLANS, &replan);
-        add_counters(&answer.counters, &journey_plan(log, i)->counters);
     }
+    fold_counters(log, search, &answer);
     journey_row whole = row_of_journey(log);
+    if (answer.counters.expanded < 0) {
+        whole.expanded = whole.replan_expanded = -1;
+    }
     row_batch_add(details, ROWS_JOURNEYS, &whole);
     if (log->reason) {
         details_add_reason(details, log->reason);

@@ -6,6 +6,6 @@
 #include "trial/answer.h"
 
 /* Sums up a judged journey. `details` gets its journey_row and a replan_row for each plan. */
-trial_answer journey_answer(const journey_log *log, row_batch *details);
+trial_answer journey_answer(const journey_log *log, const gb_config *search, row_batch *details);
 
 #endif

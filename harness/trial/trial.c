@@ -83,6 +83,7 @@ static void find_path(trial *self, const problem_query *query, const query_limit
         timed_search_find(search_of(self), gb_query_between(query->start, query->goal), limits);
     *answer = (trial_answer){.walked = timed.walked,
                              .counters = timed.result->counters,
+                             .declared = timed.declared,
                              .time_ns = timed.time_ns,
                              .instructions = timed.instructions,
                              .goal_ns = timed.goal_ns};
@@ -132,7 +133,7 @@ static gb_status ask_for_journey(trial *self, const problem_query *query, trial_
         TRY(agent_travel(self->journeys, query, error));
     }
     TRY(agent_travel(self->journeys, query, error));
-    *answer = journey_answer(self->journeys->last, details);
+    *answer = journey_answer(self->journeys->last, self->journeys->known->config, details);
     return GB_OK;
 }
 

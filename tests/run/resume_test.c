@@ -13,7 +13,7 @@ static void write_experiment(void) {
              "$((i %% 9)); done; echo 0 m.map 10 1 9 0 0 0 9; } >m.scen");
     write_text("e.yaml",
                "plugins: [held.c]\nproblems: [{scen: m.scen}]\n"
-               "algorithms: [jps, {name: astar, heuristic: held}]\nlimits: {time: 200s}\n");
+               "algorithms: [mm, {name: astar, heuristic: held}]\nlimits: {time: 200s}\n");
 }
 
 /* Runs `action` while the run, whose id is $run, hangs. `family` lists its workers' ids. */
@@ -32,6 +32,7 @@ static void assert_same_as_undisturbed(void) {
     shell_ok("gridbench run e.yaml -o undisturbed.h5 --force");
     cr_assert_str_eq(exported_without_times("e.h5"), exported_without_times("undisturbed.h5"));
     assert_text(shell_ok("gridbench export e.h5 | grep -c ,solved,ok,"), "602\n");
+    cr_assert_not_null(strchr(exported("e.h5", "expanded_forward"), '1'));
     cr_assert_not(exists("e.h5.journal"));
 }
 
