@@ -11,6 +11,7 @@ library_tests = {
   'costs': ['models'],
   'heuristics': ['scaled', 'tables'],
   'jump': ['jump', 'plain_twin', 'published_counts'],
+  'prepared': ['hierarchy', 'searches'],
   'replanning': ['dstar_lite', 'idastar', 'queue'],
   'search': ['anytime', 'best_first', 'bidirectional', 'frontier', 'options'],
   'smoothing': ['smoothing'],

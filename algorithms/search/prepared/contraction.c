@@ -6,9 +6,12 @@
 /* The most nodes, and about the most pairs of their neighbours, that are tried at once. */
 enum { MOST_CANDIDATES = 1 << 14, MOST_PAIRS = 1 << 20 };
 
+/* A node matters if it stands for much of the graph, and many paths need it. Its importance mostly
+ * rises, so it is worked out anew only when it looks like the least. */
 typedef struct standing {
-    float harm;     /* of its shortcuts, when they were last counted */
-    uint32_t when;  /* how many nodes were unranked then */
+    float importance;
+    uint32_t when;  /* how many nodes were unranked when that was worked out */
+    float mass;     /* itself, and its share of the nodes that have gone */
     uint32_t level; /* the longest climb to it */
 } standing;
 
@@ -36,17 +39,13 @@ static size_t pairs_among(size_t count) {
     return count * (count - 1) / 2;
 }
 
-static float importance(const contraction *self, uint32_t node) {
-    return self->standings[node].harm + (float)self->standings[node].level;
-}
-
 /* Ties go by a scramble of the numbers, or a row of equal nodes would lose only one a round. */
 static bool matters_least(const contraction *self, uint32_t node) {
     const uint32_t scramble = 0x9E3779B1U;
-    float own = importance(self, node);
+    float own = self->standings[node].importance;
     const gb_arc *arc = gb_arcs_of(&self->rest, node);
     for (const gb_arc *end = arc + self->rest.lists[node].count; arc < end; arc++) {
-        float other = importance(self, arc->to);
+        float other = self->standings[arc->to].importance;
         if (other < own || (other == own && arc->to * scramble < node * scramble)) {
             return false;
         }
@@ -87,32 +86,18 @@ static void search_from_neighbour(void *user, size_t index, unsigned worker) {
     }
 }
 
-/* What a removal adds over what it takes away, both in arcs and in their costs. A node keeps its
- * harm until another has gone, so the rounds cannot go in a circle. */
-static void weigh(void *user, size_t index, unsigned worker) {
-    (void)worker;
-    const contraction *self = user;
-    uint32_t node = self->candidates[index].node;
-    if (self->standings[node].when == self->unranked) {
-        return;
-    }
-    self->standings[node].when = self->unranked;
-    const bool *needed = self->needed + self->candidates[index].first_pair;
-    const gb_arc *arcs = gb_arcs_of(&self->rest, node);
-    uint32_t count = self->rest.lists[node].count;
-    double added = 0;
-    double added_cost = 0;
-    double removed_cost = 0;
-    for (uint32_t place = 0; place < count; place++) {
-        removed_cost += (double)arcs[place].cost;
-        for (uint32_t other = 0; other < place; other++) {
-            if (*needed++) {
-                added++;
-                added_cost += (double)(arcs[place].cost + arcs[other].cost);
-            }
+/* A node keeps its importance until another has gone, so the rounds cannot go in a circle. */
+static void weigh(contraction *self, candidate tried) {
+    standing *own = &self->standings[tried.node];
+    if (own->when != self->unranked) {
+        const bool *needed = self->needed + tried.first_pair;
+        uint32_t shortcuts = 0;
+        for (size_t pair = pairs_among(self->rest.lists[tried.node].count); pair-- > 0;) {
+            shortcuts += needed[pair];
         }
+        own->importance = own->mass * (float)(shortcuts + 1);
+        own->when = self->unranked;
     }
-    self->standings[node].harm = count ? (float)(2 * added / count + added_cost / removed_cost) : 0;
 }
 
 static bool try_candidates(contraction *self) {
@@ -125,19 +110,37 @@ static bool try_candidates(contraction *self) {
         }
     }
     gb_run_tasks(self->setup, self->search_count, search_from_neighbour, self);
-    gb_run_tasks(self->setup, self->candidate_count, weigh, self);
+    for (size_t i = 0; i < self->candidate_count; i++) {
+        weigh(self, self->candidates[i]);
+    }
     return true;
 }
 
-/* All are judged before any goes, since a removal raises the levels around it. */
+/* The nearer a neighbour, the more of the node's mass it gets. */
+static void bequeath(contraction *self, uint32_t node) {
+    standing own = self->standings[node];
+    const gb_arc *arcs = gb_arcs_of(&self->rest, node);
+    uint32_t count = self->rest.lists[node].count;
+    double nearness = 0;
+    for (uint32_t place = 0; place < count; place++) {
+        nearness += 1 / (double)arcs[place].cost;
+    }
+    for (uint32_t place = 0; place < count; place++) {
+        standing *heir = &self->standings[arcs[place].to];
+        heir->mass += (float)(own.mass / ((double)arcs[place].cost * nearness));
+        heir->level = own.level < heir->level ? heir->level : own.level + 1;
+    }
+    if (own.level >= self->hierarchy->height) {
+        self->hierarchy->height = own.level + 1;
+    }
+}
+
 static bool remove_candidates(contraction *self) {
     gb_remainder *rest = &self->rest;
     gb_hierarchy *hierarchy = self->hierarchy;
     for (size_t i = 0; i < self->candidate_count; i++) {
-        rest->leaving[self->candidates[i].node] = matters_least(self, self->candidates[i].node);
-    }
-    for (size_t i = 0; i < self->candidate_count; i++) {
         uint32_t node = self->candidates[i].node;
+        rest->leaving[node] = matters_least(self, node);
         if (!rest->leaving[node]) {
             continue;
         }
@@ -146,12 +149,7 @@ static bool remove_candidates(contraction *self) {
         }
         hierarchy->ranks[node] = --self->unranked;
         hierarchy->nodes[self->unranked] = node;
-        uint32_t above = self->standings[node].level + 1;
-        hierarchy->height = above > hierarchy->height ? above : hierarchy->height;
-        for (uint32_t place = 0; place < rest->lists[node].count; place++) {
-            standing *neighbour = &self->standings[gb_arcs_of(rest, node)[place].to];
-            neighbour->level = above > neighbour->level ? above : neighbour->level;
-        }
+        bequeath(self, node);
     }
     return true;
 }
@@ -190,13 +188,14 @@ static bool collect_arcs(gb_hierarchy *hierarchy, const gb_remainder *rest) {
             hierarchy->first[rank] + rest->lists[hierarchy->nodes[rank]].count;
     }
     gb_arc *next = hierarchy->arcs =
-        gb_allocate(hierarchy->allocator, hierarchy->first[count], sizeof *next);
+        gb_allocate(hierarchy->allocator, (size_t)hierarchy->first[count] + 1, sizeof *next);
     for (uint32_t rank = 0; next && rank < count; rank++) {
         const gb_arc *arc = gb_arcs_of(rest, hierarchy->nodes[rank]);
         for (const gb_arc *end = arc + rest->lists[hierarchy->nodes[rank]].count; arc < end;
              arc++) {
-            *next++ = (gb_arc){arc->cost, hierarchy->ranks[arc->to],
-                               arc->via == GB_NO_NODE ? GB_NO_NODE : hierarchy->ranks[arc->via]};
+            *next++ = (gb_arc){arc->cost,
+                               hierarchy->ranks[arc->to],
+                               {arc->via == GB_NO_NODE ? GB_NO_NODE : hierarchy->ranks[arc->via]}};
         }
     }
     return next != NULL;
@@ -219,6 +218,7 @@ gb_status gb_hierarchy_contract(gb_hierarchy *hierarchy, const gb_graph *graph, 
         self.standings && self.left && self.candidates) {
         for (uint32_t node = 0; node < count; node++) {
             self.left[node] = node;
+            self.standings[node].mass = 1;
         }
         status = run_round(&self, true, most_work);
     }

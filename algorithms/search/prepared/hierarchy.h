@@ -22,7 +22,10 @@ typedef struct gb_graph {
 typedef struct gb_arc {
     gb_cost cost;
     uint32_t to;
-    uint32_t via; /* the node that a shortcut skips; GB_NO_NODE for an edge of the graph */
+    union {
+        uint32_t via;   /* the node that a shortcut skips; GB_NO_NODE for an edge of the graph */
+        uint32_t trail; /* what trails.h puts in its place */
+    };
 } gb_arc;
 
 /* The first arc toward a hub, among those of the label's node, and the hub's place in the label
@@ -53,7 +56,7 @@ typedef struct gb_hierarchy {
     uint32_t height;         /* no climb has as many arcs */
     uint32_t *ranks, *nodes; /* by the graph's node, and the reverse */
     uint32_t *first;         /* by rank, as in gb_graph */
-    gb_arc *arcs;            /* only those that climb */
+    gb_arc *arcs;            /* only those that climb, and a spare one at the end */
 
     uint32_t labelled; /* the ranks below it have labels */
     gb_label *labels;

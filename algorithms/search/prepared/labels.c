@@ -253,8 +253,8 @@ bool gb_hierarchy_transfer(gb_hierarchy *hierarchy, gb_archive *archive) {
            gb_archive_array(archive, &hierarchy->nodes, hierarchy->node_count, sizeof(uint32_t)) &&
            gb_archive_array(archive, &hierarchy->first, (size_t)hierarchy->node_count + 1,
                             sizeof(uint32_t)) &&
-           gb_archive_array(archive, &hierarchy->arcs, hierarchy->first[hierarchy->node_count],
-                            sizeof(gb_arc)) &&
+           gb_archive_array(archive, &hierarchy->arcs,
+                            (size_t)hierarchy->first[hierarchy->node_count] + 1, sizeof(gb_arc)) &&
            transfer_labels(hierarchy, archive);
 }
 

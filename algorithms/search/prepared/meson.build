@@ -1,5 +1,6 @@
 library_sources += files(
   'contraction.c',
+  'entrances.c',
   'labels.c',
   'remainder.c',
   'router.c',

@@ -66,7 +66,7 @@ bool gb_remainder_create(gb_remainder *rest, const gb_graph *graph, const gb_set
         uint32_t first = graph->first[node];
         rest->lists[node] = (gb_arc_list){first, 0, graph->first[node + 1] - first};
         for (uint32_t edge = first; edge < graph->first[node + 1]; edge++) {
-            insert(rest, node, (gb_arc){graph->costs[edge], graph->targets[edge], GB_NO_NODE});
+            insert(rest, node, (gb_arc){graph->costs[edge], graph->targets[edge], {GB_NO_NODE}});
         }
     }
     return create_searches(rest, gb_worker_count(setup));
@@ -241,8 +241,8 @@ bool gb_remainder_remove(gb_remainder *rest, uint32_t node, const bool *needed) 
             }
             gb_arc one = gb_arcs_of(rest, node)[place];
             gb_arc two = gb_arcs_of(rest, node)[other];
-            if (!add_shortcut(rest, one.to, (gb_arc){one.cost + two.cost, two.to, node}) ||
-                !add_shortcut(rest, two.to, (gb_arc){one.cost + two.cost, one.to, node})) {
+            if (!add_shortcut(rest, one.to, (gb_arc){one.cost + two.cost, two.to, {node}}) ||
+                !add_shortcut(rest, two.to, (gb_arc){one.cost + two.cost, one.to, {node}})) {
                 return false;
             }
         }

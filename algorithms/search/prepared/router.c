@@ -38,7 +38,7 @@ bool gb_router_create(gb_router *router, const gb_hierarchy *hierarchy, const gb
     size_t climbing = climbs(hierarchy) ? count : 0;
     *router = (gb_router){.hierarchy = hierarchy, .points = points, .ceiling = ceiling};
     router->ends[GB_SOURCES] = gb_allocate(allocator, 2 * (count + 1), sizeof(gb_end));
-    router->legs = gb_allocate(allocator, 2 * (size_t)hierarchy->height, sizeof(gb_leg));
+    router->legs = gb_allocate(allocator, 3 * (size_t)hierarchy->height, sizeof(gb_leg));
     router->to_hubs = gb_allocate(allocator, hierarchy->labelled, sizeof(gb_cost));
     router->climbers = gb_allocate(allocator, climbing, sizeof(climber));
     router->reached = gb_allocate(allocator, climbing, sizeof(uint32_t));
@@ -263,38 +263,59 @@ static void merge_labels(inquiry *self) {
     }
 }
 
-static void reverse_legs(gb_leg *legs, size_t count) {
-    for (size_t i = 0; i < (count + 1) / 2; i++) {
-        gb_leg early = legs[i];
-        gb_leg late = legs[count - 1 - i];
-        legs[i] = (gb_leg){late.to, late.from, late.arc};
-        legs[count - 1 - i] = (gb_leg){early.to, early.from, early.arc};
+/* One side of a route, while its legs are listed from its end up to the peak. */
+typedef struct ascent {
+    gb_leg *first, *next;
+    uint32_t end;         /* the source or the target */
+    uint32_t rank, place; /* how far it has come, and where the peak is in the label there */
+} ascent;
+
+/* Lists the legs that were climbed before the labels took over. */
+static ascent begin_ascent(const gb_router *router, const meeting *best, unsigned side) {
+    const gb_hierarchy *hierarchy = router->hierarchy;
+    uint32_t top = best->nodes[side];
+    gb_leg *first = router->legs + (side == GB_SOURCES ? 0 : 2 * (size_t)hierarchy->height);
+    ascent way = {first, first, top, top, 0};
+    while (climbs(hierarchy) && router->climbers[way.end].below[side] != GB_NO_NODE) {
+        way.end = router->climbers[way.end].below[side];
+        way.next++;
     }
+    for (gb_leg *leg = way.next; leg > first; top = leg->from) {
+        uint32_t below = router->climbers[top].below[side];
+        *--leg = (gb_leg){below, top, gb_arc_between(hierarchy, below, top)};
+    }
+    way.place = way.rank == best->peak ? 0 : place_of(hierarchy->labels[way.rank], best->peak);
+    return way;
 }
 
-/* Appends one side's legs, from its end up to the peak. Returns that end. */
-static uint32_t add_legs(gb_router *router, const meeting *best, unsigned side) {
-    const gb_hierarchy *hierarchy = router->hierarchy;
-    size_t first = router->leg_count;
-    uint32_t end = best->nodes[side];
-    while (climbs(hierarchy) && router->climbers[end].below[side] != GB_NO_NODE) {
-        uint32_t below = router->climbers[end].below[side];
-        router->legs[router->leg_count++] =
-            (gb_leg){end, below, gb_arc_between(hierarchy, below, end)};
-        end = below;
-    }
-    reverse_legs(router->legs + first, router->leg_count - first);
+static inline void follow_label(const gb_hierarchy *hierarchy, ascent *way) {
+    gb_label_step step = gb_label_steps(hierarchy->labels[way->rank])[way->place];
+    uint32_t arc = hierarchy->first[way->rank] + step.arc;
+    *way->next++ = (gb_leg){way->rank, hierarchy->arcs[arc].to, arc};
+    way->rank = hierarchy->arcs[arc].to;
+    way->place = step.place;
+}
 
-    uint32_t rank = best->nodes[side];
-    uint32_t place = rank == best->peak ? 0 : place_of(hierarchy->labels[rank], best->peak);
-    while (rank != best->peak) {
-        gb_label_step step = gb_label_steps(hierarchy->labels[rank])[place];
-        uint32_t arc = hierarchy->first[rank] + step.arc;
-        router->legs[router->leg_count++] = (gb_leg){rank, hierarchy->arcs[arc].to, arc};
-        rank = hierarchy->arcs[arc].to;
-        place = step.place;
+/* The sides take turns, so that they wait for memory at the same time. */
+static void list_legs(gb_router *router, const meeting *best) {
+    ascent up = begin_ascent(router, best, GB_SOURCES);
+    ascent down = begin_ascent(router, best, GB_TARGETS);
+    while (up.rank != best->peak || down.rank != best->peak) {
+        if (up.rank != best->peak) {
+            follow_label(router->hierarchy, &up);
+        }
+        if (down.rank != best->peak) {
+            follow_label(router->hierarchy, &down);
+        }
     }
-    return end;
+    while (down.next > down.first) {
+        gb_leg leg = *--down.next;
+        *up.next++ = (gb_leg){leg.to, leg.from, leg.arc};
+    }
+    router->cost = best->cost;
+    router->first = up.end;
+    router->last = down.end;
+    router->leg_count = (size_t)(up.next - up.first);
 }
 
 gb_outcome gb_router_find(gb_router *router, gb_cost bound, const gb_query *query,
@@ -312,11 +333,7 @@ gb_outcome gb_router_find(gb_router *router, gb_cost bound, const gb_query *quer
         merge_labels(&self);
     }
     if (!self.stopped && self.best.peak != GB_NO_NODE) {
-        router->cost = self.best.cost;
-        router->first = add_legs(router, &self.best, GB_SOURCES);
-        size_t climbing = router->leg_count;
-        router->last = add_legs(router, &self.best, GB_TARGETS);
-        reverse_legs(router->legs + climbing, router->leg_count - climbing);
+        list_legs(router, &self.best);
     }
     for (size_t i = 0; i < self.reached_count; i++) {
         router->climbers[router->reached[i]] = unreached;

@@ -54,24 +54,29 @@ bool gb_begin_runs(gb_path *path, const gb_grid *grid, gb_point start, gb_cost c
     return gb_path_reserve(path, 1 + most_moves + GB_LONGEST_RUN) && gb_path_append(path, start);
 }
 
+typedef uint64_t two_points __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint64_t four_points __attribute__((vector_size(32), aligned(4), may_alias));
+
 /* Every run is written at full length, and the next one overwrites what was too much. So no branch
  * depends on a length. */
 static inline __attribute__((always_inline)) void write_runs(const gb_run_writer *writer,
                                                              gb_path *path, const gb_run *runs,
-                                                             size_t count, bool back) {
+                                                             size_t count, bool back, bool wide) {
     gb_point *next = path->points + path->count;
     uint64_t here = as_number(next[-1]);
-    unsigned turn = back ? gb_run_reverse(0) : 0;
+    size_t turn = back ? gb_run_reverse(0) : 0;
     size_t place = back ? count - 1 : 0;
     for (size_t step = back ? SIZE_MAX : 1; count > 0; count--, place += step) {
-        unsigned run = runs[place] ^ turn;
+        size_t run = runs[place] ^ turn;
         const uint64_t *offsets = writer->offsets[run / GB_LONGEST_RUN];
-        uint64_t cells[GB_LONGEST_RUN];
-        for (size_t i = 0; i < GB_LONGEST_RUN; i++) {
-            cells[i] = here + offsets[i];
+        for (size_t i = 0; i < GB_LONGEST_RUN; i += wide ? 4 : 2) {
+            if (wide) {
+                *(four_points *)(next + i) = *(const four_points *)(offsets + i) + here;
+            } else {
+                *(two_points *)(next + i) = *(const two_points *)(offsets + i) + here;
+            }
         }
         here += offsets[run % GB_LONGEST_RUN];
-        memcpy(next, cells, sizeof cells);
         next += run % GB_LONGEST_RUN + 1;
     }
     path->count = (size_t)(next - path->points);
@@ -79,7 +84,7 @@ static inline __attribute__((always_inline)) void write_runs(const gb_run_writer
 
 WIDE static void write_wide(const gb_run_writer *writer, gb_path *path, const gb_run *runs,
                             size_t count, bool back) {
-    write_runs(writer, path, runs, count, back);
+    write_runs(writer, path, runs, count, back, true);
 }
 
 void gb_write_runs(const gb_run_writer *writer, gb_path *path, const gb_run *runs, size_t count,
@@ -87,6 +92,6 @@ void gb_write_runs(const gb_run_writer *writer, gb_path *path, const gb_run *run
     if (writer->wide) {
         write_wide(writer, path, runs, count, back);
     } else {
-        write_runs(writer, path, runs, count, back);
+        write_runs(writer, path, runs, count, back, false);
     }
 }

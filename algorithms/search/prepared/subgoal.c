@@ -226,7 +226,8 @@ static gb_status out_of_memory(gb_error *error) {
 
 static gb_status build(void *state, gb_error *error) {
     subgoal_search *self = state;
-    return gb_subgoal_graph_build(&self->subgoals, self->setup) ? GB_OK : out_of_memory(error);
+    return gb_subgoal_graph_build(&self->subgoals, self->setup, false) ? GB_OK
+                                                                       : out_of_memory(error);
 }
 
 static bool transfer(void *state, gb_archive *archive) {

@@ -13,11 +13,7 @@ gb_status gb_subgoals_accept(const gb_grid *grid, const gb_config *config, gb_er
     return GB_OK;
 }
 
-/* Some diagonal is closed although both straight moves beside it are open. */
-static bool is_subgoal(unsigned moves) {
-    unsigned straight = moves & 15U;
-    return straight & (straight >> 1U | straight << 3U) & ~(moves >> GB_NORTH_EAST);
-}
+enum { ALL_CORNERS = 15 };
 
 static bool find_subgoals(gb_subgoal_graph *self) {
     const gb_grid *grid = self->grid;
@@ -27,7 +23,7 @@ static bool find_subgoals(gb_subgoal_graph *self) {
     }
     for (gb_cell cell = 0; cell < grid->cell_count; cell++) {
         self->nodes[cell] =
-            is_subgoal(gb_grid_moves(grid, cell)) ? self->graph.node_count++ : GB_NO_NODE;
+            gb_corners(gb_grid_moves(grid, cell)) ? self->graph.node_count++ : GB_NO_NODE;
     }
     self->points = gb_allocate(self->allocator, self->graph.node_count, sizeof *self->points);
     for (gb_cell cell = 0; self->points && cell < grid->cell_count; cell++) {
@@ -72,40 +68,58 @@ static inline void note(survey *self, gb_cell cell) {
     self->count++;
 }
 
-/* The moves that stay short of both a wall and a subgoal. */
-static inline int32_t open_moves(uint16_t clearance) {
-    return clearance / 2 - clearance % 2;
+/* Follows a line for at most `most` moves, up to a wall or a subgoal with one of these corners.
+ * Returns the moves that stay short of either, and notes the subgoal if it is `wanted`. */
+static inline int32_t look_along(survey *self, gb_cell cell, unsigned direction, unsigned corners,
+                                 int32_t most, bool wanted) {
+    const gb_grid *grid = self->subgoals->grid;
+    for (int32_t moves = 0;;) {
+        uint16_t clearance = self->subgoals->clearances[cell][direction];
+        moves += clearance / 2;
+        if (moves > most || clearance % 2 == 0) {
+            return moves < most ? moves : most;
+        }
+        cell += (gb_cell)(clearance / 2 * grid->offset[direction]);
+        if (gb_corners(gb_grid_moves(grid, cell)) & corners) {
+            if (wanted) {
+                note(self, cell);
+            }
+            return moves - 1;
+        }
+    }
 }
 
-/* Notes a subgoal that is at most `most` moves away. Returns how far the next line may reach. */
-static inline int32_t look_along(survey *self, gb_cell cell, unsigned direction, int32_t most) {
-    uint16_t clearance = self->subgoals->clearances[cell][direction];
-    if (clearance % 2 && clearance / 2 <= most) {
-        note(self, cell + (gb_cell)(clearance / 2 * self->subgoals->grid->offset[direction]));
+/* Walks a diagonal and looks along the lines beside it, none of which outreaches the one before. */
+static void look_between(survey *self, gb_cell cell, unsigned diagonal, unsigned corners) {
+    const gb_grid *grid = self->subgoals->grid;
+    unsigned left = diagonal % 4;
+    unsigned right = (diagonal + 1) % 4;
+    int32_t left_reach = INT32_MAX;
+    int32_t right_reach = INT32_MAX;
+    for (bool wanted = false;; wanted = true) {
+        left_reach = look_along(self, cell, left, corners, left_reach, wanted);
+        right_reach = look_along(self, cell, right, corners, right_reach, wanted);
+        if (!(gb_grid_moves(grid, cell) & 1U << diagonal)) {
+            return;
+        }
+        cell = gb_grid_neighbour(grid, cell, diagonal);
+        if (gb_corners(gb_grid_moves(grid, cell)) & corners) {
+            note(self, cell);
+            return;
+        }
     }
-    return open_moves(clearance) < most ? open_moves(clearance) : most;
 }
 
 uint32_t gb_subgoals_around(const gb_subgoal_graph *subgoals, gb_cell cell, uint32_t *found) {
-    const gb_grid *grid = subgoals->grid;
     survey self = {subgoals, found, 0};
-    int32_t reach[4];
+    unsigned own = gb_corners(gb_grid_moves(subgoals->grid, cell));
     for (unsigned direction = 0; direction < 4; direction++) {
-        reach[direction] = look_along(&self, cell, direction, INT32_MAX);
-    }
-    for (unsigned left = 0; left < 4; left++) {
-        unsigned right = (left + 1) % 4;
-        unsigned diagonal = GB_NORTH_EAST + left;
-        int32_t left_reach = reach[left];
-        int32_t right_reach = reach[right];
-        for (gb_cell here = cell; gb_grid_moves(grid, here) & 1U << diagonal;) {
-            here = gb_grid_neighbour(grid, here, diagonal);
-            if (is_subgoal(gb_grid_moves(grid, here))) {
-                note(&self, here);
-                break;
-            }
-            left_reach = look_along(&self, here, left, left_reach);
-            right_reach = look_along(&self, here, right, right_reach);
+        unsigned diagonal = GB_NORTH_EAST + direction;
+        look_along(&self, cell, direction, ALL_CORNERS, INT32_MAX, true);
+        if (!subgoals->taut) {
+            look_between(&self, cell, diagonal, ALL_CORNERS);
+        } else if (own & gb_corners_beside(diagonal)) {
+            look_between(&self, cell, diagonal, gb_corners_beside(diagonal));
         }
     }
     return self.count;
@@ -153,8 +167,8 @@ static bool join_subgoals(gb_subgoal_graph *self, const gb_setup *setup) {
     return true;
 }
 
-bool gb_subgoal_graph_build(gb_subgoal_graph *subgoals, const gb_setup *setup) {
-    *subgoals = (gb_subgoal_graph){.grid = setup->grid, .allocator = setup->allocator};
+bool gb_subgoal_graph_build(gb_subgoal_graph *subgoals, const gb_setup *setup, bool taut) {
+    *subgoals = (gb_subgoal_graph){setup->grid, setup->allocator, .taut = taut};
     return find_subgoals(subgoals) && measure_clearances(subgoals) &&
            join_subgoals(subgoals, setup);
 }

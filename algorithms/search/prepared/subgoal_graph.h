@@ -1,7 +1,10 @@
 /* The simple subgoal graph of a uniform grid with 8 moves and no corner cutting.
  *
  * A subgoal is a cell at the convex corner of an obstacle. Two cells are joined if every way
- * between them that is as short as over open ground is legal, and passes no other subgoal. */
+ * between them that is as short as over open ground is legal, and passes no other subgoal.
+ *
+ * Its taut form is for paths that only pass subgoals, and never head for a corner or straight away
+ * from one. An edge that is neither a row nor a column sees only the subgoals beside its way. */
 #ifndef ALGORITHMS_SEARCH_PREPARED_SUBGOAL_GRAPH_H
 #define ALGORITHMS_SEARCH_PREPARED_SUBGOAL_GRAPH_H
 
@@ -11,6 +14,7 @@
 typedef struct gb_subgoal_graph {
     const gb_grid *grid;
     gb_allocator *allocator;
+    bool taut;
     gb_graph graph;
     gb_point *points; /* by node */
     uint32_t *nodes;  /* by cell; GB_NO_NODE unless it is a subgoal */
@@ -20,11 +24,23 @@ typedef struct gb_subgoal_graph {
     uint16_t (*clearances)[4];
 } gb_subgoal_graph;
 
+/* Of a cell with these moves, the diagonals that are closed although both straight moves beside
+ * them are open: a bit each, from GB_NORTH_EAST. A subgoal has at least one. */
+static inline unsigned gb_corners(unsigned moves) {
+    unsigned straight = moves & 15U;
+    return straight & (straight >> 1U | straight << 3U) & ~(moves >> GB_NORTH_EAST);
+}
+
+/* The two corners that lie to the sides of a diagonal. */
+static inline unsigned gb_corners_beside(unsigned diagonal) {
+    return 10U >> diagonal % 2;
+}
+
 /* For gb_search.accepts. */
 gb_status gb_subgoals_accept(const gb_grid *grid, const gb_config *config, gb_error *error);
 
 /* False when memory is short. */
-bool gb_subgoal_graph_build(gb_subgoal_graph *subgoals, const gb_setup *setup);
+bool gb_subgoal_graph_build(gb_subgoal_graph *subgoals, const gb_setup *setup, bool taut);
 bool gb_subgoal_graph_transfer(gb_subgoal_graph *subgoals, const gb_grid *grid,
                                gb_archive *archive);
 void gb_subgoal_graph_destroy(gb_subgoal_graph *subgoals);

@@ -1,20 +1,18 @@
-/* subgoal_ch and hub_labels: a contraction hierarchy over the simple subgoal graph, without and
+/* subgoal_ch and hub_labels: a contraction hierarchy over the subgoal graph, without and
  * with hub labels. Both are optimal. A change to the map rebuilds everything.
  *
  * Uras and Koenig, "Understanding Subgoal Graphs by Augmenting Contraction Hierarchies", 2018.
- * They join the start and the goal to every subgoal around them. Here each is joined only to its
- * jump points, which are far fewer. That is enough: some shortest path from the start is one dogleg
- * or passes one of its jump points, and some shortest path from the goal to that point is one
- * dogleg or passes one of the goal's. */
-#include "../jump/jump_board.h"
+ * They join the start and the goal to every subgoal around them. Here the graph is the taut one,
+ * and each end is joined only to its entrances. */
+#include "entrances.h"
 #include "router.h"
 #include "subgoal_graph.h"
 #include "trails.h"
 
 static const gb_option label_options[] = {
     {"bytes_per_cell", GB_OPTION_INTEGER,
-     "the most that the labels may take, per passable cell; a query climbs the hierarchy from the "
-     "subgoals that this leaves without one",
+     "the most that its tables may add to those of subgoal_ch, per passable cell; a query climbs "
+     "the hierarchy from the subgoals that this leaves without a label",
      "512", .minimum = 0, .maximum = 1000000},
     {0},
 };
@@ -33,68 +31,31 @@ typedef struct ranked_search {
 
     gb_hierarchy hierarchy;
     gb_point *points; /* by rank */
-    uint32_t *ranks;  /* by cell, for those that are subgoals */
-    gb_trails trails;
+    gb_run *trails;
+    gb_entrances entrances;
 
-    gb_jump_board board;
     gb_router router;
     gb_run_writer writer;
-    gb_run *runs;      /* of one dogleg */
-    gb_jump *jumps[2]; /* by side, as the router's ends */
+    gb_run *runs;    /* of one dogleg */
+    uint32_t *lists; /* room for the entrances of two cells */
 } ranked_search;
 
-/* A jump point, by the moves that lead to it from the start of its sweep. */
-typedef struct sighting {
-    gb_cell cell;
-    int32_t diagonal_moves, straight_moves;
-} sighting;
-
-/* Whether a shortest way to `later` leads through `earlier`, on the same side of the same sweep. */
-static inline bool lies_behind(const gb_grid *grid, sighting later, sighting earlier,
-                               unsigned diagonal) {
-    return later.straight_moves >= earlier.straight_moves &&
-           gb_can_walk(grid, earlier.cell, diagonal, later.diagonal_moves - earlier.diagonal_moves);
-}
-
-static size_t find_jump_points(ranked_search *self, gb_point from, gb_jump *jumps,
-                               int64_t *scanned) {
-    size_t count = 0;
-    for (unsigned diagonal = GB_NORTH_EAST; diagonal <= GB_NORTH_WEST; diagonal++) {
-        size_t found = gb_jump_sweep(&self->board, from, diagonal, scanned);
-        sighting last[2] = {{0, 0, INT32_MAX}, {0, 0, INT32_MAX}};
-        for (size_t i = 0; i < found; i++) {
-            gb_jump jump = self->board.found[i];
-            int32_t dx = abs(jump.x - from.x);
-            int32_t dy = abs(jump.y - from.y);
-            sighting seen = {gb_jump_key(jump), dx < dy ? dx : dy, abs(dx - dy)};
-            bool on_the_right = gb_jump_arrival(jump) == gb_right_of(diagonal);
-            if (!lies_behind(self->grid, seen, last[on_the_right], diagonal)) {
-                last[on_the_right] = seen;
-                __builtin_prefetch(&self->ranks[seen.cell]);
-                /* The next sweep has this one's first line on its left. */
-                jumps[count] = jump;
-                count += seen.diagonal_moves > 0 || !on_the_right;
-            }
-        }
+static void list_ends(ranked_search *self, unsigned side, gb_point from, const uint32_t *list) {
+    for (uint32_t i = 0; i < list[0]; i++) {
+        uint32_t rank = list[1 + i];
+        self->router.ends[side][i] =
+            (gb_end){gb_dogleg_cost(self->grid, from, self->points[rank]), rank};
     }
-    return count;
-}
-
-static void list_ends(ranked_search *self, unsigned side, gb_point from, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        gb_jump jump = self->jumps[side][i];
-        self->router.ends[side][i] = (gb_end){gb_dogleg_cost(self->grid, from, gb_jump_point(jump)),
-                                              self->ranks[gb_jump_key(jump)]};
-    }
-    self->router.end_counts[side] = count;
+    self->router.end_counts[side] = list[0];
 }
 
 /* The straight part comes first, since a scan tests many cells at once. */
 static bool is_open(const ranked_search *self, gb_point from, gb_point to) {
+    const gb_jump_board *board = &self->entrances.board;
     gb_dogleg way = gb_dogleg_between(from, to);
-    size_t bit = gb_jump_bit(&self->board, to, gb_direction_reverse(way.straight));
+    size_t bit = gb_jump_bit(board, to, gb_direction_reverse(way.straight));
     for (int32_t left = way.straight_moves; left > 0;) {
-        gb_scan scan = gb_jump_scan(self->board.stops, self->board.turns, bit);
+        gb_scan scan = gb_jump_scan(board->stops, board->turns, bit);
         left -= (int32_t)scan.distance;
         bit += scan.distance;
         if (!scan.found && left >= 0) {
@@ -115,16 +76,18 @@ static void write_dogleg(ranked_search *self, gb_path *path, gb_point from, gb_p
 static gb_outcome write_path(ranked_search *self, const gb_query *query, gb_point first,
                              gb_point last, size_t leg_count, gb_result *result) {
     const gb_leg *legs = self->router.legs;
+    const gb_arc *arcs = self->hierarchy.arcs;
     for (size_t i = 0; i < leg_count; i++) {
-        __builtin_prefetch(gb_trail(&self->trails, legs[i].arc));
+        __builtin_prefetch(gb_trail(self->trails, &arcs[legs[i].arc]));
     }
     if (!gb_begin_runs(&result->path, self->grid, query->start, result->cost)) {
         return GB_MEMORY_LIMIT;
     }
     write_dogleg(self, &result->path, query->start, first, false);
     for (size_t i = 0; i < leg_count; i++) {
-        gb_write_runs(&self->writer, &result->path, gb_trail(&self->trails, legs[i].arc),
-                      gb_trail_length(&self->trails, legs[i].arc), legs[i].to > legs[i].from);
+        const gb_arc *arc = &arcs[legs[i].arc];
+        gb_write_runs(&self->writer, &result->path, gb_trail(self->trails, arc),
+                      gb_trail_length(arc), legs[i].to > legs[i].from);
     }
     write_dogleg(self, &result->path, query->goal, last, true);
     return GB_SOLVED;
@@ -133,8 +96,10 @@ static gb_outcome write_path(ranked_search *self, const gb_query *query, gb_poin
 static gb_outcome search(ranked_search *self, const gb_query *query, gb_result *result) {
     gb_router *router = &self->router;
     int64_t *scanned = &result->counters.scanned;
-    size_t sources = find_jump_points(self, query->start, self->jumps[GB_SOURCES], scanned);
-    size_t targets = find_jump_points(self, query->goal, self->jumps[GB_TARGETS], scanned);
+    const uint32_t *sources = gb_entrances_of(&self->entrances, query->start, self->lists, scanned);
+    const uint32_t *targets = gb_entrances_of(
+        &self->entrances, query->goal, self->lists + gb_most_entrance_words(self->grid), scanned);
+    __builtin_prefetch(targets);
     list_ends(self, GB_SOURCES, query->start, sources);
     list_ends(self, GB_TARGETS, query->goal, targets);
     gb_outcome outcome = gb_router_find(router, GB_COST_INFINITE, query, &result->counters);
@@ -142,18 +107,18 @@ static gb_outcome search(ranked_search *self, const gb_query *query, gb_result *
         return outcome;
     }
     result->cost = outcome == GB_SOLVED ? router->cost : GB_COST_INFINITE;
-    const gb_jump *turn = NULL;
-    for (size_t i = 0; i < sources; i++) {
-        gb_point point = gb_jump_point(self->jumps[GB_SOURCES][i]);
-        gb_cost cost = gb_dogleg_cost(self->grid, query->start, point) +
-                       gb_dogleg_cost(self->grid, query->goal, point);
-        if (cost < result->cost && is_open(self, query->goal, point)) {
+    const gb_point *turn = NULL;
+    for (uint32_t i = 1; i <= sources[0]; i++) {
+        const gb_point *point = &self->points[sources[i]];
+        gb_cost cost = gb_dogleg_cost(self->grid, query->start, *point) +
+                       gb_dogleg_cost(self->grid, query->goal, *point);
+        if (cost < result->cost && is_open(self, query->goal, *point)) {
             result->cost = cost;
-            turn = &self->jumps[GB_SOURCES][i];
+            turn = point;
         }
     }
     if (turn) {
-        return write_path(self, query, gb_jump_point(*turn), gb_jump_point(*turn), 0, result);
+        return write_path(self, query, *turn, *turn, 0, result);
     }
     return outcome == GB_NO_PATH
                ? GB_NO_PATH
@@ -185,7 +150,7 @@ static gb_status out_of_memory(gb_error *error) {
 static bool rank_subgoals(ranked_search *self) {
     const gb_hierarchy *hierarchy = &self->hierarchy;
     gb_subgoal_graph subgoals;
-    if (gb_subgoal_graph_build(&subgoals, self->setup) &&
+    if (gb_subgoal_graph_build(&subgoals, self->setup, true) &&
         gb_hierarchy_contract(&self->hierarchy, &subgoals.graph, UINT64_MAX, self->setup) ==
             GB_OK) {
         self->points = gb_allocate(hierarchy->allocator, hierarchy->node_count, sizeof(gb_point));
@@ -197,46 +162,49 @@ static bool rank_subgoals(ranked_search *self) {
     return self->points != NULL;
 }
 
-static size_t label_budget(const ranked_search *self) {
+static bool add_labels(ranked_search *self) {
     size_t passable = 0;
     for (gb_cell cell = 0; cell < self->grid->cell_count; cell++) {
         passable += gb_grid_passable(self->grid, gb_grid_point(self->grid, cell));
     }
-    return passable * (size_t)gb_config_integer(self->setup->config, "bytes_per_cell");
+    size_t bytes = passable * (size_t)gb_config_integer(self->setup->config, "bytes_per_cell");
+
+    /* The labels save more time than the table does, which so gets at most a quarter. */
+    size_t unused = bytes / 4;
+    return gb_entrances_tabulate(&self->entrances, &unused, self->setup) &&
+           gb_hierarchy_label(&self->hierarchy, bytes - bytes / 4 + unused, self->setup);
+}
+
+static bool create_entrances(ranked_search *self) {
+    return gb_entrances_create(&self->entrances, self->grid, self->setup->allocator, self->points,
+                               self->hierarchy.node_count);
 }
 
 static gb_status build(void *state, gb_error *error) {
     ranked_search *self = state;
     bool fits = rank_subgoals(self) &&
                 gb_trails_build(&self->trails, &self->hierarchy, self->points, self->grid) &&
-                (!self->has_labels ||
-                 gb_hierarchy_label(&self->hierarchy, label_budget(self), self->setup));
+                create_entrances(self) && (!self->has_labels || add_labels(self));
     return fits ? GB_OK : out_of_memory(error);
 }
 
 static bool transfer(void *state, gb_archive *archive) {
     ranked_search *self = state;
-    return gb_hierarchy_transfer(&self->hierarchy, archive) &&
-           gb_archive_array(archive, &self->points, self->hierarchy.node_count, sizeof(gb_point)) &&
-           gb_trails_transfer(&self->trails, &self->hierarchy, archive);
+    gb_hierarchy *hierarchy = &self->hierarchy;
+    return gb_hierarchy_transfer(hierarchy, archive) &&
+           gb_archive_array(archive, &self->points, hierarchy->node_count, sizeof(gb_point)) &&
+           gb_archive_array(archive, &self->trails, gb_trails_length(hierarchy), sizeof(gb_run)) &&
+           (!archive->loading || create_entrances(self)) &&
+           gb_entrances_transfer(&self->entrances, archive);
 }
 
 static bool make_ready(ranked_search *self) {
     const gb_grid *grid = self->grid;
     gb_allocator *allocator = self->setup->allocator;
-    size_t most_jumps = 4 * (size_t)(grid->width + grid->height);
-    self->ranks = gb_allocate(allocator, grid->cell_count, sizeof *self->ranks);
     self->runs = gb_allocate(allocator, gb_most_dogleg_runs(grid), sizeof *self->runs);
-    self->jumps[GB_SOURCES] = gb_allocate(allocator, 2 * most_jumps, sizeof(gb_jump));
-    if (!self->ranks || !self->runs || !self->jumps[GB_SOURCES]) {
-        return false;
-    }
-    self->jumps[GB_TARGETS] = self->jumps[GB_SOURCES] + most_jumps;
-    for (uint32_t rank = 0; rank < self->hierarchy.node_count; rank++) {
-        self->ranks[gb_grid_cell(grid, self->points[rank])] = rank;
-    }
+    self->lists = gb_allocate(allocator, 2 * gb_most_entrance_words(grid), sizeof *self->lists);
     gb_run_writer_init(&self->writer);
-    return gb_jump_board_create(&self->board, grid, allocator) &&
+    return self->runs && self->lists &&
            gb_router_create(&self->router, &self->hierarchy, self->points, grid->cost_ceiling);
 }
 
@@ -244,14 +212,12 @@ static void destroy(void *state) {
     ranked_search *self = state;
     gb_allocator *allocator = self->setup->allocator;
     gb_router_destroy(&self->router);
-    gb_jump_board_destroy(&self->board);
+    gb_entrances_destroy(&self->entrances);
     gb_hierarchy_destroy(&self->hierarchy);
     gb_release(allocator, self->points);
-    gb_release(allocator, self->ranks);
-    gb_release(allocator, self->trails.ends);
-    gb_release(allocator, self->trails.runs);
+    gb_release(allocator, self->trails);
     gb_release(allocator, self->runs);
-    gb_release(allocator, self->jumps[GB_SOURCES]);
+    gb_release(allocator, self->lists);
     gb_release(allocator, self);
 }
 
