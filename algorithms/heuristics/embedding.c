@@ -12,11 +12,11 @@ static bool allocate_rows(gb_embedding *table) {
         return false;
     }
     table->rows = (uint32_t *)table->rows_block + margin;
-    uint32_t row_count = 1;
+    table->row_count = 1;
     for (gb_cell cell = 0; cell < grid->cell_count; cell++) {
-        table->rows[cell] = gb_grid_moves(grid, cell) ? row_count++ : 0;
+        table->rows[cell] = gb_grid_moves(grid, cell) ? (uint32_t)table->row_count++ : 0;
     }
-    size_t value_count = row_count * table->columns + CACHE_LINE / sizeof(gb_cost);
+    size_t value_count = table->row_count * table->columns + CACHE_LINE / sizeof(gb_cost);
     table->values_block = gb_allocate(table->allocator, value_count, sizeof(gb_cost));
     if (!table->values_block) {
         return false;
@@ -26,20 +26,47 @@ static bool allocate_rows(gb_embedding *table) {
     return true;
 }
 
-gb_embedding *gb_embedding_create(const gb_setup *setup, size_t columns) {
-    gb_embedding *table = gb_allocate(setup->allocator, 1, sizeof *table);
+typedef struct filling {
+    gb_embedding *table;
+    const gb_setup *setup;
+    gb_embedding_fill *fill;
+} filling;
+
+static gb_status out_of_memory(gb_error *error, size_t columns) {
+    return gb_fail(error, GB_NO_MEMORY, "no memory for %zu distances a cell", columns);
+}
+
+static gb_status build(void *state, gb_error *error) {
+    const filling *self = state;
+    return self->fill(self->table, self->setup) ? GB_OK
+                                                : out_of_memory(error, self->table->columns);
+}
+
+static bool transfer(void *state, gb_archive *archive) {
+    const gb_embedding *table = ((const filling *)state)->table;
+    return gb_archive_bytes(archive, table->values,
+                            table->row_count * table->columns * sizeof *table->values);
+}
+
+gb_status gb_embedding_create(const gb_setup *setup, size_t columns, gb_embedding_fill *fill,
+                              void **state, gb_error *error) {
+    static const gb_tables tables = {.build = build, .transfer = transfer};
+    gb_embedding *table = *state = gb_allocate(setup->allocator, 1, sizeof *table);
     if (!table) {
-        return NULL;
+        return out_of_memory(error, columns);
     }
     *table = (gb_embedding){.grid = setup->grid, .allocator = setup->allocator, .columns = columns};
     if (gb_config_flag(setup->config, "geometric")) {
         table->geometric = gb_default_heuristic(setup->grid)->formula(setup->grid);
     }
-    if (!allocate_rows(table)) {
+    gb_status status =
+        allocate_rows(table)
+            ? gb_prepare_tables(setup, &tables, &(filling){table, setup, fill}, error)
+            : out_of_memory(error, columns);
+    if (status != GB_OK) {
         gb_embedding_destroy(table);
-        return NULL;
     }
-    return table;
+    return status;
 }
 
 void gb_embedding_destroy(void *state) {

@@ -4,13 +4,13 @@
 #ifndef GRIDBENCH_HEURISTICS_EMBEDDING_H
 #define GRIDBENCH_HEURISTICS_EMBEDDING_H
 
-#include <gridbench/heuristic.h>
+#include <gridbench/preparation.h>
 
 typedef struct gb_embedding {
     const gb_grid *grid;
     gb_allocator *allocator;
     gb_formula geometric; /* the least that an estimate can be; zero without the option */
-    size_t columns;
+    size_t row_count, columns;
     uint32_t *rows;  /* by cell; cells without moves share row 0, which stays zero */
     gb_cost *values; /* starts on a cache line */
     void *rows_block, *values_block;
@@ -22,8 +22,12 @@ typedef struct gb_embedding {
             .default_value = "true"                                                         \
     }
 
-/* All coordinates are zero. NULL when memory is short. */
-gb_embedding *gb_embedding_create(const gb_setup *setup, size_t columns);
+/* Sets the coordinates, which start as zeros. False when memory is short. */
+typedef bool gb_embedding_fill(gb_embedding *table, const gb_setup *setup);
+
+/* The coordinates come from the cache, or else from `fill`. */
+gb_status gb_embedding_create(const gb_setup *setup, size_t columns, gb_embedding_fill *fill,
+                              void **state, gb_error *error);
 void gb_embedding_destroy(void *state);
 
 static inline gb_cost *gb_embedding_row(const gb_embedding *table, gb_cell cell) {

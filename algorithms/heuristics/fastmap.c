@@ -110,13 +110,7 @@ static bool embed(gb_embedding *table, const gb_setup *setup) {
 
 static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
     size_t dimensions = (size_t)gb_config_integer(setup->config, "dimensions");
-    gb_embedding *table = gb_embedding_create(setup, dimensions);
-    if (!table || !embed(table, setup)) {
-        gb_embedding_destroy(table);
-        return gb_fail(error, GB_NO_MEMORY, "no memory for %zu dimensions", dimensions);
-    }
-    *state = table;
-    return GB_OK;
+    return gb_embedding_create(setup, dimensions, embed, state, error);
 }
 
 static bool survives(void *state, const gb_cell *cells, size_t count) {

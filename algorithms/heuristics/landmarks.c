@@ -80,7 +80,8 @@ static bool place_farthest(gb_embedding *table, gb_pivots *pivots, size_t count)
     return true;
 }
 
-static bool place(gb_embedding *table, const gb_setup *setup, size_t count) {
+static bool place(gb_embedding *table, const gb_setup *setup) {
+    size_t count = setup->grid->symmetric ? table->columns : table->columns / 2;
     bool randomly = gb_config_choice(setup->config, "placement") == PLACE_RANDOM;
     gb_pivots pivots;
     bool done =
@@ -92,13 +93,8 @@ static bool place(gb_embedding *table, const gb_setup *setup, size_t count) {
 
 static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
     size_t count = (size_t)gb_config_integer(setup->config, "count");
-    gb_embedding *table = gb_embedding_create(setup, setup->grid->symmetric ? count : 2 * count);
-    if (!table || !place(table, setup, count)) {
-        gb_embedding_destroy(table);
-        return gb_fail(error, GB_NO_MEMORY, "no memory for %zu landmarks", count);
-    }
-    *state = table;
-    return GB_OK;
+    return gb_embedding_create(setup, setup->grid->symmetric ? count : 2 * count, place, state,
+                               error);
 }
 
 static bool survives(void *state, const gb_cell *cells, size_t count) {

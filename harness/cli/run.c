@@ -3,6 +3,7 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "measure/cache.h"
 #include "process/instructions.h"
 #include "report/summary.h"
 #include "run/findings.h"
@@ -12,10 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORKERS = 512, MOST_SHARDS = 1000000 };
+enum { MOST_WORKERS = 512, MOST_THREADS = 512, MOST_SHARDS = 1000000 };
 
 typedef struct run_flags {
-    char *output, *workers, *shard;
+    char *output, *workers, *shard, *threads, *cache;
     char **specs, **plugins, **settings;
     int resume, force, dry_run, instructions, strict;
 } run_flags;
@@ -49,6 +50,20 @@ static gb_status read_options(const run_flags *flags, run_options *options, gb_e
     }
     if (flags->output && !flags->output[0]) {
         return gb_fail(error, GB_BAD_INPUT, "-o needs the name of a file");
+    }
+    return GB_OK;
+}
+
+static gb_status read_preparation(const run_flags *flags, preparation_options *options,
+                                  gb_error *error) {
+    *options = (preparation_options){.threads = 1, .cache = flags->cache};
+    if (flags->threads && read_number(flags->threads, 1, MOST_THREADS, &options->threads)) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "--prepare-threads takes a number from 1 to %d, not '%s'", MOST_THREADS,
+                       flags->threads);
+    }
+    if (flags->cache && !flags->cache[0]) {
+        return gb_fail(error, GB_BAD_INPUT, "--cache needs the name of a folder");
     }
     return GB_OK;
 }
@@ -117,6 +132,8 @@ static gb_status run_with(const run_flags *flags, char **operands, const char **
                           gb_error *error) {
     run_options options;
     TRY(read_options(flags, &options, error));
+    preparation_options preparing;
+    TRY(read_preparation(flags, &preparing, error));
     if (flags->instructions && !flags->dry_run) {
         TRY(instructions_enter(argv, error));
     }
@@ -129,6 +146,11 @@ static gb_status run_with(const run_flags *flags, char **operands, const char **
     options.command = command;
 
     run_end end;
+    if (preparing.cache && !options.dry_run) {
+        TRY(cache_create_folder(preparing.cache, error));
+    }
+    source->preparing = preparing;
+    g_autoptr(notice) shown = source->preparing.shown = notice_create();
     TRY(run_experiment(source, &options, &end, error));
     if (end.stopped_by) {
         signal(end.stopped_by, SIG_DFL);
@@ -144,6 +166,10 @@ gb_status command_run(int argc, const char **argv, gb_error *error) {
          "the results file; by default the experiment's name with .h5", "FILE.h5"},
         {"jobs", 'j', POPT_ARG_STRING, &flags.workers, 0, "workers; more than 1 disturbs the times",
          "N"},
+        {"prepare-threads", 0, POPT_ARG_STRING, &flags.threads, 0,
+         "threads for each preparation that can use them", "N"},
+        {"cache", 0, POPT_ARG_STRING, &flags.cache, 0,
+         "keep prepared tables here, for other workers and later runs", "FOLDER"},
         {"resume", 0, POPT_ARG_NONE, &flags.resume, 0, "complete a run that was stopped", NULL},
         {"force", 0, POPT_ARG_NONE, &flags.force, 0, "replace an existing results file", NULL},
         {"shard", 0, POPT_ARG_STRING, &flags.shard, 0, "run part I of N, counting from 0", "I/N"},
@@ -167,6 +193,8 @@ gb_status command_run(int argc, const char **argv, gb_error *error) {
     free(flags.output);
     free(flags.workers);
     free(flags.shard);
+    free(flags.threads);
+    free(flags.cache);
     g_strfreev(flags.specs);
     g_strfreev(flags.plugins);
     g_strfreev(flags.settings);

@@ -11,9 +11,9 @@
 #define DEFAULT_TIME_NS (10 * SECOND_NS)
 
 const char *const experiment_keys[] = {
-    "version",   "name",    "seed",      "movement", "terrain",    "cost_model",
-    "smoothing", "plugins", "programs",  "problems", "algorithms", "repetitions",
-    "limits",    "verify",  "published", "claims",   "thresholds", NULL};
+    "version", "name",      "seed",     "movement",   "terrain",     "cost_model", "smoothing",
+    "plugins", "programs",  "problems", "algorithms", "repetitions", "limits",     "verify",
+    "cold",    "published", "claims",   "thresholds", NULL};
 
 static void destroy_config(void *config) {
     gb_config_destroy(config);
@@ -94,6 +94,7 @@ static gb_status read_settings(experiment *self, const yaml_node *root, gb_error
     TRY(yaml_integer(yaml_get(root, "repetitions"), "repetitions", 1, 1000000, &repetitions,
                      error));
     TRY(yaml_choice(yaml_get(root, "verify"), "verify", modes, &verify, error));
+    TRY(yaml_flag(yaml_get(root, "cold"), "cold", &self->cold, error));
     self->seed = (uint64_t)seed;
     self->repetitions = (int32_t)repetitions;
     self->verify = (verify_mode)verify;

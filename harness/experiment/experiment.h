@@ -4,6 +4,7 @@
 #define HARNESS_EXPERIMENT_EXPERIMENT_H
 
 #include "problems/problem.h"
+#include "process/notice.h"
 #include "referee/referee.h"
 #include "store/catalog.h"
 #include "store/rows.h"
@@ -35,6 +36,13 @@ typedef struct query_limits {
     int64_t preparation_ns; /* for one algorithm on one map */
 } query_limits;
 
+/* A command sets these. They change what a preparation costs, and never what it makes. */
+typedef struct preparation_options {
+    int threads;       /* 0 is as 1 */
+    const char *cache; /* a folder that exists; NULL for none */
+    notice *shown;     /* for its progress; NULL for none */
+} preparation_options;
+
 /* What problem_load() makes one problem from; see experiment/recipe.h. */
 typedef struct recipe recipe;
 
@@ -48,6 +56,8 @@ typedef struct experiment {
     int32_t repetitions;
     query_limits limits;
     verify_mode verify;
+    bool cold; /* the processor's caches are emptied before each query */
+    preparation_options preparing;
 
     gb_registry *registry;     /* the built-ins and the plugins */
     const input_file *plugins; /* the code and the data of plugins and programs */

@@ -1,5 +1,7 @@
 #include "measure/instance.h"
 
+#include "process/instructions.h"
+
 #include <gridbench/planner.h>
 #include <math.h>
 
@@ -26,6 +28,9 @@ gb_status instance_open(const experiment *source, const problem *task, uint8_t *
         .size = sizeof(gb_context), .map_name = task->map_name, .folder = source->folder};
     TRY(create_grid(self, error));
     TRY(referee_create(&self->terrain, task->movement, task->cost_model, &self->judge, error));
+    if (source->cold && !instructions_counted()) {
+        self->cold = chiller_create();
+    }
     *opened = g_steal_pointer(&self);
     return GB_OK;
 }
@@ -34,6 +39,7 @@ void instance_close(instance *self) {
     if (!self) {
         return;
     }
+    chiller_destroy(&self->cold);
     referee_destroy(self->judge);
     gb_grid_destroy(self->grid);
     if (self->terrain.letters != self->task->terrain.letters) {

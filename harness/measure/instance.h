@@ -3,6 +3,7 @@
 #define HARNESS_MEASURE_INSTANCE_H
 
 #include "experiment/experiment.h"
+#include "process/chill.h"
 #include "referee/referee.h"
 
 #include <gridbench/context.h>
@@ -14,6 +15,7 @@ typedef struct instance {
     gb_grid *grid; /* its integers depend on all the experiment's algorithms */
     referee *judge;
     gb_context context; /* for its searches and heuristics */
+    chiller cold;       /* for an experiment that asks for cold queries */
 } instance;
 
 /* `letters` is NULL for the problem's own map. Otherwise it is another of that size, from GLib's

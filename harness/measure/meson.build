@@ -1,6 +1,9 @@
 harness_sources += files(
+  'cache.c',
+  'cache_key.c',
   'instance.c',
   'limits.c',
+  'preparer.c',
   'replanner.c',
   'smoothing.c',
   'timed_search.c',

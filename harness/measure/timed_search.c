@@ -1,6 +1,7 @@
 #include "measure/timed_search.h"
 
 #include "measure/limits.h"
+#include "measure/preparer.h"
 #include "plugins/remarks.h"
 #include "process/instructions.h"
 #include "process/memory.h"
@@ -11,6 +12,7 @@ struct timed_search {
     const instance *map;
     const gb_config *config;
     search_memory memory;
+    preparer means;
     gb_planner *planner;
     preparation prepared;
     gb_result refused; /* stands in for an answer with no valid outcome */
@@ -24,12 +26,13 @@ struct timed_search {
 
 static int64_t begin_preparing(const timed_search *self) {
     limit_begin_preparation(self->map->source);
-    return search_clock_ns(&self->memory);
+    return preparer_clock_ns(&self->means);
 }
 
 static int64_t end_preparing(const timed_search *self, int64_t start) {
-    int64_t elapsed = search_clock_ns(&self->memory) - start;
+    int64_t elapsed = preparer_clock_ns(&self->means) - start;
     deadline_clear();
+    notice_withdraw(self->map->source->preparing.shown);
     return elapsed;
 }
 
@@ -44,13 +47,17 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
     search_memory_init(&self->memory, (size_t)map->source->limits.memory_bytes);
     uint64_t seed = instance_seed(map->source, map->task);
 
+    int64_t cpu_start = preparer_cpu_ns(&self->means);
     int64_t start = begin_preparing(self);
-    gb_status status = gb_planner_create_in(&map->context, self->config, map->grid,
+    gb_status status = gb_planner_create_in(&self->means.context, self->config, map->grid,
                                             &self->memory.allocator, seed, &self->planner, error);
     int64_t elapsed = end_preparing(self, start);
     self->hides_memory = remarks_take().hides_memory;
     if (status == GB_OK && self->prepared.prepare_ns < 0) {
         self->prepared.prepare_ns = elapsed;
+        self->prepared.cpu_ns = preparer_cpu_since(&self->means, cpu_start);
+        self->prepared.threads = self->means.threads;
+        self->prepared.cache_load_ns = self->means.load_ns;
         self->prepared.prepare_bytes = (int64_t)self->memory.allocator.live;
     }
     return status;
@@ -70,6 +77,7 @@ gb_status timed_search_create(const instance *map, const gb_config *config, time
                            .config = config,
                            .prepared = PREPARATION_UNKNOWN,
                            .prepares_goals = prepares_goals(config)};
+    preparer_init(&self->means, map, config, &self->memory);
     TRY(timed_search_prepare(self, error));
     *created = g_steal_pointer(&self);
     return GB_OK;
@@ -78,6 +86,7 @@ gb_status timed_search_create(const instance *map, const gb_config *config, time
 void timed_search_destroy(timed_search *self) {
     if (self) {
         timed_search_drop(self);
+        preparer_clear(&self->means);
         g_free(self);
     }
 }
@@ -115,6 +124,7 @@ static void prepare_goal(timed_search *self, gb_point goal) {
 
 static timed_result time_query(timed_search *self, gb_query query, const query_limits *limits) {
     query.max_expansions = limits->expansions;
+    chill(&self->map->cold);
     query.interrupt = limit_begin_query(limits->time_ns);
     remarks_take();
 

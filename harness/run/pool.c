@@ -118,6 +118,7 @@ gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopp
     sigaction(SIGTERM, &stop, NULL);
 
     progress bar = progress_begin(total, count->done);
+    bar.preparing = orders->source->preparing.shown;
     gb_status status = start_workers(&self, orders, error);
     if (status == GB_OK) {
         status = collect(&self, &bar, error);

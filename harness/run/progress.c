@@ -42,7 +42,10 @@ char *progress_line(const progress *self, workload done, int64_t elapsed_ns, int
     g_string_printf(line, "%3d%%  %" PRId64 "/%" PRId64 " queries", (int)(share * 100),
                     done.queries, self->total.queries);
     double measured = done.effort - self->resumed.effort;
-    if (measured > 0) {
+    g_autofree char *stage = notice_read(self->preparing);
+    if (stage) {
+        g_string_append_printf(line, "  %s", stage);
+    } else if (measured > 0) {
         double left = MAX(self->total.effort - done.effort, 0);
         g_string_append(line, "  ");
         append_duration(line, (double)elapsed_ns / 1e9 * left / measured);

@@ -18,6 +18,7 @@ typedef struct progress {
     workload resumed; /* done before this run began */
     int64_t began, drawn;
     bool visible;
+    const notice *preparing; /* shown in place of the time left; may be NULL */
 } progress;
 
 progress progress_begin(workload total, workload resumed);
