@@ -186,8 +186,9 @@ walk referee_walk_waypoints(const referee *judge, gb_point start, gb_point goal,
     double slack = 0; /* a length is rounded to the grid's integers */
     if (judge->corners) {
         size_t count = 0;
-        g_autofree gb_waypoint *points = waypoints_of(result, waypoints, &count);
+        gb_waypoint *points = waypoints_of(result, waypoints, &count);
         follow_waypoints(&judge->game, start, goal, points, count, &answer);
+        g_free(points);
         slack = 1 / (double)unit;
     } else {
         follow_cells(&judge->game, start, goal, &result->path, &answer);

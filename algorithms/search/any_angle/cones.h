@@ -30,7 +30,7 @@ typedef struct gb_corner {
 /* Whether a line in this direction touches the corner without entering its obstacle. A shortest
  * path arrives and leaves only along such lines. */
 GB_INLINE bool gb_is_tangent(gb_point obstacle, gb_point direction) {
-    return (int64_t)(direction.x * obstacle.x) * (direction.y * obstacle.y) <= 0;
+    return (int64_t)direction.x * obstacle.x * direction.y * obstacle.y <= 0;
 }
 
 GB_INLINE int64_t gb_slope(int32_t run, int32_t rows, int32_t outward) {

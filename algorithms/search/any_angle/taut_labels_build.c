@@ -133,10 +133,10 @@ bool gb_taut_labels_build(gb_taut_labels *self, const gb_corner_graph *corners,
     if (self->first && work.ways && work.kept) {
         find_ways(&work);
         self->entries = gb_allocate(allocator, count_entries(&work), sizeof *self->entries);
-    }
-    for (uint32_t rank = 0; self->entries && rank < count; rank++) {
-        fill_list(&work, rank, true);
-        fill_list(&work, rank, false);
+        for (uint32_t rank = 0; self->entries && rank < count; rank++) {
+            fill_list(&work, rank, true);
+            fill_list(&work, rank, false);
+        }
     }
     gb_release(allocator, work.places);
     gb_release(allocator, work.ways);
