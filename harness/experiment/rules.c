@@ -10,6 +10,10 @@ static void append_scalar(GString *text, const char *value) {
 }
 
 static void describe_movement(GString *text, gb_movement movement) {
+    if (gb_is_any_angle(movement)) {
+        g_string_append(text, "movement: {any_angle: true}");
+        return;
+    }
     g_string_append_printf(text, "movement: {connectivity: %d", movement.connectivity);
     if (movement.connectivity == 8) {
         if (movement.diagonal_cost == GB_SQRT2) {

@@ -10,7 +10,8 @@
 
 enum { MOST_VARIANTS = 10000 };
 
-const char *const movement_keys[] = {"connectivity", "diagonal_cost", "corner_cutting", NULL};
+const char *const movement_keys[] = {"connectivity", "diagonal_cost", "corner_cutting", "any_angle",
+                                     NULL};
 
 typedef struct variant_reader {
     experiment *owner;
@@ -41,6 +42,22 @@ static gb_status read_diagonal_cost(const yaml_node *node, double *cost, gb_erro
     return GB_OK;
 }
 
+static gb_status read_any_angle(const yaml_node *node, gb_movement *movement, gb_error *error) {
+    bool any_angle = false;
+    TRY(yaml_flag(node, "any_angle", &any_angle, error));
+    if (!any_angle) {
+        return GB_OK;
+    }
+    if (movement->connectivity != 8 || movement->diagonal_cost != GB_SQRT2 ||
+        movement->corner_cutting != GB_CUT_NEVER) {
+        return fail_at(error, node->where,
+                       "'any_angle' is a rule of its own; leave out 'connectivity', "
+                       "'diagonal_cost' and 'corner_cutting', or list the rules as alternatives");
+    }
+    movement->connectivity = GB_ANY_ANGLE;
+    return GB_OK;
+}
+
 static gb_status read_movement(const variant_reader *self, gb_movement *movement) {
     static const char *const connectivities[] = {"4", "8", NULL};
     gb_error *error = self->error;
@@ -55,7 +72,8 @@ static gb_status read_movement(const variant_reader *self, gb_movement *movement
     TRY(yaml_choice(yaml_get(node, "corner_cutting"), "corner_cutting", corner_cutting_names,
                     &corners, error));
     *movement = (gb_movement){has_diagonals ? 8 : 4, GB_SQRT2, (gb_corner_cutting)corners};
-    return read_diagonal_cost(yaml_get(node, "diagonal_cost"), &movement->diagonal_cost, error);
+    TRY(read_diagonal_cost(yaml_get(node, "diagonal_cost"), &movement->diagonal_cost, error));
+    return read_any_angle(yaml_get(node, "any_angle"), movement, error);
 }
 
 static gb_status read_letters(const variant_reader *self, letter_costs *table,
@@ -182,6 +200,11 @@ static gb_status read_variant(const variant_reader *self, const yaml_node *gener
     TRY(read_cost_model(self, &variant->cost_model));
     TRY(read_smoothing(self, variant));
     TRY(read_journey(self, &variant->journey));
+    if (variant->journey && gb_is_any_angle(variant->movement)) {
+        return fail_at(self->error, variant->journey->where,
+                       "a journey's agent walks from cell to cell, so it cannot have "
+                       "any-angle movement; leave out 'any_angle'");
+    }
     name_variant(self, variant);
     return GB_OK;
 }

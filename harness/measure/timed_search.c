@@ -142,6 +142,7 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
         result = &self->refused;
     }
     return (timed_result){.result = result,
+                          .waypoints = gb_planner_waypoints(self->planner),
                           .time_ns = elapsed,
                           .instructions = instructions_take(),
                           .goal_ns = self->goal_ns};
@@ -149,7 +150,8 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
 
 static walk walk_in_time(const instance *map, gb_query query, const timed_result *timed,
                          int64_t limit_ns) {
-    walk walked = referee_walk(map->judge, query.start, query.goal, timed->result, map->grid->unit);
+    walk walked = referee_walk_waypoints(map->judge, query.start, query.goal, timed->result,
+                                         timed->waypoints, map->grid->unit);
     bool answered = walked.outcome == GB_NO_PATH || walk_is_legal_path(&walked);
     bool late = limit_ns && timed->time_ns > limit_applied_ns(limit_ns);
     return late && answered ? walk_without_path(GB_TIME_LIMIT) : walked;

@@ -48,6 +48,7 @@ declared_counts declared_counts_unknown(void);
 
 typedef struct timed_result {
     const gb_result *result; /* lasts until the search's next call */
+    gb_waypoints waypoints;  /* likewise; from gb_planner_waypoints */
     walk walked;             /* by the referee; a late answer is a time limit unless it is faulty */
     int64_t time_ns;         /* the search and path extraction; it means nothing under Callgrind */
     int64_t instructions;    /* the same; -1 unless they are being counted */

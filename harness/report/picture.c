@@ -268,9 +268,8 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
             panel->expansions < grid->cell_count / 20) {
             add_dots(&self, grid, panel);
         }
-        add_cells(&self, "path", panel->path, panel->path_count);
-        for (size_t i = 0; i < panel->line.count; i++) {
-            add_mark(&self, "path", panel->line.points[i].x, panel->line.points[i].y);
+        for (size_t i = 0; i < panel->path.count; i++) {
+            add_mark(&self, "path", panel->path.points[i].x, panel->path.points[i].y);
         }
         add_cells(&self, "waypoint", panel->curve.waypoints, panel->curve.waypoint_count);
         for (size_t i = 0; i < panel->curve.count; i++) {

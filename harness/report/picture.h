@@ -43,10 +43,8 @@ typedef struct search_panel {
     const uint32_t *order; /* by gb_cell: 0, or its place among the expansions from 1, or OPEN */
     uint32_t expansions;   /* the largest place */
     bool jumps;            /* its few nodes are drawn as dots, since single cells would vanish */
-    const gb_point *path;
-    size_t path_count;
-    gb_curve curve;    /* of a smoothed path; else empty */
-    gb_waypoints line; /* in place of `path`, under the any-angle rule */
+    gb_waypoints path;     /* cells, or under the any-angle rule its waypoints */
+    gb_curve curve;        /* of a smoothed path; else empty */
 } search_panel;
 
 #define PICTURE_OPEN UINT32_MAX
@@ -70,7 +68,7 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
 /* One search with a character for each cell, appended to `out`. */
 #define PICTURE_TEXT_KEY "S start  G goal  * path  o expanded  + left open  # blocked"
 #define PICTURE_TEXT_KEY_BACKWARD "  x expanded from the goal"
-void picture_in_text(const gb_terrain *terrain, gb_point start, gb_point goal,
-                     const search_panel *panel, bool coloured, GString *out);
+void picture_in_text(const gb_grid *grid, gb_point start, gb_point goal, const search_panel *panel,
+                     bool coloured, GString *out);
 
 #endif

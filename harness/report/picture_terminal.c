@@ -54,19 +54,22 @@ static void append_symbol(GString *out, char symbol, bool coloured) {
     }
 }
 
-void picture_in_text(const gb_terrain *terrain, gb_point start, gb_point goal,
-                     const search_panel *panel, bool coloured, GString *out) {
+void picture_in_text(const gb_grid *grid, gb_point start, gb_point goal, const search_panel *panel,
+                     bool coloured, GString *out) {
+    const gb_terrain *terrain = grid->terrain;
     size_t width = (size_t)terrain->width;
     size_t cells = width * (size_t)terrain->height;
     char *symbols = g_malloc(cells);
     for (size_t cell = 0; cell < cells; cell++) {
         symbols[cell] = cell_symbol(terrain, panel, cell);
     }
-    for (size_t i = 0; i < panel->path_count; i++) {
-        put_symbol(symbols, terrain, panel->path[i], '*');
-    }
-    for (size_t i = 1; i < panel->line.count; i++) {
-        put_segment(symbols, terrain, panel->line.points[i - 1], panel->line.points[i]);
+    const gb_waypoint *path = panel->path.points;
+    for (size_t i = 0; i < panel->path.count; i++) {
+        if (gb_is_any_angle(grid->movement)) {
+            put_segment(symbols, terrain, path[i > 0 ? i - 1 : 0], path[i]);
+        } else {
+            put_symbol(symbols, terrain, (gb_point){(int32_t)path[i].x, (int32_t)path[i].y}, '*');
+        }
     }
     put_symbol(symbols, terrain, start, 'S');
     put_symbol(symbols, terrain, goal, 'G');

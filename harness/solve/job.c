@@ -30,19 +30,20 @@ static gb_status watch(solve_job *self, trial *opened, gb_query query, parcel *o
         warning("the search ended with %s while it was watched, so only a part is shown",
                 status_names[result->outcome]);
     }
-    if (steps.event_count == 0 && result->outcome == GB_SOLVED && result->path.count > 1) {
+    if (steps.event_count == 0 && result->outcome == GB_SOLVED && self->answer.walked.steps > 0) {
         warning("the search does not call query->trace, so only its path is shown");
     }
     *order = (parcel){steps.order, steps.event_count > 0 ? size : 0};
     size_t count = 0;
-    g_autofree gb_waypoint *path = waypoints_of(result, (gb_waypoints){0}, &count);
+    g_autofree gb_waypoint *path = trial_copy_path(opened, &count);
     return file ? trace_save(&steps, &query, (gb_waypoints){path, count}, file, error) : GB_OK;
 }
 
 static void copy_path(const trial *opened, parcel *parts) {
-    const gb_path *path = &trial_last_result(opened)->path;
+    size_t count = 0;
+    const gb_waypoint *path = trial_copy_path(opened, &count);
     const gb_curve *curve = trial_last_curve(opened);
-    parts[PART_PATH] = copy_of(path->points, path->count, sizeof(gb_point));
+    parts[PART_PATH] = (parcel){path, count * sizeof *path};
     if (curve) {
         parts[PART_WAYPOINTS] = copy_of(curve->waypoints, curve->waypoint_count, sizeof(gb_point));
         parts[PART_CURVE] = copy_of(curve->points, curve->count, sizeof(gb_position));

@@ -12,7 +12,12 @@ static json_t *count(int64_t value) {
 
 static json_t *metre_pair(const problem *task, double x, double y) {
     metric_point point = position_in_metres(task, x, y);
-    return json_pack("[ff]", point.x, point.y);
+    return json_pack("[oo]", number_json(point.x), number_json(point.y));
+}
+
+static double coordinate_in(const json_t *place, size_t axis) {
+    const json_t *value = json_array_get(place, axis);
+    return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
 /* Adds KEY in cells, and KEY_m on a map that has a frame. */
@@ -24,8 +29,8 @@ static void add_places(json_t *object, const problem *task, const char *key, jso
     json_t *metres = json_array();
     for (size_t i = 0; i < json_array_size(places); i++) {
         const json_t *place = json_array_get(places, i);
-        json_array_append_new(metres, metre_pair(task, json_number_value(json_array_get(place, 0)),
-                                                 json_number_value(json_array_get(place, 1))));
+        json_array_append_new(metres,
+                              metre_pair(task, coordinate_in(place, 0), coordinate_in(place, 1)));
     }
     g_autofree char *metre_key = g_strconcat(key, "_m", NULL);
     json_object_set_new(object, metre_key, metres);
@@ -43,6 +48,21 @@ static json_t *cell_list(const gb_point *cells, size_t cell_count) {
     json_t *list = json_array();
     for (size_t i = 0; i < cell_count; i++) {
         json_array_append_new(list, cell_json(cells[i]));
+    }
+    return list;
+}
+
+static json_t *coordinate_json(double value) {
+    bool whole = value == floor(value) && fabs(value) <= INT32_MAX + 1.0;
+    return whole ? json_integer((json_int_t)value) : number_json(value);
+}
+
+static json_t *path_list(gb_waypoints path) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < path.count; i++) {
+        const gb_waypoint *at = &path.points[i];
+        json_array_append_new(list,
+                              json_pack("[oo]", coordinate_json(at->x), coordinate_json(at->y)));
     }
     return list;
 }
@@ -112,8 +132,7 @@ static json_t *describe_answer(const problem *task, const solution *answer) {
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         json_object_set_new(object, counts[i].key, count(counts[i].value));
     }
-    gb_path path = solution_path(answer);
-    add_places(object, task, "path", cell_list(path.points, path.count));
+    add_places(object, task, "path", path_list(solution_path(answer)));
     if (figures->has_curve) {
         json_object_set_new(object, "smoothing", describe_smoothing(task, answer));
     }

@@ -23,13 +23,11 @@ static search_panel make_panel(const problem *task, const solution *answer) {
         g_string_append_printf(note, "cost %.2f", row->cost);
     }
     const GByteArray *order = answer->parts[PART_ORDER];
-    gb_path path = solution_path(answer);
     search_panel panel = {.label = answer->search->label,
                           .note = g_string_free(note, FALSE),
                           .order = order->len > 0 ? (const uint32_t *)order->data : NULL,
                           .jumps = row->counters.scanned > 0,
-                          .path = path.points,
-                          .path_count = path.count,
+                          .path = solution_path(answer),
                           .curve = solution_curve(answer)};
     for (size_t cell = 0; panel.order && cell < order->len / sizeof(uint32_t); cell++) {
         panel.expansions = MAX(panel.expansions, picture_place(panel.order[cell]));
@@ -88,7 +86,7 @@ void solutions_draw_in_text(const solve_request *request, const GArray *solution
         g_string_append_c(out, '\n');
         append_terminal_text(out, panel.label);
         g_string_append_printf(out, ": %s\n", panel.note);
-        picture_in_text(&request->map->terrain, request->query.start, request->query.goal, &panel,
+        picture_in_text(request->map->grid, request->query.start, request->query.goal, &panel,
                         coloured, out);
         g_free((void *)panel.note);
     }

@@ -5,13 +5,17 @@
 #include <math.h>
 #include <stdio.h>
 
-static void append_point(GString *out, const problem *task, gb_point cell) {
+static void append_place(GString *out, const problem *task, gb_waypoint place) {
     if (task->in_metres) {
-        metric_point point = position_in_metres(task, cell.x, cell.y);
+        metric_point point = position_in_metres(task, place.x, place.y);
         g_string_append_printf(out, "%.3f,%.3f", point.x, point.y);
     } else {
-        g_string_append_printf(out, "%d,%d", cell.x, cell.y);
+        g_string_append_printf(out, "%.10g,%.10g", place.x, place.y);
     }
+}
+
+static void append_point(GString *out, const problem *task, gb_point cell) {
+    append_place(out, task, (gb_waypoint){cell.x, cell.y});
 }
 
 static void append_end(GString *out, const problem *task, const char *word, gb_point cell) {
@@ -93,23 +97,24 @@ static void print_answers(const problem *task, const GArray *solutions) {
     table_print(lines, TABLE_TEXT);
 }
 
-static bool turns_at(const gb_path *path, size_t i) {
+static bool turns_at(const gb_waypoints *path, size_t i) {
     if (i == 0 || i + 1 == path->count) {
         return true;
     }
-    const gb_point *at = &path->points[i];
-    return (int64_t)at[-1].x + at[1].x != 2 * (int64_t)at->x ||
-           (int64_t)at[-1].y + at[1].y != 2 * (int64_t)at->y;
+    const gb_waypoint *at = &path->points[i];
+    gb_waypoint in = {at->x - at[-1].x, at->y - at[-1].y};
+    gb_waypoint out = {at[1].x - at->x, at[1].y - at->y};
+    return in.x * out.y != in.y * out.x || in.x * out.x + in.y * out.y <= 0;
 }
 
-static void append_corners(GString *out, const problem *task, gb_path path) {
+static void append_corners(GString *out, const problem *task, gb_waypoints path) {
     const size_t most_corners = 40;
     size_t corners = 0;
     g_string_append(out, "\n  corners:");
     for (size_t i = 0; i < path.count; i++) {
         if (turns_at(&path, i) && corners++ < most_corners) {
             g_string_append_c(out, ' ');
-            append_point(out, task, path.points[i]);
+            append_place(out, task, path.points[i]);
         }
     }
     if (corners > most_corners) {

@@ -6,9 +6,9 @@
 
 #include <math.h>
 
-gb_path solution_path(const solution *answer) {
+gb_waypoints solution_path(const solution *answer) {
     const GByteArray *path = answer->parts[PART_PATH];
-    return (gb_path){.points = (gb_point *)path->data, .count = path->len / sizeof(gb_point)};
+    return (gb_waypoints){(const gb_waypoint *)path->data, path->len / sizeof(gb_waypoint)};
 }
 
 gb_curve solution_curve(const solution *answer) {

@@ -19,7 +19,7 @@ typedef struct solution_figures {
 } solution_figures;
 
 typedef enum solution_part {
-    PART_PATH,      /* of gb_point */
+    PART_PATH,      /* of gb_waypoint: cells, or under the any-angle rule any points */
     PART_WAYPOINTS, /* of gb_point */
     PART_CURVE,     /* of gb_position */
     PART_ORDER,   /* as in a search_panel; empty unless the search was watched and told its steps */
@@ -44,7 +44,7 @@ gb_status solutions_find(solve_request *request, watching watched, GArray **solu
                          gb_error *error);
 
 /* Borrowed from the solution. */
-gb_path solution_path(const solution *answer);
+gb_waypoints solution_path(const solution *answer);
 gb_curve solution_curve(const solution *answer);
 
 #endif

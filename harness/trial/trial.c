@@ -24,6 +24,7 @@ struct trial {
 
     gb_smoother *smoother; /* NULL without smoothing */
     const gb_result *result;
+    gb_waypoints waypoints;
     const gb_curve *curve;
 };
 
@@ -88,6 +89,7 @@ static void find_path(trial *self, const problem_query *query, const query_limit
                              .instructions = timed.instructions,
                              .goal_ns = timed.goal_ns};
     self->result = timed.result;
+    self->waypoints = timed.waypoints;
     self->curve = NULL;
     if (self->smoother && walk_is_legal_path(&timed.walked)) {
         self->curve =
@@ -167,8 +169,9 @@ int64_t trial_allowed_bytes(const experiment *source, const problem *task) {
            (instructions_counted() ? CALLGRIND_BYTES : 0);
 }
 
-const gb_result *trial_last_result(const trial *self) {
-    return self->result;
+gb_waypoint *trial_copy_path(const trial *self, size_t *count) {
+    bool any_angle = gb_is_any_angle(self->shared->task->movement);
+    return waypoints_of(self->result, any_angle ? self->waypoints : (gb_waypoints){0}, count);
 }
 
 const gb_curve *trial_last_curve(const trial *self) {
@@ -180,6 +183,8 @@ const agent *trial_agent(const trial *self) {
 }
 
 const gb_result *trial_trace(trial *self, gb_query query) {
-    self->result = timed_search_find(search_of(self), query, NULL).result;
+    timed_result timed = timed_search_find(search_of(self), query, NULL);
+    self->result = timed.result;
+    self->waypoints = timed.waypoints;
     return self->result;
 }

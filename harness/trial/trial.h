@@ -31,9 +31,11 @@ void trial_warm_up(trial *self, const problem_query *query);
 int64_t trial_allowed_bytes(const experiment *source, const problem *task);
 
 /* For pictures and traces. What they return lasts until the trial's next call. */
-const gb_result *trial_last_result(const trial *self); /* NULL on a journey */
-const gb_curve *trial_last_curve(const trial *self);   /* NULL if no path was smoothed */
-const agent *trial_agent(const trial *self);           /* NULL but on a journey */
+const gb_curve *trial_last_curve(const trial *self); /* NULL if no path was smoothed */
+const agent *trial_agent(const trial *self);         /* NULL but on a journey */
+
+/* The last query's path, in whichever form it came. Not for a journey. Free it with g_free. */
+gb_waypoint *trial_copy_path(const trial *self, size_t *count);
 
 /* Asks again on the map of the last query, with the caller's `trace`. Not for a journey. */
 const gb_result *trial_trace(trial *self, gb_query query);
