@@ -17,7 +17,7 @@ library_tests = {
   'smoothing': ['smoothing'],
 }
 harness_tests = {
-  'analysis': ['claims', 'coverage', 'keys', 'summary'],
+  'analysis': ['claims', 'coverage', 'keys', 'published', 'summary'],
   'audit': ['audit'],
   'cli': ['library', 'main', 'reference'],
   'experiment': ['bad_input', 'experiment', 'yaml'],

@@ -10,6 +10,8 @@ harness_sources += files(
   'regression_figures.c',
   'regression_match.c',
   'regression_race.c',
+  'reproduction.c',
+  'reproduction_fit.c',
   'sample.c',
   'statistics.c',
   'summary.c',

@@ -104,11 +104,14 @@ static bool lacks_exception(const claim *judged, const measurement *measured) {
 claim_verdict claim_judge(const claim *judged, const catalog *contents, const summary_row *row) {
     const measurement *measured = row->measurements;
     const claimed_range *range = &judged->range;
+    if (judged->unjudged) {
+        return (claim_verdict){CLAIM_UNDECIDED, judged->unjudged};
+    }
     if (isnan(measured->estimate.value) && measured->bounds.gaps.cut == 0) {
         return (claim_verdict){CLAIM_UNDECIDED, "nothing was measured"};
     }
     if (claim_quantity(judged) == QUANTITY_TIME && !isnan(range->value)) {
-        return (claim_verdict){CLAIM_UNDECIDED, "times are judged as ratios"};
+        return (claim_verdict){CLAIM_UNDECIDED, TIMES_NEED_RATIOS};
     }
     estimate possible;
     const char *reason = bound_values(judged, contents, row, &possible);

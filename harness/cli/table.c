@@ -4,11 +4,11 @@
 
 static gb_status print_part(const summary_tables *tables, summary_part part, table_format format,
                             gb_error *error) {
-    if (!tables->parts[part]) {
+    if (tables->parts[part]->len == 0) {
         return gb_fail(error, GB_BAD_INPUT, "these results have no table of %s%s",
                        summary_part_names[part], part == PART_PUBLISHED ? " figures" : "");
     }
-    table_print(tables->parts[part], format);
+    summary_tables_print(tables, part, format);
     return GB_OK;
 }
 
@@ -22,7 +22,9 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
          "text (the default), markdown, latex, csv, json or html", "FORMAT"},
         {"show", 0, POPT_ARG_STRING, &part_name, 0,
-         "print one table: summary, journeys, smoothing, published or claims", "TABLE"},
+         "print one table: summary, journeys, smoothing, published, claims, or a published table's "
+         "name",
+         "TABLE"},
         {"intervals", 0, POPT_ARG_NONE, &intervals, 0,
          "give every figure its 95% interval, not only the ratios", NULL},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, flags.table, 0, NULL, NULL},
@@ -35,12 +37,15 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
                         error));
     TRY(arguments_choose("format", format_name, table_format_names, TABLE_FORMAT_COUNT, &format,
                          error));
-    TRY(arguments_choose("table", part_name, summary_part_names, PART_COUNT, &part, error));
+    bool is_named =
+        arguments_choose("table", part_name, summary_part_names, PART_COUNT, &part, NULL) != GB_OK;
+    part = is_named ? PART_PUBLISHED : part;
     if (intervals && flags.no_intervals) {
         return gb_fail(error, GB_BAD_INPUT, "give either --intervals or --no-intervals");
     }
     summary_options options = {.format = (table_format)format,
                                .intervals = intervals ? INTERVALS_OF_ALL : INTERVALS_OF_RATIOS};
+    options.published_name = is_named ? part_name : NULL;
     TRY(summary_flags_read(&flags, &options, error));
 
     g_autoptr(results) file = NULL;
@@ -52,7 +57,7 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
     if (part_name || options.columns || holds_one_table) {
         TRY(print_part(&tables, (summary_part)part, options.format, error));
     } else {
-        summary_tables_print(&tables, options.format);
+        summary_tables_print(&tables, PART_COUNT, options.format);
     }
     return flags.strict ? summary_tables_enforce(&tables, error) : GB_OK;
 }

@@ -35,6 +35,15 @@ gb_status read_statistic(const yaml_node *node, statistic *result, gb_error *err
                                                                   : locate(error, node->where);
 }
 
+bool is_listed_as_not_run(const claim_reader *reader, const char *name) {
+    for (size_t i = 0; i < yaml_count(reader->not_run); i++) {
+        if (g_strcmp0(yaml_item(reader->not_run, i)->text, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static gb_status read_where(const claim_reader *reader, const yaml_node *node, claim_scope *scope,
                             gb_error *error) {
     TRY(yaml_check_kind(node, "where", YAML_MAPPING, error));
@@ -53,7 +62,11 @@ static gb_status read_where(const claim_reader *reader, const yaml_node *node, c
             condition *added = &conditions[scope->where_count++];
             added->key = key;
             TRY(yaml_text(yaml_item(node->items[i], j), key, &added->value, error));
-            if (condition_check(reader->contents, *added, error) != GB_OK) {
+            group_key known;
+            gb_status status = is_listed_as_not_run(reader, added->value)
+                                   ? group_key_find(reader->contents, key, &known, error)
+                                   : condition_check(reader->contents, *added, error);
+            if (status != GB_OK) {
                 return locate(error, yaml_item(node->items[i], j)->where);
             }
         }

@@ -8,6 +8,7 @@
 typedef struct claim_reader {
     claim_set *set;
     const catalog *contents;
+    const yaml_node *not_run; /* values that `where` may name though nothing has them, or NULL */
 } claim_reader;
 
 claim_set *claim_set_create(void);
@@ -33,7 +34,6 @@ gb_status read_amount(const yaml_node *node, const char *what, quantity kind, do
 gb_status read_tolerance(const yaml_node *node, quantity kind, double value, claimed_range *range,
                          gb_error *error);
 
-/* Also adds a claim for each figure that has a tolerance. */
-gb_status read_published(const claim_reader *reader, const yaml_node *node, gb_error *error);
+bool is_listed_as_not_run(const claim_reader *reader, const char *name);
 
 #endif

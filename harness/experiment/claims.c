@@ -1,4 +1,4 @@
-#include "experiment/claim_fields.h"
+#include "experiment/published_reader.h"
 
 #include <math.h>
 
@@ -78,6 +78,7 @@ static gb_status read_claim(const claim_reader *reader, const yaml_node *node, g
 claim_set *claim_set_create(void) {
     claim_set *self = g_new0(claim_set, 1);
     self->claims = g_array_new(false, false, sizeof(claim));
+    self->published = g_array_new(false, false, sizeof(published_table));
     self->arena = yaml_arena_create();
     return self;
 }
@@ -85,6 +86,7 @@ claim_set *claim_set_create(void) {
 void claim_set_destroy(claim_set *self) {
     if (self) {
         g_array_unref(self->claims);
+        g_array_unref(self->published);
         yaml_arena_destroy(self->arena);
         g_free(self);
     }
@@ -92,7 +94,7 @@ void claim_set_destroy(claim_set *self) {
 
 gb_status claim_set_read(claim_set *self, const catalog *contents, const yaml_node *root,
                          gb_error *error) {
-    const claim_reader *reader = &(claim_reader){self, contents};
+    const claim_reader *reader = &(claim_reader){.set = self, .contents = contents};
     TRY(read_published(reader, yaml_get(root, "published"), error));
     const yaml_node *claims = yaml_get(root, "claims");
     for (size_t i = 0; i < yaml_count(claims); i++) {

@@ -28,44 +28,18 @@ typedef struct claim {
     const char *divided_by; /* or NULL */
     claimed_range range;
     claim_scope scope;
-    bool is_published; /* made from a published figure */
+    bool is_published;    /* made from a published figure */
+    const char *unjudged; /* why no measurement can decide it, or NULL */
 } claim;
+
+#define TIMES_NEED_RATIOS "times are judged as ratios"
 
 /* Of its range and of what is measured for it. */
 quantity claim_quantity(const claim *self);
 
-typedef struct published_figure {
-    const metric_info *metric;
-    double value;     /* NaN where there is none */
-    const char *word; /* a share that was given as a word, such as "nearly" */
-} published_figure;
-
-typedef struct published_row {
-    const char *algorithm;
-    published_figure *figures;
-    size_t figure_count;
-} published_row;
-
-/* Its `metric` is NULL if the row does not give it. */
-published_figure published_figure_of(const published_row *row, const metric_info *metric);
-
-typedef struct published_table {
-    const char *source; /* or NULL */
-    statistic statistic;
-    claim_scope scope;
-    const metric_info **metrics; /* in the order in which they first appear */
-    size_t metric_count;
-    published_row *rows;
-    size_t row_count;              /* 0 without a published table */
-    const published_row *baseline; /* of the speed-ups */
-} published_table;
-
-/* NULL when there is none. */
-const published_row *published_row_find(const published_table *published, const char *label);
-
 typedef struct claim_set {
-    published_table published;
-    GArray *claims; /* of claim: the published figures that have a tolerance, then `claims:` */
+    GArray *published; /* of published_table */
+    GArray *claims;    /* of claim: the published figures that have a tolerance, then `claims:` */
     yaml_arena *arena;
 } claim_set;
 

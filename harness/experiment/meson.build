@@ -14,6 +14,7 @@ harness_sources += files(
   'measure.c',
   'problem_load.c',
   'published.c',
+  'published_short.c',
   'rules.c',
   'statistic.c',
   'sweep.c',

@@ -59,7 +59,9 @@ static const char *counted_name(const verdict_line *line, size_t count) {
 static void add_range(table *out, quantity kind, const claimed_range *range) {
     g_autofree char *minimum = quantity_text(kind, fmax(range->minimum, 0));
     g_autofree char *maximum = quantity_text(kind, range->maximum);
-    if (isfinite(range->minimum) && isfinite(range->maximum)) {
+    if (isnan(range->minimum)) {
+        table_add_text(out, NULL);
+    } else if (isfinite(range->minimum) && isfinite(range->maximum)) {
         g_autofree char *both = range_text(kind, fmax(range->minimum, 0), range->maximum);
         table_add_text(out, range->minimum == range->maximum ? maximum : both);
     } else if (isfinite(range->minimum)) {
@@ -190,6 +192,14 @@ static void fill_for_programs(table *out, const GArray *lines) {
     }
 }
 
+char *verdict_counts_text(const size_t counts[CLAIM_OUTCOME_COUNT]) {
+    size_t holding = counts[CLAIM_HOLDS];
+    size_t failing = counts[CLAIM_FAILS];
+    return g_strdup_printf("%zu hold%s, %zu fail%s, %zu undecided", holding,
+                           holding == 1 ? "s" : "", failing, failing == 1 ? "s" : "",
+                           counts[CLAIM_UNDECIDED]);
+}
+
 table *verdict_table(const GArray *claims, summary *const *sources, table_format format,
                      size_t counts[CLAIM_OUTCOME_COUNT]) {
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(verdict_line));
@@ -200,11 +210,8 @@ table *verdict_table(const GArray *claims, summary *const *sources, table_format
     for (size_t i = 0; i < lines->len; i++) {
         counts[g_array_index(lines, verdict_line, i).verdict.outcome]++;
     }
-    size_t holding = counts[CLAIM_HOLDS];
-    size_t failing = counts[CLAIM_FAILS];
-    g_autofree char *title = g_strdup_printf("Claims: %zu hold%s, %zu fail%s, %zu undecided",
-                                             holding, holding == 1 ? "s" : "", failing,
-                                             failing == 1 ? "s" : "", counts[CLAIM_UNDECIDED]);
+    g_autofree char *tally = verdict_counts_text(counts);
+    g_autofree char *title = g_strconcat("Claims: ", tally, NULL);
     table *out = table_create(title);
     if (format_is_for_people(format)) {
         fill_for_people(out, lines);

@@ -20,6 +20,7 @@ static const char head[] =
     "  max-width: 66rem; margin: 0 auto; padding: 1rem; }\n"
     "h1, h2, p { overflow-wrap: anywhere; }\n"
     "h2 { font-size: 1.15rem; margin: 2.2rem 0 .6rem; }\n"
+    "h2.file { border-bottom: 2px solid; font-family: monospace; }\n"
     "nav a { display: inline-block; margin-right: 1rem; color: #0060a0; }\n"
     ".table, pre { overflow-x: auto; }\n"
     /* A shadow shows at the edge where a table goes on. */
@@ -82,7 +83,7 @@ static void append_top(const results *file, const summary_tables *tables, GStrin
     }
     g_string_append(out, "<nav>\n");
     for (size_t i = 0; i < G_N_ELEMENTS(part_order); i++) {
-        if (tables->parts[part_order[i]]) {
+        if (tables->parts[part_order[i]]->len > 0) {
             append_link(out, summary_part_names[part_order[i]]);
         }
     }
@@ -160,14 +161,24 @@ static void colour_verdicts(GString *html) {
     }
 }
 
+static void append_part_name(const results *file, size_t part, GString *out) {
+    if (results_part(file, 1)) {
+        g_string_append(out, "<h2 class=\"file\">");
+        append_html_text(out, results_path(results_part(file, part)));
+        g_string_append(out, "</h2>\n");
+    }
+}
+
 gb_status html_page(const results *file, const summary_options *options,
                     const summary_tables *tables, GString *out, gb_error *error) {
     append_top(file, tables, out);
     for (size_t i = 0; i < G_N_ELEMENTS(part_order); i++) {
         summary_part part = part_order[i];
-        if (tables->parts[part]) {
+        if (tables->parts[part]->len > 0) {
             g_string_append_printf(out, "<section id=\"%s\">\n", summary_part_names[part]);
-            table_render(tables->parts[part], TABLE_HTML, out);
+            for (guint t = 0; t < tables->parts[part]->len; t++) {
+                table_render(tables->parts[part]->pdata[t], TABLE_HTML, out);
+            }
             if (part == PART_CLAIMS) {
                 colour_verdicts(out);
             }
@@ -177,9 +188,15 @@ gb_status html_page(const results *file, const summary_options *options,
     g_string_append(out, "<section id=\"plots\">\n");
     TRY(append_plots(file, options, out, error));
     g_string_append(out, "</section>\n<section id=\"failures\">\n");
-    TRY(html_failures(file, out, error));
+    for (size_t i = 0; results_part(file, i); i++) {
+        append_part_name(file, i, out);
+        TRY(html_failures(results_part(file, i), out, error));
+    }
     g_string_append(out, "</section>\n<section id=\"provenance\">\n");
-    html_provenance(results_catalog(file), out);
+    for (size_t i = 0; results_part(file, i); i++) {
+        append_part_name(file, i, out);
+        html_provenance(results_catalog(results_part(file, i)), out);
+    }
     g_string_append(out, "</section>\n</body>\n</html>\n");
     return GB_OK;
 }

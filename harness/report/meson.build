@@ -1,5 +1,4 @@
 harness_sources += files(
-  'claims_published.c',
   'claims_verdicts.c',
   'export.c',
   'figure_text.c',
@@ -16,6 +15,8 @@ harness_sources += files(
   'plot_queries.c',
   'plot_summaries.c',
   'plot_sweep.c',
+  'published.c',
+  'published_short.c',
   'reference.c',
   'solve_command.c',
   'summary.c',

@@ -1,6 +1,8 @@
 #include "report/summary.h"
 
 #include "report/claims.h"
+#include "report/published.h"
+#include "report/summary_rows.h"
 #include "report/summary_view.h"
 
 #include <stdio.h>
@@ -14,7 +16,8 @@ enum { VIEW_COUNT = PART_SMOOTHING + 1 };
 typedef struct summary_pass {
     summary_view views[VIEW_COUNT];
     claim_set *claims;
-    summary *published;
+    GPtrArray *reproductions;
+    GPtrArray *short_summaries; /* of those in the short form, in their order */
     GPtrArray *claim_summaries;
 } summary_pass;
 
@@ -22,14 +25,82 @@ static void summary_pass_clear(summary_pass *pass) {
     for (size_t part = 0; part < VIEW_COUNT; part++) {
         summary_view_clear(&pass->views[part]);
     }
+    g_ptr_array_unref(pass->reproductions);
+    g_ptr_array_unref(pass->short_summaries);
     claim_set_destroy(pass->claims);
-    summary_destroy(pass->published);
     g_ptr_array_unref(pass->claim_summaries);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(summary_pass, summary_pass_clear)
 
 static void destroy_summary(void *destroyed) {
     summary_destroy(destroyed);
+}
+
+static void destroy_reproduction(void *destroyed) {
+    reproduction_destroy(destroyed);
+}
+
+static void destroy_table(void *destroyed) {
+    table_destroy(destroyed);
+}
+
+/* Adds their summaries to `all`. */
+static gb_status start_reproductions(const catalog *contents, const summary_options *options,
+                                     summary_pass *pass, GPtrArray *all, gb_error *error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        g_ptr_array_add(names, (void *)summary_part_names[part]);
+    }
+    const char *wanted = options->published_name;
+    for (guint i = 0; i < pass->claims->published->len; i++) {
+        const published_table *each = &g_array_index(pass->claims->published, published_table, i);
+        if (each->name) {
+            g_ptr_array_add(names, (void *)each->name);
+        }
+        if (wanted && g_strcmp0(wanted, each->name) != 0) {
+            continue;
+        }
+        reproduction *added = NULL;
+        TRY(reproduction_create(contents, each, &added, error));
+        g_ptr_array_add(pass->reproductions, added);
+        g_ptr_array_extend(all, added->summaries, NULL, NULL);
+        if (each->is_short) {
+            summary *rows = NULL;
+            TRY(published_summary_create(contents, each, options, &rows, error));
+            g_ptr_array_add(pass->short_summaries, rows);
+            g_ptr_array_add(all, rows);
+        }
+    }
+    return wanted && pass->reproductions->len == 0
+               ? gb_fail_unknown(error, "table", wanted, (const char **)names->pdata, names->len)
+               : GB_OK;
+}
+
+/* Programs get one table. Only a lone one in the short form keeps its own columns there. */
+static gb_status add_published_tables(const summary_pass *pass, const summary_options *options,
+                                      summary_tables *tables, gb_error *error) {
+    const GPtrArray *all = pass->reproductions;
+    bool as_list = !format_is_for_people(options->format) &&
+                   (all->len > 1 || all->len > pass->short_summaries->len);
+    GPtrArray *made = tables->parts[PART_PUBLISHED];
+    for (guint i = 0, shorts = 0; i < all->len; i++) {
+        reproduction *each = all->pdata[i];
+        bool is_short = each->published->is_short;
+        TRY(reproduction_finish(each, error));
+        if (!is_short) {
+            count_verdicts(each, tables->verdicts);
+        }
+        if (!as_list) {
+            g_ptr_array_add(made, is_short
+                                      ? published_comparison(
+                                            each, pass->short_summaries->pdata[shorts++], options)
+                                      : published_grid(each, options));
+        }
+    }
+    if (as_list) {
+        g_ptr_array_add(made, published_list(all));
+    }
+    return GB_OK;
 }
 
 static gb_status run_pass(const results *file, const summary_options *options, summary_pass *pass,
@@ -48,11 +119,7 @@ static gb_status run_pass(const results *file, const summary_options *options, s
         }
     }
     TRY(claim_set_load(contents, options->claims_path, &pass->claims, error));
-    if (pass->claims->published.row_count > 0) {
-        TRY(published_summary_create(contents, &pass->claims->published, options, &pass->published,
-                                     error));
-        g_ptr_array_add(all, pass->published);
-    }
+    TRY(start_reproductions(contents, options, pass, all, error));
     for (size_t i = 0; i < pass->claims->claims->len; i++) {
         summary *added = NULL;
         TRY(claim_summary_create(contents, &g_array_index(pass->claims->claims, claim, i), &added,
@@ -66,8 +133,13 @@ static gb_status run_pass(const results *file, const summary_options *options, s
 gb_status summary_tables_create(const results *file, const summary_options *options,
                                 summary_tables *tables, gb_error *error) {
     *tables = (summary_tables){0};
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        tables->parts[part] = g_ptr_array_new_with_free_func(destroy_table);
+    }
     g_auto(summary_pass)
-        pass = {.claim_summaries = g_ptr_array_new_with_free_func(destroy_summary)};
+        pass = {.reproductions = g_ptr_array_new_with_free_func(destroy_reproduction),
+                .short_summaries = g_ptr_array_new_with_free_func(destroy_summary),
+                .claim_summaries = g_ptr_array_new_with_free_func(destroy_summary)};
     TRY(run_pass(file, options, &pass, error));
     if (options->where && pass.views[PART_SUMMARY].source->row_count == 0) {
         return gb_fail(error, GB_BAD_INPUT,
@@ -75,33 +147,30 @@ gb_status summary_tables_create(const results *file, const summary_options *opti
     }
     for (size_t part = 0; part < VIEW_COUNT; part++) {
         if (pass.views[part].source) {
-            tables->parts[part] = summary_view_table(&pass.views[part]);
+            g_ptr_array_add(tables->parts[part], summary_view_table(&pass.views[part]));
         }
     }
-    if (pass.published) {
-        tables->parts[PART_PUBLISHED] =
-            published_comparison(&pass.claims->published, pass.published, options);
-    }
     if (pass.claims->claims->len > 0) {
-        tables->parts[PART_CLAIMS] =
-            verdict_table(pass.claims->claims, (summary **)pass.claim_summaries->pdata,
-                          options->format, tables->verdicts);
+        g_ptr_array_add(tables->parts[PART_CLAIMS],
+                        verdict_table(pass.claims->claims, (summary **)pass.claim_summaries->pdata,
+                                      options->format, tables->verdicts));
     }
-    return GB_OK;
+    return add_published_tables(&pass, options, tables, error);
 }
 
 void summary_tables_clear(summary_tables *tables) {
     for (size_t part = 0; part < PART_COUNT; part++) {
-        g_clear_pointer(&tables->parts[part], table_destroy);
+        g_clear_pointer(&tables->parts[part], g_ptr_array_unref);
     }
 }
 
-void summary_tables_print(const summary_tables *tables, table_format format) {
+void summary_tables_print(const summary_tables *tables, summary_part only, table_format format) {
     const char *separator = "";
-    for (size_t part = 0; part < PART_COUNT; part++) {
-        if (tables->parts[part]) {
+    for (summary_part part = 0; part < PART_COUNT; part++) {
+        for (guint i = 0; (only == PART_COUNT || only == part) && i < tables->parts[part]->len;
+             i++) {
             fputs(separator, stdout);
-            table_print(tables->parts[part], format);
+            table_print(tables->parts[part]->pdata[i], format);
             separator = "\n";
         }
     }
@@ -113,7 +182,7 @@ gb_status summary_tables_enforce(const summary_tables *tables, gb_error *error) 
         return gb_fail(error, GB_FINDING, "%zu %s", failing,
                        failing == 1 ? "claim fails" : "claims fail");
     }
-    if (!tables->parts[PART_CLAIMS]) {
+    if (tables->verdicts[CLAIM_HOLDS] + tables->verdicts[CLAIM_UNDECIDED] == 0) {
         warning("--strict has no claims to judge");
     } else if (tables->verdicts[CLAIM_UNDECIDED] > 0) {
         warning("no claim fails, but %zu could not be decided", tables->verdicts[CLAIM_UNDECIDED]);
@@ -126,6 +195,6 @@ gb_status summary_print(const char *path, bool strict, gb_error *error) {
     g_auto(summary_tables) tables = {0};
     TRY(results_open_quietly(path, &file, error));
     TRY(summary_tables_create(file, &(summary_options){.format = TABLE_TEXT}, &tables, error));
-    summary_tables_print(&tables, TABLE_TEXT);
+    summary_tables_print(&tables, PART_COUNT, TABLE_TEXT);
     return strict ? summary_tables_enforce(&tables, error) : GB_OK;
 }

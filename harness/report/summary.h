@@ -40,11 +40,12 @@ typedef struct summary_options {
     bool per_map;
     const char *choice; /* says how `algorithms` were chosen, or is NULL */
 
-    const char *claims_path; /* a file to take them from, in place of the experiment */
+    const char *claims_path;    /* a file to take them from, in place of the experiment */
+    const char *published_name; /* of the one published table to make, or NULL for all */
 } summary_options;
 
 typedef struct summary_tables {
-    table *parts[PART_COUNT]; /* NULL where the file has nothing for one */
+    GPtrArray *parts[PART_COUNT]; /* of tables; only published ones may be several */
     size_t verdicts[CLAIM_OUTCOME_COUNT];
 } summary_tables;
 
@@ -53,8 +54,8 @@ gb_status summary_tables_create(const results *file, const summary_options *opti
 void summary_tables_clear(summary_tables *tables);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(summary_tables, summary_tables_clear)
 
-/* Prints every part that there is. */
-void summary_tables_print(const summary_tables *tables, table_format format);
+/* Prints one part, or with PART_COUNT every part that there is. */
+void summary_tables_print(const summary_tables *tables, summary_part only, table_format format);
 
 /* What --strict means: GB_FINDING if a claim fails. */
 gb_status summary_tables_enforce(const summary_tables *tables, gb_error *error);

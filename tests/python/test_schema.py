@@ -45,6 +45,8 @@ PLACES = {
     "thresholds": [lambda keys: experiment(thresholds=keys)],
     "algorithm_thresholds": [lambda keys: experiment(thresholds={"algorithms": {"astar": keys}})],
     "published": [lambda keys: experiment(published=keys)],
+    "published_column": [lambda keys: experiment(published={"columns": [keys], "rows": [{}]})],
+    "published_row": [lambda keys: experiment(published={"columns": [{}], "rows": [keys]})],
     "claim": [lambda keys: experiment(claims=[keys])],
     "generator": [with_generator(kind) for kind in ("random", "maze", "rooms", "warehouse")],
     "image": [lambda keys: with_problem(map={"image": IMAGE, **keys}, queries=STANDING)],
@@ -188,7 +190,8 @@ class EditorLoader(yaml.SafeLoader):
 
 
 EditorLoader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+e\d+$"), "123456789")
-SHIPPED = sorted([*ROOT.glob("scenarios/*.yaml"), *ROOT.glob("tests/fuzz/seeds/*.yaml")])
+SHIPPED = sorted([*ROOT.glob("scenarios/*.yaml"), *ROOT.glob("scenarios/papers/*.yaml"),
+                  *ROOT.glob("tests/fuzz/seeds/*.yaml")])
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name)
