@@ -75,6 +75,10 @@ TEMPLATE = Contender("the search template", "my_search",
                      keys=(f"plugins: {json.dumps([str(TEMPLATE_FILE)])}",))
 WARTHOG_ASTAR = Contender("warthog A*", "astar", "warthog")
 WARTHOG_JPS2 = Contender("warthog jps2", "jps2", "warthog_jps")
+SUBGOAL = replace(ours("subgoal"), prepares=True)
+SUBGOAL_CH = replace(ours("subgoal_ch"), prepares=True, flags=("--prepare-threads=2",))
+HUB_LABELS = replace(ours("hub_labels"), prepares=True, flags=("--prepare-threads=2",))
+SGCH = Contender("GPPC 2019-SGCH-JPD", "2019-SGCH-JPD", "gppc", prepares=True)
 
 ROWS = {
     # Peers.
@@ -85,6 +89,12 @@ ROWS = {
     "jps": Row(JPS, WARTHOG_JPS2, ALL),
     "unpruned": Row(ours("jps", "prune: false"), Contender("warthog jps", "jps", "warthog_jps")),
     "jps_plus": Row(JPS_PLUS, Contender("warthog jps2+", "jps2+", "warthog_jps"), ALL),
+
+    # Prepared searches.
+    "subgoal": Row(SUBGOAL, WARTHOG_JPS2, ALL),
+    "subgoal_ch": Row(SUBGOAL_CH, WARTHOG_JPS2, ALL),
+    "subgoal_ch_gppc": Row(SUBGOAL_CH, SGCH, ALL, without=("random512-10-0",)),
+    "hub_labels": Row(HUB_LABELS, WARTHOG_JPS2, ALL),
 
     # The cost of an expansion, so that no setting is favoured.
     "even_high_g": expansion(HIGH_G, ASTAR),
