@@ -43,8 +43,7 @@ typedef struct writer {
     const struct layout *layout;
     char *path;
     int file;
-    GString *header;
-    char *row;
+    GString *header, *row;
 } writer;
 
 static void writer_clear(writer *self) {
@@ -53,7 +52,7 @@ static void writer_clear(writer *self) {
     }
     g_string_free(self->header, TRUE);
     g_free(self->path);
-    g_free(self->row);
+    g_string_free(self->row, TRUE);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(writer, writer_clear)
 
@@ -62,7 +61,7 @@ static writer writer_open(const gb_grid *grid, const char *folder, const struct 
                    .layout = layout,
                    .path = g_build_filename(folder, layout->name, NULL),
                    .header = g_string_new(NULL),
-                   .row = g_malloc((size_t)grid->width * layout->cell_bytes + 1)};
+                   .row = g_string_sized_new((size_t)grid->width * layout->cell_bytes + 1)};
     self.file = open(self.path, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
     if (layout->more_axes) {
         g_autofree char *shape =
@@ -96,13 +95,13 @@ static gb_status write_span(const writer *self, int32_t y, int32_t first, int32_
     size_t newline = self->layout->more_axes ? 0 : 1;
     size_t size = 0;
     for (int32_t x = first; x <= last; x++, size += cell_bytes) {
-        self->layout->describe(self->grid, (gb_point){x, y}, self->row + size);
+        self->layout->describe(self->grid, (gb_point){x, y}, self->row->str + size);
     }
-    self->row[size] = '\n';
+    self->row->str[size] = '\n';
     size += last == self->grid->width - 1 ? newline : 0;
     size_t row_bytes = (size_t)self->grid->width * cell_bytes + newline;
     size_t offset = self->header->len + (size_t)y * row_bytes + (size_t)first * cell_bytes;
-    return write_at(self, self->row, size, offset, error);
+    return write_at(self, self->row->str, size, offset, error);
 }
 
 static size_t layout_count(const gb_grid *grid) {
