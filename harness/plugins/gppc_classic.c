@@ -94,6 +94,7 @@ static gb_status copy_file(const char *from, const char *to, gb_error *error) {
     int mode = g_file_test(from, G_FILE_TEST_IS_EXECUTABLE) ? 0777 : 0666;
     g_autoptr(GError) cause = NULL;
     g_mkdir_with_parents(folder, 0777);
+    g_unlink(to); /* GLib would leave the end of a longer file */
     return g_file_set_contents_full(to, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, mode, &cause)
                ? GB_OK
                : gb_fail(error, GB_ENVIRONMENT, "%s", cause->message);
@@ -115,9 +116,15 @@ static gb_status run_compile_script(const entry_build *job, gb_error *error) {
     g_autofree char *text = NULL;
     size_t size = 0;
     TRY(file_read(log, &text, &size, error));
-    fputs(text + size - MIN(size, SHOWN_LOG_BYTES), stderr);
+    /* Entries are full of warnings, so the first error is worth more than the end. */
+    const char *shown = strstr(text, "error:");
+    shown = shown ? shown : text + size - MIN(size, SHOWN_LOG_BYTES);
+    while (shown > text && shown[-1] != '\n') {
+        shown--;
+    }
+    fprintf(stderr, "%.*s\n", SHOWN_LOG_BYTES, shown);
     return gb_fail(error, GB_BAD_INPUT,
-                   "the entry's compile.sh did not build ./run; the end of %s is above", log);
+                   "the entry's compile.sh did not build ./run; part of %s is above", log);
 }
 
 /* The folder counts as built once it has the file `.built`. */
