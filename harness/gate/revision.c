@@ -196,14 +196,15 @@ static gb_status run_logged(const revision *self, const char *const *words, int 
     return GB_OK;
 }
 
-/* `what`, and the last line of the log. */
+/* `what`, and the last line of the log without the advice that may end it. */
 static char *describe_failure(const revision *self, const char *what) {
     g_autofree char *text = NULL;
     if (!g_file_get_contents(self->log, &text, NULL, NULL) || !g_strchomp(text)[0]) {
         return g_strdup(what);
     }
     char *last = strrchr(text, '\n');
-    g_autofree char *line = g_strdup_printf("%s: %.400s", what, g_strchug(last ? last : text));
+    g_auto(GStrv) parts = g_strsplit(g_strchug(last ? last : text), "; ", 2);
+    g_autofree char *line = g_strdup_printf("%s: %.400s", what, parts[0]);
     return g_utf8_make_valid(line, -1);
 }
 
