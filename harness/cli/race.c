@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "gate/protocol.h"
+#include "plugins/plugins.h"
 
 /* A program or a library may have been built from any commit. */
 static char *commit_of(const char *side) {

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/git.h"
-#include "gate/racer.h"
 #include "plugins/plugins.h"
 
 #include <errno.h>

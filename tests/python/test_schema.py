@@ -42,8 +42,6 @@ PLACES = {
     "limits": [lambda keys: experiment(limits=keys)],
     "program": [lambda keys: experiment(programs=[{"name": "own", "command": "cat", **keys}])],
     "smoothing": [lambda keys: experiment(smoothing=keys)],
-    "thresholds": [lambda keys: experiment(thresholds=keys)],
-    "algorithm_thresholds": [lambda keys: experiment(thresholds={"algorithms": {"astar": keys}})],
     "published": [lambda keys: experiment(published=keys)],
     "published_column": [lambda keys: experiment(published={"columns": [keys], "rows": [{}]})],
     "published_row": [lambda keys: experiment(published={"columns": [{}], "rows": [keys]})],
@@ -110,9 +108,21 @@ def place_for(name, key):
     return PLACES[name][own.get(key, 0) if name == "generator" else 0]
 
 
+def is_closed(schema):
+    return schema.get("additionalProperties") is False
+
+
+def test_both_take_a_threshold_on_any_metric_or_statistic(complaint):
+    keys = {"prepare_ns": "10%", "time_ns:p99": "off", "race": "9%"}
+    document = experiment(thresholds=keys | {"algorithms": {"astar": keys}})
+    assert VALIDATOR.is_valid(document) and not complaint(document)
+    document = experiment(thresholds={"time_ns:p99": 5})
+    assert not VALIDATOR.is_valid(document) and complaint(document)
+
+
 def test_the_schema_is_valid_and_every_closed_mapping_is_tested():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
-    closed = {name for name, each in DEFINITIONS.items() if "additionalProperties" in each}
+    closed = {name for name, each in DEFINITIONS.items() if is_closed(each)}
     assert closed == set(PLACES)
 
 
