@@ -63,8 +63,7 @@ static value_range call_range(const bounded_query *part, const query_answer *ans
     const metric_info *metric = part->wanted->metric;
     const GArray *calls = answer->calls[part->slot];
     double value = call < calls->len ? g_array_index(calls, double, call) : NAN;
-    bool is_whole = answer->kind == ANSWER_SOLVED || metric->without_path ||
-                    metric->source == ROWS_PREPARATIONS;
+    bool is_whole = answer_gives(answer, metric) || metric->source == ROWS_PREPARATIONS;
     value_range unknown = {tiny, metric->is_share ? 1 : huge};
     if (isnan(value)) {
         return unknown;

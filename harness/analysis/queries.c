@@ -169,8 +169,10 @@ static int compare_row(const query_cursor *self, const void *row, int32_t algori
 
 static void note_run(query_record *record, query_answer *answer, const run_row *row) {
     answer_kind kind = answer_of(row);
+    bool has_path = kind == ANSWER_SOLVED || (kind != ANSWER_WRONG && isfinite(row->cost));
+    answer->has_path = has_path && (answer->has_path || answer->kind == ANSWER_MISSING);
     answer->kind = MAX(answer->kind, kind);
-    record->has_path |= kind == ANSWER_SOLVED;
+    record->has_path |= has_path;
     record->bucket = MAX(record->bucket, row->bucket);
 }
 
@@ -190,7 +192,7 @@ static void read_answer(query_cursor *self, row_kind kind, int32_t algorithm) {
     for (size_t i = 0; i < from->metric_count; i++) {
         const metric_info *metric = from->metrics[i].reader.metric;
         size_t slot = from->metrics[i].slot;
-        if (answer->kind == ANSWER_SOLVED || metric->without_path) {
+        if (answer_gives(answer, metric)) {
             answer->values[slot] = fold_copy(self, metric, answer->calls[slot]);
         }
     }
@@ -230,6 +232,7 @@ const query_record *query_cursor_next(query_cursor *self) {
                                   .answers = self->record.answers};
     for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
         self->record.answers[algorithm].kind = ANSWER_MISSING;
+        self->record.answers[algorithm].has_path = false;
         read_answer(self, ROWS_RUNS, algorithm);
         read_answer(self, ROWS_JOURNEYS, algorithm);
         read_answer(self, ROWS_SMOOTHINGS, algorithm);

@@ -26,19 +26,33 @@ static inline bool answer_denies_path(answer_kind kind) {
 
 typedef struct query_answer {
     answer_kind kind;
+    bool has_path; /* in every repetition: it was solved, or kept a path when it met a limit */
 
     /* By the slots of query_cursor_want. NaN where the search gave none, and for a query that was
-     * not solved; but `arrived` and the preparation's metrics do not depend on a path. */
+     * not solved; but `arrived` and the preparation's metrics do not depend on a path, and a
+     * path that was kept at a limit is described like any other. */
     double *values;
 
     /* By the same slots: the double of each stored repetition, solved or not. */
     GArray **calls;
 } query_answer;
 
+/* Whether the metric is of the path, and not of the work that found it. */
+static inline bool metric_describes_path(const metric_info *metric) {
+    return metric->source == ROWS_RUNS &&
+           (metric->quantity == QUANTITY_LENGTH || metric->quantity == QUANTITY_FRACTION);
+}
+
+/* Whether a limit or a failure has left the answer's value of the metric whole. */
+static inline bool answer_gives(const query_answer *answer, const metric_info *metric) {
+    return answer->kind == ANSWER_SOLVED || metric->without_path ||
+           (answer->has_path && metric_describes_path(metric));
+}
+
 typedef struct query_record {
     int32_t problem, index, bucket;
     gb_point start, goal;
-    bool has_path;         /* some algorithm solved it */
+    bool has_path;         /* some algorithm found a path */
     query_answer *answers; /* by algorithm */
 } query_record;
 

@@ -96,7 +96,8 @@ static change no_change(const matched_pair *pair) {
 
 /* A search that was close to the limit may have met it only because the machine was slower. */
 static void judge_time_limit(const judging *state, const matched_row *old, change *found) {
-    int64_t tenth_ns = results_catalog(state->result->new)->time_limit_ns / 10;
+    int64_t tenth_ns =
+        catalog_time_limit_ns(results_catalog(state->result->new), found->problem) / 10;
     found->kind = CHANGE_TIME_LIMIT;
     found->before = figure_judge_mean(state->figures, state->time, old);
     found->verdict = found->before < (double)tenth_ns ? GATE_REGRESSION : GATE_UNDECIDED;

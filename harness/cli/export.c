@@ -22,8 +22,9 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
          "csv (the default), json, or github-action-benchmark for the means", "FORMAT"},
         {"table", 0, POPT_ARG_STRING, &table_name, 0,
-         "runs (the default), preparations, replans, journeys, smoothings, failures, problems, "
-         "algorithms, problem_settings, algorithm_settings, inputs, shards, counters or provenance",
+         "runs (the default), preparations, replans, journeys, smoothings, solutions, failures, "
+         "problems, algorithms, problem_settings, algorithm_settings, inputs, shards, counters or "
+         "provenance",
          "NAME"},
         {"experiment", 0, POPT_ARG_NONE, &experiment, 0,
          "print the experiment's text instead, and warn of inputs that have changed", NULL},

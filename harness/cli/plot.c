@@ -32,8 +32,8 @@ static gb_status parse(int argc, const char **argv, plot_flags *flags, char ***o
         {"output", 'o', POPT_ARG_STRING, &flags->output, 0, "the .png, .svg or .pdf file to write",
          "FILE"},
         {"kind", 0, POPT_ARG_STRING, &flags->kind, 0,
-         "bars (the default), box, length, speedup, scatter, cactus, sweep, quality, pareto or "
-         "trend",
+         "bars (the default), box, length, speedup, scatter, cactus, sweep, quality, pareto, "
+         "anytime or trend",
          "KIND"},
         {"metric", 0, POPT_ARG_ARGV, &flags->metrics, 0,
          "a panel for each of these, such as expanded,time", "NAME,..."},

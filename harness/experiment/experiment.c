@@ -7,9 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define SECOND_NS INT64_C(1000000000)
-#define DEFAULT_TIME_NS (10 * SECOND_NS)
-
 const char *const experiment_keys[] = {
     "version", "name",      "seed",     "movement",   "terrain",     "cost_model", "smoothing",
     "plugins", "programs",  "problems", "algorithms", "repetitions", "limits",     "verify",
@@ -44,33 +41,6 @@ void experiment_destroy(experiment *self) {
     }
 }
 
-/* The value of a limit that is set. `none` sets `*limit` to 0 instead. */
-static const yaml_node *limit_value(const yaml_node *limits, const char *key, int64_t *limit) {
-    const yaml_node *node = yaml_get(limits, key);
-    if (node && node->text && g_ascii_strcasecmp(node->text, "none") == 0) {
-        *limit = 0;
-        return NULL;
-    }
-    return node;
-}
-
-static gb_status read_limits(const yaml_node *node, query_limits *limits, gb_error *error) {
-    static const char *const keys[] = {"time", "expansions", "memory", "preparation", NULL};
-    TRY(yaml_check_keys(node, "limits", keys, error));
-    limits->time_ns = DEFAULT_TIME_NS;
-    TRY(yaml_duration(limit_value(node, "time", &limits->time_ns), "time", &limits->time_ns,
-                      error));
-    TRY(yaml_integer(limit_value(node, "expansions", &limits->expansions), "expansions", 1,
-                     INT64_MAX, &limits->expansions, error));
-    TRY(yaml_bytes(limit_value(node, "memory", &limits->memory_bytes), "memory",
-                   &limits->memory_bytes, error));
-    if (limits->time_ns > 0) {
-        limits->preparation_ns = 10 * CLAMP(limits->time_ns, SECOND_NS, INT64_MAX / 20);
-    }
-    return yaml_duration(limit_value(node, "preparation", &limits->preparation_ns), "preparation",
-                         &limits->preparation_ns, error);
-}
-
 static gb_status check_version(const yaml_node *node, gb_error *error) {
     int64_t version = 1;
     TRY(yaml_integer(node, "version", 1, INT64_MAX, &version, error));
@@ -98,7 +68,7 @@ static gb_status read_settings(experiment *self, const yaml_node *root, gb_error
     self->seed = (uint64_t)seed;
     self->repetitions = (int32_t)repetitions;
     self->verify = (verify_mode)verify;
-    return read_limits(yaml_get(root, "limits"), &self->limits, error);
+    return read_limits(self, yaml_get(root, "limits"), error);
 }
 
 static gb_status check_root(const yaml_node *root, gb_error *error) {

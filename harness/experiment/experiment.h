@@ -30,12 +30,6 @@ typedef struct algorithm {
     location where;
 } algorithm;
 
-/* Per query. 0 stands for no limit. */
-typedef struct query_limits {
-    int64_t time_ns, expansions, memory_bytes;
-    int64_t preparation_ns; /* for one algorithm on one map */
-} query_limits;
-
 /* A command sets these. They change what a preparation costs, and never what it makes. */
 typedef struct preparation_options {
     int threads;       /* 0 is as 1 */
@@ -54,7 +48,7 @@ typedef struct experiment {
 
     uint64_t seed;
     int32_t repetitions;
-    query_limits limits;
+    query_limits limits; /* the loosest, where they are swept; each problem has its own */
     verify_mode verify;
     bool cold; /* the processor's caches are emptied before each query */
     preparation_options preparing;

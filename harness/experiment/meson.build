@@ -11,6 +11,7 @@ harness_sources += files(
   'foreign.c',
   'keys.c',
   'labels.c',
+  'limits.c',
   'measure.c',
   'problem_load.c',
   'published.c',

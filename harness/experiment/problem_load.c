@@ -304,6 +304,7 @@ static gb_status create(const experiment *source, size_t index, bool makes_queri
                       .movement = variant->movement,
                       .cost_model = variant->cost_model,
                       .smoothing = variant->smoothing,
+                      .limits = variant->limits,
                       .in_metres = made->entry->in_metres,
                       .warnings = g_ptr_array_new_with_free_func(g_free),
                       .arena = yaml_arena_create()};

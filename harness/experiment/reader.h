@@ -6,6 +6,8 @@
 #include "experiment/sweep.h"
 #include "plugins/loader.h"
 
+enum { MOST_VARIANTS = 10000 }; /* of one entry */
+
 struct experiment_storage {
     GPtrArray *configs;
     GHashTable *letter_tables; /* a set of GBytes, each a letter_costs */
@@ -50,6 +52,13 @@ gb_status fill_label(experiment *self, const yaml_node *node, const configured *
 gb_status place_counters(experiment *self, algorithm *owner, gb_error *error);
 gb_status read_algorithms(experiment *self, const yaml_node *list, const algorithm **algorithms,
                           size_t *count, gb_error *error);
+
+/* Checks the root's `limits`, and gives the experiment the loosest of them. */
+gb_status read_limits(experiment *self, const yaml_node *node, gb_error *error);
+
+/* One combination of them, without the limit of a preparation. */
+gb_status read_query_limits(const yaml_node *node, sweep *swept, query_limits *limits,
+                            gb_error *error);
 
 /* Every combination of an entry's sweeps. `generated` is its generator's mapping, or NULL. */
 gb_status read_variants(experiment *self, const yaml_node *entry, const yaml_node *generated,

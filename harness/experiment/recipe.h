@@ -21,6 +21,7 @@ typedef struct entry_variant {
     input_file cost_file; /* its path is NULL when there is none */
     const gb_config *cost_model, *smoothing;
     const yaml_node *journey; /* without sweeps */
+    query_limits limits;
     robot_shape robot;
     double occupancy_cost;
     generator generator; /* of MAP_GENERATED */

@@ -8,8 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_VARIANTS = 10000 };
-
 const char *const movement_keys[] = {"connectivity", "diagonal_cost", "corner_cutting", "any_angle",
                                      NULL};
 
@@ -205,6 +203,9 @@ static gb_status read_variant(const variant_reader *self, const yaml_node *gener
                        "a journey's agent walks from cell to cell, so it cannot have "
                        "any-angle movement; leave out 'any_angle'");
     }
+    TRY(read_query_limits(yaml_get(self->owner->root, "limits"), self->swept, &variant->limits,
+                          self->error));
+    variant->limits.preparation_ns = self->owner->limits.preparation_ns;
     name_variant(self, variant);
     return GB_OK;
 }

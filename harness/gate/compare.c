@@ -70,7 +70,7 @@ static const char *describe_time_limit(gate_outcome *out, const comparison *comp
     if (isnan(found->before)) {
         return gate_text(out, "%s, and there is no old time to judge that by", went);
     }
-    double limit_ns = (double)results_catalog(compared->new)->time_limit_ns;
+    double limit_ns = (double)catalog_time_limit_ns(results_catalog(compared->new), found->problem);
     return gate_text(out, "%s; the old time of %s was %s a tenth of the limit of %s", went,
                      rounded_text(out, QUANTITY_TIME, found->before),
                      found->verdict == GATE_REGRESSION ? "under" : "not under",

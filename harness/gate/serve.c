@@ -117,6 +117,8 @@ static gb_status load_problem(race_server *self, size_t index, gb_error *error) 
     drop_problem(self);
     TRY(problem_load(self->source, index, &self->task, error));
     problem *task = self->task;
+    int64_t most_ns = self->source->limits.time_ns;
+    task->limits.time_ns = task->limits.time_ns ? MIN(task->limits.time_ns, most_ns) : most_ns;
     task->smoothing = NULL; /* it is in no time that a race compares */
     TRY(instance_open(self->source, task, NULL, &self->map, error));
     uint64_t hash = task->content_hash;

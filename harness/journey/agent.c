@@ -43,7 +43,7 @@ static gb_status replay(agent *self, const problem_query *query, journey_log **m
         return fail_at(error, self->known->map->task->where,
                        "the A* that leads the replay does not fit in `limits: memory`; raise it");
     }
-    return journey_replay(self->known, self->model, query->goal, self->known->map->source->limits,
+    return journey_replay(self->known, self->model, query->goal, self->known->map->task->limits,
                           made, error);
 }
 
@@ -63,7 +63,7 @@ gb_status agent_travel(agent *self, const problem_query *query, gb_error *error)
     if (self->pilot) {
         TRY(replay(self, query, &self->last, error));
     } else {
-        TRY(journey_walk(known, self->outside, query, known->map->source->limits, &self->last,
+        TRY(journey_walk(known, self->outside, query, known->map->task->limits, &self->last,
                          error));
     }
     return journey_judge(self->last, known, query->goal, earlier, error);

@@ -1,4 +1,5 @@
 harness_sources += files(
+  'anytime.c',
   'cache.c',
   'cache_key.c',
   'instance.c',

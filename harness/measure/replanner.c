@@ -119,7 +119,7 @@ gb_status replanner_rewind(replanner *self, gb_error *error) {
 }
 
 void replanner_warm_up(replanner *self, gb_point start, gb_point goal) {
-    query_limits limits = self->map->source->limits;
+    query_limits limits = self->map->task->limits;
     limits.time_ns = limits.time_ns ? MIN(limits.time_ns, warm_up_ns) : warm_up_ns;
     timed_search_find(self->search, gb_query_between(start, goal), &limits);
 }

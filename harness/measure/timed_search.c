@@ -18,6 +18,9 @@ struct timed_search {
     gb_result refused; /* stands in for an answer with no valid outcome */
     remarks said;      /* about the last query */
     bool hides_memory;
+    int64_t started; /* the last query, by the search's clock */
+    GArray *solutions;
+    gb_result kept; /* an anytime search's answer at a limit */
 
     bool prepares_goals;
     gb_point goal; /* the last that was prepared */
@@ -41,10 +44,14 @@ static bool prepares_goals(const gb_config *search) {
     return heuristic && ((const gb_heuristic *)gb_config_descriptor(heuristic))->prepare_goal;
 }
 
+static int64_t read_clock(void *memory) {
+    return search_clock_ns(memory);
+}
+
 gb_status timed_search_prepare(timed_search *self, gb_error *error) {
     const instance *map = self->map;
     self->goal = no_goal;
-    search_memory_init(&self->memory, (size_t)map->source->limits.memory_bytes);
+    search_memory_init(&self->memory, (size_t)map->task->limits.memory_bytes);
     uint64_t seed = instance_seed(map->source, map->task);
 
     int64_t cpu_start = preparer_cpu_ns(&self->means);
@@ -53,6 +60,9 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
                                             &self->memory.allocator, seed, &self->planner, error);
     int64_t elapsed = end_preparing(self, start);
     self->hides_memory = remarks_take().hides_memory;
+    if (status == GB_OK) {
+        gb_planner_set_clock(self->planner, read_clock, &self->memory);
+    }
     if (status == GB_OK && self->prepared.prepare_ns < 0) {
         self->prepared.prepare_ns = elapsed;
         self->prepared.cpu_ns = preparer_cpu_since(&self->means, cpu_start);
@@ -76,6 +86,7 @@ gb_status timed_search_create(const instance *map, const gb_config *config, time
     *self = (timed_search){.map = map,
                            .config = config,
                            .prepared = PREPARATION_UNKNOWN,
+                           .solutions = g_array_new(FALSE, FALSE, sizeof(timed_solution)),
                            .prepares_goals = prepares_goals(config)};
     preparer_init(&self->means, map, config, &self->memory);
     TRY(timed_search_prepare(self, error));
@@ -87,6 +98,7 @@ void timed_search_destroy(timed_search *self) {
     if (self) {
         timed_search_drop(self);
         preparer_clear(&self->means);
+        g_array_unref(self->solutions);
         g_free(self);
     }
 }
@@ -128,11 +140,11 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
     query.interrupt = limit_begin_query(limits->time_ns);
     remarks_take();
 
-    int64_t start = search_clock_ns(&self->memory);
+    self->started = search_clock_ns(&self->memory);
     instructions_toggle();
     const gb_result *result = gb_planner_find(self->planner, &query);
     instructions_toggle();
-    int64_t elapsed = search_clock_ns(&self->memory) - start;
+    int64_t elapsed = search_clock_ns(&self->memory) - self->started;
     deadline_clear();
 
     self->said = remarks_take();
@@ -157,6 +169,22 @@ static walk walk_in_time(const instance *map, gb_query query, const timed_result
     return late && answered ? walk_without_path(GB_TIME_LIMIT) : walked;
 }
 
+static void take_solutions(timed_search *self, gb_query query, int64_t limit_ns,
+                           timed_result *timed) {
+    timed->solutions = g_array_set_size(self->solutions, 0);
+    if (!gb_planner_solution(self->planner, 0)) {
+        return;
+    }
+    anytime_walk(self->map, self->planner, query, self->started, limit_applied_ns(limit_ns),
+                 self->solutions);
+    if (timed->walked.outcome >= GB_TIME_LIMIT && timed->walked.outcome <= GB_MEMORY_LIMIT) {
+        self->kept = *timed->result;
+        anytime_keep_best(self->solutions, &self->kept, &timed->walked);
+        timed->result = &self->kept;
+        timed->waypoints = (gb_waypoints){0};
+    }
+}
+
 declared_counts declared_counts_unknown(void) {
     declared_counts unknown;
     for (size_t i = 0; i < GB_MAX_COUNTERS; i++) {
@@ -166,7 +194,7 @@ declared_counts declared_counts_unknown(void) {
 }
 
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits) {
-    limits = limits ? limits : &self->map->source->limits;
+    limits = limits ? limits : &self->map->task->limits;
     prepare_goal(self, gb_planner_heuristic_goal(self->planner, &query));
     instructions_prepare();
     int64_t allocations = self->memory.allocations;
@@ -178,6 +206,7 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
     }
     memcpy(timed.declared.values, gb_planner_counters(self->planner), sizeof timed.declared.values);
     timed.walked = walk_in_time(self->map, query, &timed, limits->time_ns);
+    take_solutions(self, query, limits->time_ns, &timed);
     timed.time_ns = self->said.timed ? self->said.time_ns : timed.time_ns;
     return timed;
 }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_MEASURE_TIMED_SEARCH_H
 #define HARNESS_MEASURE_TIMED_SEARCH_H
 
-#include "measure/instance.h"
+#include "measure/anytime.h"
 
 #include <gridbench/planner.h>
 
@@ -58,10 +58,14 @@ typedef struct timed_result {
     int64_t goal_ns;
 
     declared_counts declared;
+
+    /* Of timed_solution; it lasts like `result`. At a limit, `result` and `walked` have the best.
+     */
+    const GArray *solutions;
 } timed_result;
 
 /* Times one query. The caller fills in the ends, `replan` and `trace`. `limits` is what this query
- * may use in time and expansions, or NULL for the experiment's. */
+ * may use in time and expansions, or NULL for the problem's. */
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits);
 
 /* Why the last query's outcome was GB_CRASHED, as a phrase that follows its subject. */

@@ -42,6 +42,12 @@ typedef struct metric_point {
     double x, y;
 } metric_point;
 
+/* Per query. 0 stands for no limit. */
+typedef struct query_limits {
+    int64_t time_ns, expansions, memory_bytes;
+    int64_t preparation_ns; /* for one algorithm on one map */
+} query_limits;
+
 /* It owns its terrain, queries and patches, and borrows the rest from its experiment. */
 typedef struct problem {
     const char *name, *map_name, *family;
@@ -55,6 +61,7 @@ typedef struct problem {
     const gb_config *cost_model; /* never NULL */
     const gb_config *smoothing;  /* NULL for none */
     const journey_spec *journey; /* NULL for none; already applied to the terrain */
+    query_limits limits;
     metric_frame frame;
     bool in_metres; /* `units: metres`: the user gives points in metres, and wants lengths so */
 

@@ -215,7 +215,8 @@ gb_waypoint *waypoints_of(const gb_result *result, gb_waypoints waypoints, size_
 }
 
 void best_answer_add(best_answer *best, const walk *answer) {
-    best->answered |= answer->outcome == GB_SOLVED || answer->outcome == GB_NO_PATH;
+    best->answered |=
+        answer->outcome == GB_SOLVED || answer->outcome == GB_NO_PATH || !isnan(answer->cost);
     if (!isnan(answer->cost) && (!best->has_path || answer->cost < best->cost)) {
         best->has_path = true;
         best->cost = answer->cost;

@@ -96,7 +96,7 @@ walk walk_without_path(gb_outcome outcome);
 
 /* The cheapest legal path among a query's answers. Start from a zeroed one. */
 typedef struct best_answer {
-    bool answered; /* some search said `solved` or `no_path` */
+    bool answered; /* some search gave a path or said `no_path` */
     bool has_path;
     double cost;
 } best_answer;
@@ -125,7 +125,8 @@ typedef struct truth {
 gb_status referee_settle(referee *judge, const question *asked, best_answer best, truth *settled,
                          gb_error *error);
 
-/* `bound` is gb_search_bound. An answer that met a limit or crashed is CHECK_UNCHECKED. */
+/* `bound` is gb_search_bound. An answer that crashed, or met a limit without a path, is
+ * CHECK_UNCHECKED. */
 check referee_check(const walk *answer, double bound, const truth *settled);
 
 /* A phrase for a finding, such as "it cuts a corner on the way to 3,4". Free it with g_free. */

@@ -10,6 +10,7 @@ harness_sources += files(
   'picture_canvas.c',
   'picture_terminal.c',
   'plot.c',
+  'plot_anytime.c',
   'plot_chart.c',
   'plot_pareto.c',
   'plot_queries.c',

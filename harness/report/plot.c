@@ -3,8 +3,9 @@
 
 #include <math.h>
 
-const char *const plot_kind_names[PLOT_KIND_COUNT] = {
-    "bars", "box", "length", "speedup", "scatter", "cactus", "sweep", "quality", "pareto", "trend"};
+const char *const plot_kind_names[PLOT_KIND_COUNT] = {"bars",    "box",     "length", "speedup",
+                                                      "scatter", "cactus",  "sweep",  "quality",
+                                                      "pareto",  "anytime", "trend"};
 
 typedef enum baseline_use { BASELINE_NONE, BASELINE_OPTIONAL, BASELINE_NEEDED } baseline_use;
 
@@ -24,6 +25,7 @@ static const struct kind_info {
     [PLOT_SWEEP] = {plot_sweep, CHART_LINES, BASELINE_OPTIONAL, true, {"expanded", "time"}},
     [PLOT_QUALITY] = {plot_quality, CHART_POINTS, BASELINE_NONE, true, {"time"}},
     [PLOT_PARETO] = {plot_pareto, CHART_PARETO, BASELINE_NONE, true, {"time"}},
+    [PLOT_ANYTIME] = {plot_anytime, CHART_LINES, BASELINE_NONE, false, {"expanded", "time"}},
     [PLOT_TREND] = {plot_trend, CHART_LINES, BASELINE_OPTIONAL, true, {"expanded", "time"}},
 };
 
@@ -98,7 +100,9 @@ static gb_status check_request(const plot_request *request, size_t file_count, g
         unused = "--option";
     } else if (request->x && request->kind != PLOT_PARETO) {
         unused = "--x";
-    } else if (request->per_map && request->kind >= PLOT_LENGTH && request->kind <= PLOT_CACTUS) {
+    } else if (request->per_map &&
+               (request->kind == PLOT_ANYTIME ||
+                (request->kind >= PLOT_LENGTH && request->kind <= PLOT_CACTUS))) {
         unused = "--average maps";
     } else if (request->choice && request->kind == PLOT_TREND) {
         unused = "--choose-on";
@@ -262,7 +266,8 @@ gb_status plot_create(const results *const *files, size_t file_count, const plot
         chart_note(numbers, "The results are only a part of their experiment.");
     }
     const char *scale = request->scale ? request->scale : "auto";
-    scale = request->relative ? "linear" : scale;
+    bool of_shares = request->kind == PLOT_ANYTIME && g_str_equal(scale, "auto");
+    scale = request->relative || of_shares ? "linear" : scale;
     figure_set_text(chart_figure(numbers), "scale", scale);
     return chart_finish(numbers, request->page, drawing, error);
 }

@@ -15,6 +15,7 @@ typedef enum plot_kind {
     PLOT_SWEEP,
     PLOT_QUALITY,
     PLOT_PARETO,
+    PLOT_ANYTIME,
     PLOT_TREND,
     PLOT_KIND_COUNT
 } plot_kind;

@@ -23,7 +23,7 @@ typedef gb_status plot_function(plot_job *job, gb_error *error);
 plot_function plot_bars, plot_box, plot_quality, plot_trend, plot_sweep, plot_pareto;
 
 /* From single queries. */
-plot_function plot_length, plot_scatter, plot_cactus;
+plot_function plot_length, plot_scatter, plot_cactus, plot_anytime;
 
 bool plot_shows(const plot_job *job, const char *label);
 

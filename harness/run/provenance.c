@@ -153,7 +153,10 @@ void provenance_add_problem(catalog *contents, const experiment *source, const p
                            .diagonal_step = vetted->diagonal_step,
                            .quanta = vetted->quanta,
                            .resolution = task->frame.resolution,
-                           .passable = count_passable(&task->terrain)};
+                           .passable = count_passable(&task->terrain),
+                           .time_limit_ns = task->limits.time_ns,
+                           .expansion_limit = task->limits.expansions,
+                           .memory_limit_bytes = task->limits.memory_bytes};
     g_array_append_val(contents->problems, entry);
 }
 

@@ -21,7 +21,7 @@ void runner_init(runner *self, size_t most_queries) {
     self->shared->bound = NAN;
     self->shared->figures = PREPARATION_UNKNOWN;
     self->guard = (watchdog){.kill_at = &self->shared->kill_at,
-                             .allowed_bytes = trial_allowed_bytes(self->source, self->task)};
+                             .allowed_bytes = trial_allowed_bytes(self->task)};
 }
 
 void runner_rest(runner *self) {

@@ -72,7 +72,7 @@ static gb_status ask(solve_job *self, parcel *parts, gb_error *error) {
     if (self->answer.is_journey) {
         return GB_OK;
     }
-    if (self->answer.walked.outcome == GB_SOLVED) {
+    if (self->answer.walked.outcome == GB_SOLVED || self->answer.walked.steps >= 0) {
         copy_path(opened, parts);
     }
     bool is_watched = self->watched.order || self->watched.trace_file;

@@ -29,7 +29,7 @@ static int64_t allowed_bytes(const solve_job *job) {
     const instance *map = job->request->map;
     int64_t trace_bytes = job->watched.trace_file ? 768 << 20 : 0;
     int64_t order_bytes = job->watched.order ? (int64_t)map->grid->cell_count * 4 : 0;
-    return trial_allowed_bytes(map->source, map->task) + trace_bytes + order_bytes;
+    return trial_allowed_bytes(map->task) + trace_bytes + order_bytes;
 }
 
 static void give_no_answer(solve_job *job, solution *found, gb_outcome outcome,

@@ -23,6 +23,7 @@ typedef struct problem_entry {
     int64_t straight_step, diagonal_step, quanta; /* gb_grid's length[] and quanta */
     double resolution;                            /* metres per cell; 0 without a metric frame */
     int64_t passable;                             /* cells */
+    int64_t time_limit_ns, expansion_limit, memory_limit_bytes; /* 0 for none */
 } problem_entry;
 
 typedef struct algorithm_entry {
@@ -131,5 +132,11 @@ const char *catalog_setting(const GArray *settings, int32_t owner, const char *n
 
 /* Warns of each input that is gone or whose hash has changed. */
 void catalog_check_inputs(const catalog *contents);
+
+/* Of a problem's queries; 0 for none. An older file has only one for all. */
+static inline int64_t catalog_time_limit_ns(const catalog *contents, int32_t index) {
+    int64_t own = catalog_problem(contents, index)->time_limit_ns;
+    return own > 0 ? own : contents->time_limit_ns;
+}
 
 #endif

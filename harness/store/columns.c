@@ -134,6 +134,17 @@ static const stored_column failure_columns[] = {
     {COLUMN(failure_row, reason, CHARACTERS)},
 };
 
+static const stored_column solution_columns[] = {
+    KEY(solution_row),
+    {COLUMN(solution_row, solution, INTEGER)},
+    {COLUMN(solution_row, check, CHECK)},
+    {COLUMN(solution_row, cost, REAL)},
+    {COLUMN(solution_row, optimal_cost, REAL)},
+    {COLUMN(solution_row, bound, REAL)},
+    {COLUMN(solution_row, expanded, INTEGER)},
+    {COLUMN(solution_row, time_ns, INTEGER)},
+};
+
 static const stored_column problem_columns[] = {
     {COLUMN(problem_entry, name, TEXT)},
     {COLUMN(problem_entry, variant, TEXT)},
@@ -152,6 +163,9 @@ static const stored_column problem_columns[] = {
     {COLUMN(problem_entry, quanta, INTEGER)},
     {COLUMN(problem_entry, resolution, REAL)},
     {COLUMN(problem_entry, passable, INTEGER)},
+    {COLUMN(problem_entry, time_limit_ns, INTEGER)},
+    {COLUMN(problem_entry, expansion_limit, INTEGER)},
+    {COLUMN(problem_entry, memory_limit_bytes, INTEGER)},
 };
 
 static const stored_column algorithm_columns[] = {
@@ -227,6 +241,7 @@ const stored_table row_tables[ROW_KIND_COUNT] = {
     [ROWS_JOURNEYS] = TABLE("journeys", journey_columns, journey_row, 4, "slowest_replan_ns"),
     [ROWS_SMOOTHINGS] = TABLE("smoothings", smoothing_columns, smoothing_row, 4, "time_ns"),
     [ROWS_FAILURES] = TABLE("failures", failure_columns, failure_row, 4, "reason"),
+    [ROWS_SOLUTIONS] = TABLE("solutions", solution_columns, solution_row, 5, NULL),
 };
 
 const stored_table catalog_tables[CATALOG_TABLE_COUNT] = {

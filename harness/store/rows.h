@@ -14,6 +14,7 @@ typedef enum row_kind {
     ROWS_JOURNEYS,
     ROWS_SMOOTHINGS,
     ROWS_FAILURES,
+    ROWS_SOLUTIONS,
     ROW_KIND_COUNT
 } row_kind;
 
@@ -95,6 +96,16 @@ typedef struct failure_row {
     row_key key;
     char reason[240]; /* UTF-8, padded with NULs */
 } failure_row;
+
+/* A path that an anytime search reported on its way. */
+typedef struct solution_row {
+    row_key key;
+    int32_t solution; /* 0 is the first */
+    int32_t check;
+    double cost, optimal_cost;
+    double bound;              /* the factor that the search promised of this path, or INFINITY */
+    int64_t expanded, time_ns; /* so far */
+} solution_row;
 
 /* A row in which every number is missing. Start from one, so that no column is 0 by accident. */
 const void *row_blank(row_kind kind);

@@ -1,6 +1,7 @@
 #include "trial/answer.h"
 
 #include "problems/queries.h"
+#include "trial/anytime_rows.h"
 
 #include <math.h>
 #include <string.h>
@@ -88,11 +89,21 @@ run_row answer_add_rows(const trial_answer *answer, const row_batch *details,
                         const answered_query *asked, row_batch *rows) {
     const truth *settled = answer->is_settled ? &answer->settled : &asked->settled;
     run_row row = make_run_row(answer, asked, settled);
+    guint first_solution = rows->rows[ROWS_SOLUTIONS]->len;
     add_details(details, row.key, rows);
     bool explained = details && details->rows[ROWS_FAILURES]->len > 0;
     if (!explained && check_is_finding(row.check)) {
         g_autofree char *reason = referee_explain(&answer->walked, asked->bound, settled);
         add_failure(rows, row.key, reason);
+    }
+    g_autofree char *broken = NULL;
+    check of_solutions =
+        anytime_judge(rows->rows[ROWS_SOLUTIONS], first_solution, settled, &broken);
+    if (check_is_finding(of_solutions) && !run_row_is_finding(&row)) {
+        row.check = (uint8_t)of_solutions;
+        if (broken && !explained) {
+            add_failure(rows, row.key, broken);
+        }
     }
     if (answer->smoothed.waypoints > 0) {
         add_smoothing(&answer->smoothed, row.key, rows);

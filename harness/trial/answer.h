@@ -7,7 +7,8 @@
 #include "store/rows.h"
 
 /* It holds no pointers, and may lie in shared memory. What has no fixed size goes beside it in a
- * row_batch of *details*, whose keys are filled in later: a journey's plans, or a fault's reason.
+ * row_batch of *details*, whose keys are filled in later: a journey's plans, an anytime search's
+ * solutions, or a fault's reason.
  */
 typedef struct trial_answer {
     walk walked; /* of a journey: the last plan's outcome, and the way that the agent went */

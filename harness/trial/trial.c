@@ -2,6 +2,7 @@
 
 #include "process/instructions.h"
 #include "process/machine.h"
+#include "trial/anytime_rows.h"
 #include "trial/journey_answer.h"
 #include "trial/patches.h"
 
@@ -25,6 +26,7 @@ struct trial {
     gb_smoother *smoother; /* NULL without smoothing */
     const gb_result *result;
     gb_waypoints waypoints;
+    const GArray *solutions;
     const gb_curve *curve;
 };
 
@@ -90,6 +92,7 @@ static void find_path(trial *self, const problem_query *query, const query_limit
                              .goal_ns = timed.goal_ns};
     self->result = timed.result;
     self->waypoints = timed.waypoints;
+    self->solutions = timed.solutions;
     self->curve = NULL;
     if (self->smoother && walk_is_legal_path(&timed.walked)) {
         self->curve =
@@ -101,8 +104,7 @@ static void find_path(trial *self, const problem_query *query, const query_limit
 /* The room that earlier queries left behind must not be what takes this one over the limit. */
 static gb_status ask_on_fixed_map(trial *self, const problem_query *query, trial_answer *answer,
                                   gb_error *error) {
-    bool burdened =
-        self->shared->source->limits.memory_bytes && timed_search_has_grown(self->fixed);
+    bool burdened = self->shared->task->limits.memory_bytes && timed_search_has_grown(self->fixed);
     find_path(self, query, NULL, answer);
     if (burdened && answer->walked.outcome == GB_MEMORY_LIMIT) {
         timed_search_drop(self->fixed);
@@ -144,6 +146,9 @@ gb_status trial_ask(trial *self, const problem_query *query, trial_answer *answe
     TRY(self->fixed      ? ask_on_fixed_map(self, query, answer, error)
         : self->journeys ? ask_for_journey(self, query, answer, details, error)
                          : ask_after_patches(self, query, answer, error));
+    if (!self->journeys) {
+        anytime_add_details(self->solutions, self->fixed ? 0 : self->patches.told.time_ns, details);
+    }
     if (answer->walked.outcome == GB_CRASHED && details->rows[ROWS_FAILURES]->len == 0) {
         g_autofree char *reason = g_strconcat("it ", timed_search_failure(search_of(self)), NULL);
         details_add_reason(details, reason);
@@ -152,15 +157,15 @@ gb_status trial_ask(trial *self, const problem_query *query, trial_answer *answe
 }
 
 void trial_warm_up(trial *self, const problem_query *query) {
-    query_limits limits = self->shared->source->limits;
+    query_limits limits = self->shared->task->limits;
     limits.expansions =
         limits.expansions ? MIN(limits.expansions, WARM_UP_EXPANSIONS) : WARM_UP_EXPANSIONS;
     trial_answer unused;
     find_path(self, query, &limits, &unused);
 }
 
-int64_t trial_allowed_bytes(const experiment *source, const problem *task) {
-    int64_t limit = source->limits.memory_bytes;
+int64_t trial_allowed_bytes(const problem *task) {
+    int64_t limit = task->limits.memory_bytes;
     if (!limit) {
         return machine_allowed_bytes();
     }

@@ -28,7 +28,7 @@ gb_status trial_ask(trial *self, const problem_query *query, trial_answer *answe
 void trial_warm_up(trial *self, const problem_query *query);
 
 /* The most memory that a process may add for a trial of this problem. */
-int64_t trial_allowed_bytes(const experiment *source, const problem *task);
+int64_t trial_allowed_bytes(const problem *task);
 
 /* For pictures and traces. What they return lasts until the trial's next call. */
 const gb_curve *trial_last_curve(const trial *self); /* NULL if no path was smoothed */
