@@ -41,7 +41,7 @@ gb_status command_history(int argc, const char **argv, gb_error *error) {
          "count instructions, in place of racing", NULL},
         {"threshold", 0, POPT_ARG_ARGV, &overrides, 0,
          "as for compare; race=off leaves out the races", "METRIC=VALUE"},
-        {"budget", 0, POPT_ARG_STRING, &budget, 0, "of each race (default: 15s)", "TIME"},
+        {"budget", 0, POPT_ARG_STRING, &budget, 0, "of each race, as for race", "TIME"},
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
          "text (the default), markdown, json or junit", "FORMAT"},
         {"strict", 0, POPT_ARG_NONE, &strict, 0, "exit 1 when a step is undecided", NULL},

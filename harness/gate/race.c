@@ -1,6 +1,7 @@
 #include "gate/race.h"
 
 #include "base/clock.h"
+#include "base/paths.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -10,6 +11,8 @@
 
 /* For one algorithm in one round, over both sides and all problems. */
 static const int64_t algorithm_ns = 60000000;
+
+static const int64_t default_budget_ns = 15000000000;
 
 /* For reading the experiment the first time, which may compile its plugins. */
 static const int64_t opening_ns = 600000000000;
@@ -22,7 +25,13 @@ typedef struct race {
     racer_pair racers;
     GArray *entries;
     size_t problem_count, next_problem;
+    int64_t budget_ns;
     int64_t start; /* of the budget */
+
+    /* Their compilers and collectors work beside them, and spoil all three times of some queries.
+     */
+    bool has_programs;
+    const yaml_node *thresholds;
 } race;
 
 static race_entry *entry_at(const race *self, size_t index) {
@@ -78,13 +87,10 @@ static const char *ask_agreed(race *self, const char *verb, int64_t number) {
 
 static gb_status create_entries(race *self, size_t count, gb_error *error) {
     const char *path = self->request->experiment_path;
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
-    const yaml_node *root = NULL;
-    TRY(yaml_parse_file(arena, path, &root, error));
     size_t raced = 0;
     for (const char *label;
          self->entries->len < count && (label = ask_agreed(self, "label", self->entries->len));) {
-        threshold_sources sources = {yaml_get(root, "thresholds"), self->request->overrides};
+        threshold_sources sources = {self->thresholds, self->request->overrides};
         double allowed = 0;
         TRY(race_threshold_read(sources, label, &allowed, error));
         race_entry added = {.label = g_strdup(label), .mean.least_effect = allowed};
@@ -107,13 +113,13 @@ static gb_status start_round(race *self, gb_error *error) {
         TRY(racer_start(&self->racers.sides[first ^ turn], error));
     }
     /* One query must not use up the budget. */
-    const char *counts = ask_agreed(self, "open", MAX(self->request->budget_ns / 100, 1));
+    const char *counts = ask_agreed(self, "open", MAX(self->budget_ns / 100, 1));
     if (counts && self->problem_count == 0) {
         char *rest = NULL;
         self->problem_count = strtoull(counts, &rest, 10);
         TRY(create_entries(self, strtoull(rest, NULL, 10), error));
         self->start = clock_ns();
-        self->racers.deadline = self->start + self->request->budget_ns;
+        self->racers.deadline = self->start + self->budget_ns;
     }
     if (self->problem_count == 0 && self->racers.state != RACERS_BROKEN) {
         return fail_at(error, (location){.file = self->request->experiment_path},
@@ -127,7 +133,7 @@ static void run_series(race *self, race_entry *entry, size_t query_count, int64_
     series_length length = {.duration_ns = duration_ns};
     if (round->is_long && !round->had_long_series) {
         length.calls = LONG_SERIES_CALLS;
-        length.longest_ns = self->request->budget_ns / 4 / MAX(self->entries->len, 4);
+        length.longest_ns = self->budget_ns / 4 / MAX(self->entries->len, 4);
     }
     series_times sums = series_run(&self->racers, query_count, length);
     entry->queries += sums.queries;
@@ -136,7 +142,9 @@ static void run_series(race *self, race_entry *entry, size_t query_count, int64_
     entry->most_calls = MAX(entry->most_calls, sums.calls);
     if (sums.queries > sums.left_out) {
         round->had_long_series = round->is_long;
-        round->logarithms += log((double)sums.least_ns[SIDE_NEW] / (double)sums.least_ns[SIDE_OLD]);
+        round->logarithms += log(self->has_programs ? sums.median_ratio
+                                                    : (double)sums.least_ns[SIDE_NEW] /
+                                                          (double)sums.least_ns[SIDE_OLD]);
         round->series_count++;
         round->timed_calls += sums.timed_calls;
         round->old_ns += (double)sums.all_ns[SIDE_OLD];
@@ -144,7 +152,29 @@ static void run_series(race *self, race_entry *entry, size_t query_count, int64_
     }
 }
 
-static void visit_problem(race *self, int64_t series_ns) {
+/* What is slow to start is also slow to settle, as a JIT compiler is. It runs untimed for twice as
+ * long as the two preparations took, as far as the budget allows. */
+static int64_t settling_time(const race *self, size_t visits) {
+    const racer *sides = self->racers.sides;
+    int64_t running = 0;
+    for (guint i = 0; i < self->entries->len; i++) {
+        running += is_running(entry_at(self, i));
+    }
+    int64_t affordable_ns = self->budget_ns / 40 / MAX(running, 1) / (int64_t)visits;
+    return MIN(2 * (sides[SIDE_OLD].waited_ns + sides[SIDE_NEW].waited_ns), affordable_ns);
+}
+
+static void time_prepared(race *self, race_entry *entry, size_t query_count, size_t visits) {
+    int64_t series_ns = algorithm_ns / (int64_t)visits;
+    if (self->has_programs) {
+        int64_t settling_ns = settling_time(self, visits);
+        series_run(&self->racers, query_count, (series_length){.duration_ns = settling_ns});
+        series_ns = MAX(series_ns, settling_ns / 2);
+    }
+    run_series(self, entry, query_count, series_ns);
+}
+
+static void visit_problem(race *self, size_t visits) {
     racer_pair *racers = &self->racers;
     const char *loaded =
         ask_agreed(self, "load", (int64_t)(self->next_problem++ % self->problem_count));
@@ -157,7 +187,7 @@ static void visit_problem(race *self, int64_t series_ns) {
             continue;
         }
         if (racers_ask(racers, "prepare %u", i)) {
-            run_series(self, entry, query_count, series_ns);
+            time_prepared(self, entry, query_count, visits);
         }
         if (racers->state == RACERS_NEW_FAILED) {
             entry->failure = g_strdup_printf("the new side failed on %s, where the old did not: %s",
@@ -194,7 +224,7 @@ static gb_status run_round(race *self, gb_error *error) {
     size_t share = (self->problem_count + RACE_LEAST_ROUNDS - 1) / RACE_LEAST_ROUNDS;
     size_t visits = MAX(share, MIN(self->problem_count, LEAST_PROBLEMS));
     for (size_t i = 0; i < visits && self->racers.state == RACERS_OPEN; i++) {
-        visit_problem(self, algorithm_ns / (int64_t)visits);
+        visit_problem(self, visits);
     }
     for (guint i = 0; i < self->entries->len && self->racers.state == RACERS_OPEN; i++) {
         end_round(entry_at(self, i));
@@ -237,11 +267,26 @@ static void entry_clear(void *entry) {
 
 gb_status race_budget_read(const char *text, int64_t *budget_ns, gb_error *error) {
     g_autoptr(yaml_arena) arena = yaml_arena_create();
-    const yaml_node *node = yaml_new_scalar(arena, text ? text : "15s", (location){0});
-    return yaml_duration(node, "--budget", budget_ns, error);
+    *budget_ns = 0;
+    return yaml_duration(text ? yaml_new_scalar(arena, text, (location){0}) : NULL, "--budget",
+                         budget_ns, error);
+}
+
+static bool runs_programs(const race_request *request, const yaml_node *root) {
+    bool found = yaml_count(yaml_get(root, "programs")) > 0 ||
+                 path_has_ending(request->sides[SIDE_NEW].path, ".py");
+    const yaml_node *plugins = yaml_get(root, "plugins");
+    for (size_t i = 0; i < yaml_count(plugins); i++) {
+        const char *name = yaml_item(plugins, i)->text;
+        found |= name && path_has_ending(name, ".py");
+    }
+    return found;
 }
 
 gb_status race_run(const race_request *request, race_result **result, gb_error *error) {
+    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    const yaml_node *root = NULL;
+    TRY(yaml_parse_file(arena, request->experiment_path, &root, error));
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(race_entry));
     g_array_set_clear_func(entries, entry_clear);
     int64_t now = clock_ns();
@@ -249,6 +294,10 @@ gb_status race_run(const race_request *request, race_result **result, gb_error *
     race self = {.request = request,
                  .racers = {.random = {(uint64_t)now}, .deadline = now + opening_ns},
                  .entries = entries};
+    self.has_programs = runs_programs(request, root);
+    self.thresholds = yaml_get(root, "thresholds");
+    self.budget_ns =
+        request->budget_ns ? request->budget_ns : default_budget_ns * (self.has_programs ? 4 : 1);
     cpu_set_t cores;
     CPU_ZERO(&cores);
     sched_getaffinity(0, sizeof cores, &cores);

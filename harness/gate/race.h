@@ -16,7 +16,7 @@ typedef struct race_request {
     const char *experiment_path;
     const char *experiment_folder; /* within a side that is a folder; NULL for that of the path */
     race_side sides[SIDE_COUNT];
-    int64_t budget_ns;
+    int64_t budget_ns;            /* 0 for the default */
     const char *const *overrides; /* see thresholds_read */
 } race_request;
 

@@ -122,7 +122,11 @@ gate_outcome *race_outcome(const race_result *result, bool strict) {
         {.key = "rounds", .title = "Rounds"},
         {.key = "mean_ratio", .title = "Ratio", .group = all_calls, .quantity = QUANTITY_RATIO},
         {.key = "old_time_ns", .title = "Old", .group = all_calls, .quantity = QUANTITY_TIME},
-        {.key = "new_time_ns", .title = "New", .group = all_calls, .quantity = QUANTITY_TIME},
+        {.key = "new_time_ns",
+         .title = "New",
+         .group = all_calls,
+         .attached = true,
+         .quantity = QUANTITY_TIME},
     };
     gate_outcome *out = gate_outcome_create("race", strict);
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {

@@ -1,5 +1,6 @@
 #include "gate/series.h"
 
+#include "analysis/statistics.h"
 #include "base/clock.h"
 
 #include <string.h>
@@ -146,6 +147,7 @@ series_times series_run(racer_pair *self, size_t query_count, series_length leng
     series_times sums = {0};
     int64_t spent_ns = 0;
     size_t count = 1;
+    g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
     do {
         g_autoptr(GString) queries = g_string_new(NULL);
         block times = {.count = count};
@@ -156,12 +158,19 @@ series_times series_run(racer_pair *self, size_t query_count, series_length leng
         if (!run_block(self, queries->str, &times)) {
             break;
         }
+        const series_times before = sums;
         for (size_t i = 0; i < count; i++) {
             spent_ns += MAX(times.least_ns[SIDE_OLD][i], times.least_ns[SIDE_NEW][i]);
             add_query(&sums, &times, i);
         }
+        if (sums.timed_calls > before.timed_calls) {
+            double ratio = (double)(sums.least_ns[SIDE_NEW] - before.least_ns[SIDE_NEW]) /
+                           (double)(sums.least_ns[SIDE_OLD] - before.least_ns[SIDE_OLD]);
+            g_array_append_val(ratios, ratio);
+        }
         size_t fitting = (size_t)(block_ns * (int64_t)sums.queries / spent_ns);
         count = CLAMP(fitting, 1, MIN(2 * count, LONGEST_BLOCK));
     } while (goes_on(length, &sums, clock_ns() - start));
+    sums.median_ratio = statistics_quantile((double *)(void *)ratios->data, ratios->len, 0.5);
     return sums;
 }

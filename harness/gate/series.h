@@ -35,6 +35,7 @@ typedef struct series_times {
     int64_t least_ns[SIDE_COUNT]; /* each query with the least of its times */
     int64_t all_ns[SIDE_COUNT];   /* every call */
     size_t calls, timed_calls;    /* of each side */
+    double median_ratio;          /* of the blocks' least times, new over old */
     size_t queries;
     size_t left_out; /* queries that the two sides did not both work on to the end or the limit */
     size_t cut;      /* queries on which only the new side met the time limit, and every time */
