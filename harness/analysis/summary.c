@@ -133,6 +133,7 @@ static void count_answer(const summary *self, summary_row *row, const query_reco
     row->queries++;
     row->answers[answer->kind]++;
     row->unanswered += is_answered(query, row->algorithm) ? 0 : 1;
+    row->kept += answer->has_path && answer->kind != ANSWER_SOLVED ? 1 : 0;
     row->baseline_is_incomplete |= self->baseline >= 0 && !is_answered(query, self->baseline);
     row->longer += answer->values[state->optimal_slot] < 1 ? 1 : 0;
     if (state->round_trip_slot != NO_SLOT) {

@@ -41,6 +41,7 @@ typedef struct summary_row {
     size_t queries;
     size_t answers[ANSWER_KIND_COUNT];
     size_t unanswered; /* neither solved, nor rightly found to have no path */
+    size_t kept;       /* those of them that met a limit with a path in hand */
     size_t longer;     /* paths above the optimum */
     size_t maps, variants;
     size_t map_copies; /* further maps, with the same cells as one of those */

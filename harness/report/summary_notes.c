@@ -21,9 +21,12 @@ static void note_unanswered(table *out, const char *label, const summary_row *to
     if (unexplained > 0) {
         g_string_append_printf(list, ", no path where another found one: %zu", unexplained);
     }
+    g_autofree char *kept = g_strdup_printf(
+        ", but for the figures of the path that it had in hand on %zu", total->kept);
     table_add_caveat(out, INCOMPLETE_MARK,
-                     "%s did not answer %zu of %zu queries (%s). Its figures leave them out.",
-                     label, total->unanswered, total->queries, list->str + strlen(", "));
+                     "%s did not answer %zu of %zu queries (%s). Its figures leave them out%s.",
+                     label, total->unanswered, total->queries, list->str + strlen(", "),
+                     total->kept ? kept : "");
 }
 
 void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows) {
@@ -36,6 +39,7 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
         summary_row *total = &totals[row->algorithm];
         total->queries += row->queries;
         total->unanswered += row->unanswered;
+        total->kept += row->kept;
         for (answer_kind kind = 0; kind < ANSWER_KIND_COUNT; kind++) {
             total->answers[kind] += row->answers[kind];
         }

@@ -13,6 +13,7 @@ typedef struct gb_bidirectional {
     gb_side sides[2];
     gb_cost least_move;
     bool counts_necessary;
+    bool nips; /* a side does not open what the other has closed, whose best way on is known */
 
     /* Of the query in progress. */
     gb_query query;
@@ -60,12 +61,12 @@ GB_INLINE bool gb_bidirectional_must_stop(const gb_bidirectional *both) {
 /* Opens the node at the end of a way, unless no path through it can beat the best. */
 GB_INLINE void gb_bidirectional_reach(gb_bidirectional *both, int side, gb_way way, gb_cost h,
                                       gb_enlist *enlist, bool plain) {
-    if (way.g + h >= both->best) {
+    const gb_side *other = &both->sides[!side];
+    if (way.g + h >= both->best || (GB_RARELY(gb_side_has_closed(other, way.cell)) && both->nips)) {
         return;
     }
     gb_side_open(&both->sides[side], way, h, plain);
     enlist(both, side, way, h, plain);
-    const gb_side *other = &both->sides[!side];
     if (GB_RARELY(gb_side_has_reached(other, way.cell)) &&
         way.g + gb_side_g(other, way.cell) < both->best) {
         both->best = way.g + gb_side_g(other, way.cell);
