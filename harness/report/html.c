@@ -51,9 +51,10 @@ static const char head[] =
     "  table { font-size: 13px; }\n"
     "  th, td { padding: .25rem .6rem .25rem .3rem; }\n"
     "  td.prose { min-width: 11rem; }\n"
-    "  tr > :first-child { position: sticky; left: 0; background-color: #fff; }\n"
-    "  tr > td:first-child { white-space: normal; min-width: 5rem; box-shadow: 1px 0 #ddd; }\n"
-    "  tr > td.fails:first-child { background: #b84500; }\n"
+    /* The cell that names a row stays in view while its figures scroll. */
+    "  section:not(#claims) tr > :not(.number):has(+ .number) {\n"
+    "    position: sticky; left: 0; background: #fff; white-space: normal; box-shadow: 1px 0 #ddd; "
+    "}\n"
     "}\n"
     "</style>\n";
 

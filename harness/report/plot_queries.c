@@ -282,7 +282,8 @@ gb_status plot_scatter(plot_job *job, gb_error *error) {
     g_auto(gathering) all = gathering_create(job);
     TRY(gather(&all, error));
     bool thinned = false;
-    size_t most_dots = MAX(MOST_DOTS / MAX(all.strands->len, 4), 1);
+    size_t in_all = job->request->page.is_copy ? MOST_DOTS / 5 : MOST_DOTS;
+    size_t most_dots = MAX(in_all / MAX(all.strands->len, 4), 1);
     for (guint s = 0; s < all.strands->len; s++) {
         const strand *dots = all.strands->pdata[s];
         size_t count = dots->observations->len;

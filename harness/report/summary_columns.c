@@ -1,6 +1,7 @@
 #include "report/summary_columns.h"
 
 #include "report/summary_rows.h"
+#include "store/counters.h"
 
 #include <math.h>
 
@@ -109,6 +110,11 @@ gb_status summary_columns_choose(const results *file, summary_part part,
         if (choice->shown != WITH_BASELINE || options->baseline) {
             TRY(add_column(contents, options, *choice, columns, measures, error));
         }
+    }
+    bool shows_counters = !options->columns && !options->wide && part == PART_SUMMARY;
+    for (guint i = 0; shows_counters && i < contents->counters->len; i++) {
+        column_choice counter = {counter_column(contents, i)->name, IF_MEASURED};
+        TRY(add_column(contents, options, counter, columns, measures, error));
     }
     return GB_OK;
 }

@@ -59,7 +59,7 @@ typedef struct shown_column {
     const char *heading;
     const char *group; /* or NULL */
     size_t span;       /* of its group, from this column on; 1 outside a group */
-    bool numeric, code, has_intervals, has_best;
+    bool numeric, code, has_intervals, has_best, has_marks;
     shown_cell *cells; /* by row */
 } shown_column;
 

@@ -40,7 +40,11 @@ static void append_head(const shown_table *shown, GString *out) {
     g_string_append(out, "\\begin{tabular}{");
     for (size_t i = 0; i < shown->column_count; i++) {
         g_string_append(out, shown->columns[i].numeric ? "r" : "l");
-        g_string_append(out, shown->columns[i].has_intervals ? "@{~}l" : "");
+        if (shown->columns[i].has_intervals) {
+            g_string_append(out, "@{~}l");
+        } else if (shown->columns[i].has_marks) {
+            g_string_append(out, "@{\\hspace{1.7em}}");
+        }
     }
     g_string_append(out, "}\n\\toprule\n");
     if (shown->has_groups) {

@@ -253,6 +253,7 @@ static void show_column(shown_table *shown, size_t column, notation style) {
         const table_cell *cell = table_cell_at(self, row, column);
         target->cells[row] = show_cell(shown, cell, &style);
         target->numeric |= is_numeric(cell);
+        target->has_marks |= cell->mark != NULL;
         target->has_intervals |= target->cells[row].interval[0] != '\0';
     }
     target->heading = style.unit && target->numeric

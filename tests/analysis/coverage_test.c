@@ -45,7 +45,7 @@ static double truth(design of, statistic wanted) {
     case SHARE:
         return 2.0 / 3;
     case PAIRED:
-        return wanted.kind == STATISTIC_MEAN ? exp(pair_spread * pair_spread) : 1;
+        return wanted.kind == STATISTIC_GEOMETRIC_MEAN ? 1 : exp(pair_spread * pair_spread);
     default:
         if (wanted.kind == STATISTIC_MEAN) {
             return exp(variance / 2);
@@ -74,7 +74,17 @@ static void add_map(design of, uint16_t map, gb_random *random, sample *values) 
     }
 }
 
-static void assert_coverage(design of) {
+/* As with --average maps. */
+static void add_mean_of_map(design of, uint16_t map, gb_random *random, sample *values) {
+    sample own = {0};
+    add_map(of, map, random, &own);
+    sample_add(values, (sample_origin){.map = map}, own.total.values / (double)own.total.count,
+               own.total.divisors / (double)own.total.count);
+}
+
+typedef void map_adder(design of, uint16_t map, gb_random *random, sample *values);
+
+static void assert_coverage_with(map_adder *add, design of) {
     statistic wanted;
     cr_assert_eq(statistic_parse(of.statistic, &wanted, NULL), GB_OK);
     gb_random random = {1};
@@ -85,7 +95,7 @@ static void assert_coverage(design of) {
                          .is_share = of.population == SHARE,
                          .is_paired = of.population == PAIRED};
         for (int map = 0; map < of.maps; map++) {
-            add_map(of, (uint16_t)map, &random, &values);
+            add(of, (uint16_t)map, &random, &values);
         }
         estimate found = sample_estimate(&values, (uint64_t)trial);
         covered += found.low <= truth(of, wanted) && truth(of, wanted) <= found.high;
@@ -96,6 +106,26 @@ static void assert_coverage(design of) {
                 percent);
     cr_expect(percent >= 92 && percent <= 98, "%s on %d maps: %.1f%%", of.statistic, of.maps,
               percent);
+}
+
+static void assert_coverage(design of) {
+    assert_coverage_with(add_map, of);
+}
+
+Test(coverage, of_a_mean_by_map) {
+    assert_coverage_with(add_mean_of_map, (design){LOG_NORMAL, "mean", 12, 20});
+}
+
+Test(coverage, of_a_paired_ratio_by_map) {
+    assert_coverage_with(add_mean_of_map, (design){PAIRED, "mean", 12, 20});
+}
+
+Test(coverage, of_a_mean_of_ratios) {
+    assert_coverage((design){PAIRED, "mean_of_ratios", 12, 20});
+}
+
+Test(coverage, of_a_mean_of_ratios_by_map) {
+    assert_coverage_with(add_mean_of_map, (design){PAIRED, "mean_of_ratios", 12, 20});
 }
 
 Test(coverage, of_a_mean_on_the_fewest_maps) {
