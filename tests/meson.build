@@ -19,7 +19,7 @@ library_tests = {
 harness_tests = {
   'analysis': ['claims', 'coverage', 'keys', 'published', 'summary'],
   'audit': ['audit'],
-  'cli': ['library', 'main', 'reference'],
+  'cli': ['drafts', 'layers', 'library', 'main', 'reference'],
   'experiment': ['bad_input', 'experiment', 'yaml'],
   'gate': ['compare', 'evidence', 'history', 'race', 'sequential', 'workflow'],
   'journey': ['commands', 'journey', 'patched', 'world'],
@@ -27,7 +27,8 @@ harness_tests = {
   'plugins': ['commands', 'gppc', 'loading'],
   'problems': ['generator', 'map_file', 'robot_map', 'scenario'],
   'referee': ['referee', 'wrong_searches'],
-  'run': ['faults', 'instructions', 'method', 'public_data', 'published_counts', 'resume', 'run',
+  'run': ['faults', 'hidden_costs',
+    'instructions', 'method', 'public_data', 'published_counts', 'resume', 'run',
     'schedule'],
   'solve': ['solve'],
   'store': ['export', 'file', 'journal', 'merge'],

@@ -18,6 +18,7 @@ struct gb_planner {
     gb_allocator own_allocator;
     void *state;
     bool runs_backward;
+    size_t heuristic_bytes;
     bool ready;    /* `state` has been created */
     bool has_plan; /* the search has last seen `goal`, and has finished with it */
     gb_point goal;
@@ -166,7 +167,9 @@ static gb_status prepare(gb_planner *planner, gb_error *error) {
                 return gb_fail(error, GB_NO_MEMORY, "out of memory");
             }
         }
+        size_t before = setup->allocator->live;
         status = gb_estimator_create(&own, &setup->heuristic, error);
+        planner->heuristic_bytes = setup->allocator->live - before;
     }
     planner->state = setup;
     if (status == GB_OK && planner->search->create) {
@@ -231,6 +234,10 @@ void gb_planner_destroy(gb_planner *planner) {
 
 gb_point gb_planner_heuristic_goal(const gb_planner *planner, const gb_query *query) {
     return planner->runs_backward ? query->start : query->goal;
+}
+
+size_t gb_planner_heuristic_bytes(const gb_planner *planner) {
+    return planner->heuristic_bytes;
 }
 
 gb_status gb_planner_prepare_goal(gb_planner *planner, gb_point goal) {
@@ -310,8 +317,10 @@ static gb_outcome find(gb_planner *planner, gb_query query) {
         count_no_work(planner);
         return GB_BLOCKED_ENDPOINT;
     }
-    if (gb_planner_prepare_goal(planner, gb_planner_heuristic_goal(planner, &query)) != GB_OK) {
-        return GB_MEMORY_LIMIT;
+    gb_status prepared =
+        gb_planner_prepare_goal(planner, gb_planner_heuristic_goal(planner, &query));
+    if (prepared != GB_OK) {
+        return prepared == GB_NO_MEMORY ? GB_MEMORY_LIMIT : GB_CRASHED;
     }
     query.interrupt = query.interrupt ? query.interrupt : &never;
     query.max_expansions = query.max_expansions > 0 ? query.max_expansions : INT64_MAX;

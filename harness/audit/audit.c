@@ -92,7 +92,7 @@ void auditor_attend(const auditor *self, const candidate *heuristic) {
     if (heuristic) {
         limit_begin_preparation(self->request.source);
     } else {
-        deadline_clear();
+        instance_watch(self->map);
     }
     self->request.activity->estimating = false;
     g_strlcpy(self->request.activity->label, heuristic ? heuristic->report->label : "",
@@ -246,7 +246,7 @@ static void auditor_clear(auditor *self) {
         g_free(heuristic->earlier_estimates);
         g_clear_pointer(&heuristic->ratios, g_array_unref);
     }
-    auditor_attend(self, NULL);
+    deadline_clear();
     g_free(self->candidates);
     g_free(self->passable);
     g_free(self->goals);

@@ -1,8 +1,11 @@
 #include "base/files.h"
 
+#include "base/drafts.h"
 #include "build_config.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 static gb_status fail_file(gb_error *error, const char *path, const char *action, GError *cause) {
@@ -11,7 +14,7 @@ static gb_status fail_file(gb_error *error, const char *path, const char *action
                       code == G_FILE_ERROR_ISDIR || code == G_FILE_ERROR_ACCES ||
                       code == G_FILE_ERROR_NAMETOOLONG || code == G_FILE_ERROR_LOOP;
     gb_status status = wrong_path ? GB_BAD_INPUT : GB_ENVIRONMENT;
-    /* GLib's message names its temporary file, and ends with the system's reason. */
+    /* GLib's message ends with the system's reason. */
     const char *reason = g_strrstr(cause->message, ": ");
     gb_fail(error, status, "cannot %s: %s", action, reason ? reason + 2 : cause->message);
     g_error_free(cause);
@@ -54,16 +57,28 @@ gb_status file_read(const char *path, char **bytes, size_t *size, gb_error *erro
     return GB_OK;
 }
 
+static bool write_and_close(int descriptor, const void *bytes, size_t size) {
+    FILE *file = fdopen(descriptor, "w");
+    bool written = file && (size == 0 || fwrite(bytes, size, 1, file) == 1) && fflush(file) == 0 &&
+                   fsync(descriptor) == 0;
+    return (file ? fclose(file) : close(descriptor)) == 0 && written;
+}
+
 gb_status file_replace(const char *path, const void *bytes, size_t size, gb_error *error) {
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         return fail_at(error, (location){.file = path}, "not a regular file; choose another name");
     }
-    GError *cause = NULL;
-    if (!g_file_set_contents_full(path, bytes, (gssize)size,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                  0666, &cause)) {
-        return fail_file(error, path, "write it", cause);
+    g_autofree char *draft = NULL;
+    int descriptor = draft_file_create(path, &draft);
+    if (descriptor < 0) {
+        return fail_errno(error, path, "write it");
     }
+    if (!write_and_close(descriptor, bytes, size) || rename(draft, path) != 0) {
+        gb_status status = fail_errno(error, path, "write it");
+        draft_remove(draft);
+        return status;
+    }
+    draft_keep(draft);
     return GB_OK;
 }
 

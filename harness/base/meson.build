@@ -1,4 +1,5 @@
 harness_sources += files(
+  'drafts.c',
   'errors.c',
   'files.c',
   'git.c',

@@ -2,8 +2,7 @@
 #include "audit/output.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "process/deadline.h"
-#include "process/watchdog.h"
+#include "process/supervise.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,11 +11,8 @@
 enum { FORMAT_TEXT, FORMAT_JSON };
 
 typedef struct shared {
-    _Atomic int64_t kill_at;
     audit_activity activity;
     size_t broken;
-    gb_status status;
-    gb_error error;
 } shared;
 
 typedef struct job {
@@ -87,21 +83,22 @@ static gb_status audit_all(job *self, gb_error *error) {
     return self->picture ? figure_save(self->picture, self->picture_path, false, error) : GB_OK;
 }
 
-/* Sends the output piece by piece, and an empty message last. */
-static void child_body(void *user, int channel) {
+/* Sends the output piece by piece. */
+static gb_status audit_in_child(void *user, int channel, gb_error *error) {
     job *self = user;
-    deadline_show(&self->with_parent->kill_at);
     self->request.activity = &self->with_parent->activity;
     self->channel = channel;
     self->problems = json_array();
-    self->with_parent->status = audit_all(self, &self->with_parent->error);
-    message_send(channel, "", 0);
+    return audit_all(self, error);
+}
+
+static void print_piece(void *user, const GByteArray *piece) {
+    (void)user;
+    fwrite(piece->data, 1, piece->len, stdout);
+    fflush(stdout);
 }
 
 static gb_status blame(const audit_activity *last, const fault *cause, gb_error *error) {
-    if (!*last->label || cause->from_outside) {
-        return gb_fail(error, GB_ENVIRONMENT, "the audit %s", cause->reason);
-    }
     if (!last->estimating) {
         return gb_fail(error, GB_FINDING, "the heuristic %s %s", last->label, cause->reason);
     }
@@ -110,22 +107,14 @@ static gb_status blame(const audit_activity *last, const fault *cause, gb_error 
                    last->goal.y);
 }
 
-static gb_status supervise(job *self, gb_error *error) {
-    shared *state = self->with_parent;
-    watchdog guard = {.kill_at = &state->kill_at, .allowed_bytes = INT64_MAX};
-    TRY(watchdog_start(&guard, child_body, self, error));
-    g_autoptr(GByteArray) output = g_byte_array_new();
-    fault cause = {0};
-    while (watchdog_receive(&guard, output, &cause)) {
-        if (output->len == 0) {
-            process_stop(&guard.child);
-            *error = state->error;
-            return state->status == GB_OK && state->broken > 0 ? GB_FINDING : state->status;
-        }
-        fwrite(output->data, 1, output->len, stdout);
-        fflush(stdout);
+static gb_status audit_apart(job *self, gb_error *error) {
+    const shared *state = self->with_parent;
+    supervised child = {.work = audit_in_child, .receive = print_piece, .user = self};
+    gb_status status = supervise(&child, "the audit or its cost model", error);
+    if (child.died && *state->activity.label && !child.cause.from_outside) {
+        return blame(&state->activity, &child.cause, error);
     }
-    return blame(&state->activity, &cause, error);
+    return status == GB_OK && state->broken > 0 ? GB_FINDING : status;
 }
 
 static gb_status check_flags(job *self, gb_error *error) {
@@ -154,7 +143,7 @@ static gb_status start(job *self, const char *path, gb_error *error) {
     TRY(experiment_load(path, &source, error));
     self->request.source = source;
     self->with_parent = shared_create(sizeof(shared));
-    gb_status status = supervise(self, error);
+    gb_status status = audit_apart(self, error);
     shared_destroy(self->with_parent, sizeof(shared));
     return status;
 }

@@ -1,4 +1,5 @@
 /* Picks the command, prints its error and turns its status into the exit code. */
+#include "base/drafts.h"
 #include "base/errors.h"
 #include "build_config.h"
 #include "cli/commands.h"
@@ -64,6 +65,7 @@ static gb_status dispatch(int argc, const char **argv, gb_error *error) {
 }
 
 int main(int argc, char **argv) {
+    drafts_guard();
     gb_error error = {0};
     gb_status status = dispatch(argc - 1, (const char **)argv + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status <= GB_FINDING) {

@@ -160,10 +160,8 @@ gb_status command_solve(int argc, const char **argv, gb_error *error) {
     if (draws_in_text(&flags)) {
         solutions_draw_in_text(&request, solutions);
     } else if (flags.draw) {
-        g_autoptr(figure) drawing = NULL;
-        TRY(solutions_draw(&request, solutions, &drawing, error));
-        figure_set_page(drawing, page);
-        TRY(figure_save(drawing, flags.draw, flags.figure.keep_script, error));
+        picture_file file = {flags.draw, page, flags.figure.keep_script};
+        TRY(solutions_draw(&request, solutions, &file, error));
     }
     for (guint i = 0; i < solutions->len; i++) {
         if (run_row_is_finding(&g_array_index(solutions, solution, i).figures.row)) {

@@ -1,9 +1,43 @@
 #include "measure/instance.h"
 
+#include "measure/limits.h"
 #include "process/instructions.h"
 
 #include <gridbench/planner.h>
 #include <math.h>
+
+/* Far more than the referee needs for a cell, beyond the limit of a preparation. */
+enum { PRICING_NS_A_CELL = 10000 };
+
+bool config_is_foreign(const gb_config *config) {
+    static gb_registry *built_in;
+    built_in = built_in ? built_in : gb_registry_create();
+    const gb_descriptor *descriptor = gb_config_descriptor(config);
+    bool foreign =
+        !built_in || !gb_registry_find(built_in, descriptor->kind, descriptor->name, NULL);
+    for (const gb_option *option = descriptor->options; option && option->name; option++) {
+        size_t count =
+            option->type == GB_OPTION_HEURISTIC ? gb_config_count(config, option->name) : 0;
+        for (size_t i = 0; i < count; i++) {
+            foreign = foreign || config_is_foreign(gb_config_heuristic_at(config, option->name, i));
+        }
+    }
+    return foreign;
+}
+
+static void limit_pricing(const instance *self) {
+    int64_t cells = (int64_t)self->terrain.width * self->terrain.height;
+    int64_t limit_ns = self->source->limits.preparation_ns;
+    limit_begin_work(limit_ns ? MIN(limit_ns, INT64_MAX / 2) + cells * PRICING_NS_A_CELL : 0);
+}
+
+void instance_watch(const instance *self) {
+    if (self->has_foreign_prices) {
+        limit_pricing(self);
+    } else {
+        deadline_clear();
+    }
+}
 
 static gb_status create_grid(instance *self, gb_error *error) {
     gb_grid_definition definition = gb_grid_definition_default(&self->terrain);
@@ -26,11 +60,14 @@ gb_status instance_open(const experiment *source, const problem *task, uint8_t *
     self->terrain.letters = letters ? letters : task->terrain.letters;
     self->context = (gb_context){
         .size = sizeof(gb_context), .map_name = task->map_name, .folder = source->folder};
+    self->has_foreign_prices = config_is_foreign(task->cost_model);
+    limit_pricing(self); /* the searches are asked for their headroom too */
     TRY(create_grid(self, error));
     TRY(referee_create(&self->terrain, task->movement, task->cost_model, &self->judge, error));
     if (source->cold && !instructions_counted()) {
         self->cold = chiller_create();
     }
+    instance_watch(self);
     *opened = g_steal_pointer(&self);
     return GB_OK;
 }
@@ -40,8 +77,10 @@ void instance_close(instance *self) {
         return;
     }
     chiller_destroy(&self->cold);
+    instance_watch(self);
     referee_destroy(self->judge);
     gb_grid_destroy(self->grid);
+    deadline_clear();
     if (self->terrain.letters != self->task->terrain.letters) {
         g_free(self->terrain.letters);
     }
@@ -56,6 +95,7 @@ gb_status instance_settle(const instance *self, const problem_query *query, best
                       .has_published = !isnan(query->published),
                       .published = query->published,
                       .tolerance = query->tolerance};
+    instance_watch(self);
     return referee_settle(self->judge, &asked, best, settled, error);
 }
 

@@ -16,6 +16,7 @@ typedef struct instance {
     referee *judge;
     gb_context context; /* for its searches and heuristics */
     chiller cold;       /* for an experiment that asks for cold queries */
+    bool has_foreign_prices;
 } instance;
 
 /* `letters` is NULL for the problem's own map. Otherwise it is another of that size, from GLib's
@@ -25,9 +26,17 @@ gb_status instance_open(const experiment *source, const problem *task, uint8_t *
 void instance_close(instance *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(instance, instance_close)
 
+/* Sets the deadline for whatever asks the cost model next: the grid, the referee or a journey. A
+ * built-in model gets none. instance_open and instance_settle leave this deadline set, so a process
+ * calls deadline_clear before it waits for another. */
+void instance_watch(const instance *self);
+
 /* The truth about a query on the map as it is now, found as the experiment's `verify` says. */
 gb_status instance_settle(const instance *self, const problem_query *query, best_answer best,
                           truth *settled, gb_error *error);
+
+/* Whether it, or a heuristic in its options, is not built in. */
+bool config_is_foreign(const gb_config *config);
 
 /* The seed of every search and heuristic on this problem. */
 uint64_t instance_seed(const experiment *source, const problem *task);

@@ -22,6 +22,10 @@ const volatile int *limit_begin_query(int64_t limit_ns) {
     return deadline_set(applied_ns ? now + applied_ns : 0, kill_time(now, applied_ns));
 }
 
+void limit_begin_work(int64_t limit_ns) {
+    deadline_set(0, kill_time(clock_ns(), limit_applied_ns(limit_ns)));
+}
+
 void limit_begin_preparation(const experiment *source) {
-    deadline_set(0, kill_time(clock_ns(), limit_applied_ns(source->limits.preparation_ns)));
+    limit_begin_work(source->limits.preparation_ns);
 }

@@ -12,6 +12,7 @@ int64_t limit_applied_ns(int64_t limit_ns);
 const volatile int *limit_begin_query(int64_t limit_ns);
 
 /* For work that cannot be interrupted. */
+void limit_begin_work(int64_t limit_ns);
 void limit_begin_preparation(const experiment *source);
 
 #endif

@@ -12,8 +12,9 @@ typedef struct smoothed_path {
     curve_verdict verdict;
 } smoothed_path;
 
-/* Smooths a legal path and fills `figures`. Returns what gb_smooth does. */
-const gb_curve *smoothing_measure(gb_smoother *smoother, const instance *map, const gb_path *path,
-                                  smoothed_path *figures);
+/* Smooths a legal path, under a time limit of its own that is as long as a query's. Fills `figures`
+ * and returns GB_SOLVED, or returns the limit that it met. */
+gb_outcome smoothing_measure(gb_smoother *smoother, const instance *map, const gb_path *path,
+                             const gb_curve **curve, smoothed_path *figures);
 
 #endif

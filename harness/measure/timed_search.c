@@ -25,6 +25,7 @@ struct timed_search {
     bool prepares_goals;
     gb_point goal; /* the last that was prepared */
     int64_t goal_ns;
+    gb_status goal_status;
 };
 
 static int64_t begin_preparing(const timed_search *self) {
@@ -34,7 +35,7 @@ static int64_t begin_preparing(const timed_search *self) {
 
 static int64_t end_preparing(const timed_search *self, int64_t start) {
     int64_t elapsed = preparer_clock_ns(&self->means) - start;
-    deadline_clear();
+    instance_watch(self->map);
     notice_withdraw(self->map->source->preparing.shown);
     return elapsed;
 }
@@ -53,13 +54,16 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
     self->goal = no_goal;
     search_memory_init(&self->memory, (size_t)map->task->limits.memory_bytes);
     uint64_t seed = instance_seed(map->source, map->task);
+    bool may_bypass = config_is_foreign(self->config);
+    other_memory before = may_bypass ? search_memory_others(&self->memory) : (other_memory){0};
 
     int64_t cpu_start = preparer_cpu_ns(&self->means);
     int64_t start = begin_preparing(self);
     gb_status status = gb_planner_create_in(&self->means.context, self->config, map->grid,
                                             &self->memory.allocator, seed, &self->planner, error);
     int64_t elapsed = end_preparing(self, start);
-    self->hides_memory = remarks_take().hides_memory;
+    self->hides_memory = remarks_take().hides_memory ||
+                         (may_bypass && search_memory_was_bypassed(&self->memory, before));
     if (status == GB_OK) {
         gb_planner_set_clock(self->planner, read_clock, &self->memory);
     }
@@ -69,6 +73,7 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
         self->prepared.threads = self->means.threads;
         self->prepared.cache_load_ns = self->means.load_ns;
         self->prepared.prepare_bytes = (int64_t)self->memory.allocator.live;
+        self->prepared.heuristic_bytes = (int64_t)gb_planner_heuristic_bytes(self->planner);
     }
     return status;
 }
@@ -77,7 +82,7 @@ void timed_search_drop(timed_search *self) {
     self->prepared.allocated_bytes = timed_search_preparation(self).allocated_bytes;
     limit_begin_preparation(self->map->source);
     g_clear_pointer(&self->planner, gb_planner_destroy);
-    deadline_clear();
+    instance_watch(self->map);
 }
 
 gb_status timed_search_create(const instance *map, const gb_config *config, timed_search **created,
@@ -106,7 +111,7 @@ void timed_search_destroy(timed_search *self) {
 double timed_search_bound(const instance *map, const gb_config *config) {
     limit_begin_preparation(map->source);
     double bound = gb_search_bound(config, map->grid);
-    deadline_clear();
+    instance_watch(map);
     return bound;
 }
 
@@ -114,7 +119,7 @@ preparation timed_search_preparation(const timed_search *self) {
     preparation prepared = self->prepared;
     prepared.allocated_bytes = MAX(prepared.allocated_bytes, (int64_t)self->memory.allocator.peak);
     if (self->hides_memory) {
-        prepared.prepare_bytes = prepared.allocated_bytes = -1;
+        prepared.prepare_bytes = prepared.heuristic_bytes = prepared.allocated_bytes = -1;
     }
     return prepared;
 }
@@ -129,7 +134,7 @@ static void prepare_goal(timed_search *self, gb_point goal) {
         return;
     }
     int64_t start = begin_preparing(self);
-    gb_planner_prepare_goal(self->planner, goal);
+    self->goal_status = gb_planner_prepare_goal(self->planner, goal);
     self->goal_ns = end_preparing(self, start);
     self->goal = goal;
 }
@@ -145,7 +150,7 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
     const gb_result *result = gb_planner_find(self->planner, &query);
     instructions_toggle();
     int64_t elapsed = search_clock_ns(&self->memory) - self->started;
-    deadline_clear();
+    instance_watch(self->map);
 
     self->said = remarks_take();
     if ((unsigned)result->outcome >= GB_CRASHED || self->said.failure[0]) {
@@ -212,8 +217,12 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
 }
 
 const char *timed_search_failure(const timed_search *self) {
-    return self->said.failure[0] ? self->said.failure
-                                 : "returned a value that is not a search's outcome";
+    if (self->said.failure[0]) {
+        return self->said.failure;
+    }
+    return self->goal_status == GB_OK
+               ? "returned a value that is not a search's outcome"
+               : "stopped, since its heuristic failed to prepare for the goal";
 }
 
 gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t count,

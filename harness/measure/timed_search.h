@@ -25,14 +25,15 @@ double timed_search_bound(const instance *map, const gb_config *config);
 
 typedef struct preparation {
     int64_t prepare_ns;      /* of the first time, without the work for goals */
-    int64_t prepare_bytes;   /* live after it; -1 if a program does not say */
+    int64_t prepare_bytes;   /* live after it; -1 if the allocator does not see it all */
+    int64_t heuristic_bytes; /* its part of those */
     int64_t allocated_bytes; /* the allocator's peak so far */
     int64_t cpu_ns;          /* as prepare_ns, over all threads; -1 for a program */
     int64_t threads;
     int64_t cache_load_ns; /* -1 if nothing came from the cache */
 } preparation;
 
-#define PREPARATION_UNKNOWN ((preparation){-1, -1, -1, -1, -1, -1})
+#define PREPARATION_UNKNOWN ((preparation){-1, -1, -1, -1, -1, -1, -1})
 
 preparation timed_search_preparation(const timed_search *self);
 

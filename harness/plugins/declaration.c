@@ -3,7 +3,6 @@
 #include "base/paths.h"
 #include "plugins/gppc_classic.h"
 #include "plugins/program.h"
-#include "plugins/scratch.h"
 #include "process/process.h"
 
 #include <math.h>
@@ -211,7 +210,6 @@ static program *program_create(const char *const *command) {
 gb_status program_declare_as(plugin_loader *loader, const yaml_node *entry,
                              const char *const *command, gb_error *error) {
     static const char *const kinds[] = {[GB_SEARCH] = "search", [GB_HEURISTIC] = "heuristic", NULL};
-    scratch_sweep_at_exit();
     program *self = program_create(command);
     self->is_gppc = yaml_get(entry, "gppc") != NULL;
     const yaml_node *name = NULL;

@@ -1,9 +1,9 @@
 #include "plugins/gppc_classic.h"
 
+#include "base/drafts.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "plugins/compile.h"
-#include "plugins/scratch.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -129,7 +129,7 @@ static gb_status run_compile_script(const entry_build *job, gb_error *error) {
 
 /* The folder counts as built once it has the file `.built`. */
 static gb_status build(const entry_build *job, uint64_t hash, gb_error *error) {
-    remove_tree(job->copy);
+    draft_remove(job->copy);
     for (guint i = 0; i < job->files->len; i++) {
         const char *name = job->files->pdata[i];
         TRY(copy_file(inside(job, job->source, name), inside(job, job->copy, name), error));

@@ -1,11 +1,11 @@
 #include "plugins/gppc_dynamic.h"
 
+#include "base/drafts.h"
 #include "plugins/runs.h"
-#include "plugins/scratch.h"
+#include "process/usage.h"
 
 #include <dlfcn.h>
 #include <glib.h>
-#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,19 +63,14 @@ static bool copy_cell(adapter *self, gb_cell cell) {
     return passable;
 }
 
-static size_t heap_in_use(void) {
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
-
 /* An entry does not know our allocator, so what it keeps on the heap is charged to it here. */
 static void start_entry(adapter *self, const char *folder) {
     g_autofree char *file = g_build_filename(folder, "preprocessed", NULL);
     gppc_patch map = {self->map, (uint16_t)self->grid->width, (uint16_t)self->grid->height, {0, 0}};
     self->functions->preprocess(map, file);
-    size_t before = heap_in_use();
+    int64_t before = usage_heap_bytes();
     self->data = self->functions->initialise(map, file);
-    self->entry_bytes = MAX(heap_in_use(), before) - before;
+    self->entry_bytes = (size_t)(MAX(usage_heap_bytes(), before) - before);
     self->allocator->live += self->entry_bytes;
     self->allocator->peak = MAX(self->allocator->peak, self->allocator->live);
 }
@@ -85,8 +80,8 @@ static gb_status adapter_create(const gb_setup *setup, void **state, gb_error *e
     if (!map) {
         return gb_fail(error, GB_NO_MEMORY, "no memory for the entry's map");
     }
-    scratch folder = {0};
-    if (scratch_create(&folder, error) != GB_OK) {
+    g_autofree char *folder = NULL;
+    if (draft_folder_create(&folder, error) != GB_OK) {
         gb_release(setup->allocator, map);
         return GB_ENVIRONMENT;
     }
@@ -100,8 +95,8 @@ static gb_status adapter_create(const gb_setup *setup, void **state, gb_error *e
     for (gb_cell cell = 0; cell < setup->grid->cell_count; cell++) {
         copy_cell(self, cell);
     }
-    start_entry(self, folder.path);
-    scratch_remove(&folder);
+    start_entry(self, folder);
+    draft_remove(folder);
     *state = self;
     return GB_OK;
 }
@@ -217,7 +212,6 @@ gb_status gppc_add_entry(gb_registry *registry, void *library, const char *path,
                      .minimum = 1, .maximum = 1e6}},
         .older = newest_entry};
     TRY(find_functions(library, &found, error));
-    scratch_sweep_at_exit();
     const char *own_name = found.get_name();
     found.name = name_of(path);
     found.summary = g_strconcat("the GPPC entry ", own_name, NULL);

@@ -15,5 +15,4 @@ harness_sources += files(
   'python.c',
   'remarks.c',
   'runs.c',
-  'scratch.c',
 )

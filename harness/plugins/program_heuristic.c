@@ -21,7 +21,7 @@ static double estimate(void *state, gb_point from, gb_point to) {
 static gb_status prepare_goal(void *state, gb_point goal) {
     estimates *self = state;
     const gb_grid *grid = self->session->grid;
-    g_autofree char *file = g_build_filename(self->session->folder.path, "estimates.npy", NULL);
+    g_autofree char *file = g_build_filename(self->session->folder, "estimates.npy", NULL);
     json_t *request =
         json_pack("{ss so ss}", "op", "estimate", "goal", point_json(goal), "file", file);
     g_autoptr(json_t) reply = session_ask(self->session, request);

@@ -134,8 +134,8 @@ static gb_status prepare(program_session *self, gb_error *error) {
 }
 
 static gb_status start(program_session *self, const char *folder, gb_error *error) {
-    TRY(scratch_create(&self->folder, error));
-    TRY(map_files_write(self->grid, self->folder.path, self->preparation, error));
+    TRY(draft_folder_create(&self->folder, error));
+    TRY(map_files_write(self->grid, self->folder, self->preparation, error));
     size_t longest_reply = REPLY_BYTES + (size_t)self->grid->cell_count * REPLY_BYTES_PER_CELL;
     TRY(conversation_start(self->source->name, self->source->command, folder, longest_reply,
                            &self->talk, error));
@@ -160,7 +160,10 @@ gb_status session_open(const gb_setup *setup, program_session **opened, gb_error
 
 void session_close(program_session *self) {
     conversation_end(self->talk);
-    scratch_remove(&self->folder);
+    if (self->folder) {
+        draft_remove(self->folder);
+        g_free(self->folder);
+    }
     charge(self, 0);
     json_decref(self->preparation);
     json_decref(self->prepared);
@@ -169,7 +172,7 @@ void session_close(program_session *self) {
 
 static gb_status tell_changes(program_session *self, const gb_cell *cells, size_t count,
                               gb_error *error) {
-    TRY(map_files_update(self->grid, self->folder.path, cells, count, error));
+    TRY(map_files_update(self->grid, self->folder, cells, count, error));
     if (!json_is_true(json_object_get(self->prepared, "updates"))) {
         return prepare(self, error);
     }

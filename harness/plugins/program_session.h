@@ -2,16 +2,16 @@
 #ifndef HARNESS_PLUGINS_PROGRAM_SESSION_H
 #define HARNESS_PLUGINS_PROGRAM_SESSION_H
 
+#include "base/drafts.h"
 #include "plugins/conversation.h"
 #include "plugins/program.h"
-#include "plugins/scratch.h"
 
 typedef struct program_session {
     const program *source;
     const gb_config *config;
     const gb_grid *grid;
     gb_allocator *allocator;
-    scratch folder;
+    char *folder; /* a draft */
     conversation *talk;
     json_t *preparation; /* the request */
     json_t *prepared;    /* its reply */

@@ -49,16 +49,6 @@ int64_t machine_memory_bytes(void) {
     return bytes;
 }
 
-int64_t machine_private_bytes(pid_t id) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/statm", (int)id);
-    g_autofree char *text = text_of(path);
-    char *rest = text;
-    strtoll(rest, &rest, 10); /* the size of the address space */
-    int64_t resident = strtoll(rest, &rest, 10);
-    int64_t shared = strtoll(rest, &rest, 10);
-    return (resident - shared) * sysconf(_SC_PAGESIZE);
-}
-
 int64_t machine_memory_kills(void) {
     static const char name[] = "\noom_kill ";
     g_autofree char *text = text_of("/proc/vmstat");

@@ -3,7 +3,6 @@
 #define HARNESS_PROCESS_MACHINE_H
 
 #include <stdint.h>
-#include <sys/types.h>
 
 /* The physical memory, or the limit of this process's container or batch job if that is lower. */
 int64_t machine_memory_bytes(void);
@@ -16,10 +15,6 @@ static inline int64_t machine_allowed_bytes(void) {
 /* The lowest memory limit on a process, or INT64_MAX. `membership` is the text of its
  * /proc/PID/cgroup, and `root` the folder where the control groups are mounted. */
 int64_t machine_group_limit(const char *membership, const char *root);
-
-/* A process's resident memory without files and shared blocks; 0 if it has gone. It includes what
- * a plugin takes from malloc, which no allocator of ours sees. */
-int64_t machine_private_bytes(pid_t id);
 
 /* How many processes the kernel has killed for lack of memory since it was booted. */
 int64_t machine_memory_kills(void);

@@ -13,11 +13,22 @@ typedef struct search_memory {
     size_t held, most_held;
     size_t largest_touched; /* a larger block is mapped only as the search gets to it */
     int64_t allocations;
+    int64_t heap_bytes, mapped_bytes, most_bytes; /* what its blocks really take, and their peak */
     int64_t growth_ns; /* spent on blocks that took it beyond anything it had held before */
 } search_memory;
 
 /* `memory` must not move afterwards. A `limit` of 0 is none. */
 void search_memory_init(search_memory *memory, size_t limit);
+
+/* This process's memory that does not come from `memory`. Only differences mean anything. */
+typedef struct other_memory {
+    int64_t heap_bytes, resident_bytes;
+} other_memory;
+
+other_memory search_memory_others(const search_memory *memory);
+
+/* Whether so much has been taken in other ways that the allocator's figures would mislead. */
+bool search_memory_was_bypassed(const search_memory *memory, other_memory before);
 
 /* A clock that stands still while `memory` grows. New pages are paid for once, by whatever happens
  * to need them first, and on a virtual machine their price varies twentyfold. */

@@ -1,13 +1,12 @@
 #include "process/process.h"
 
+#include "process/keeper.h"
+
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,27 +18,13 @@ static void leave_at_once(int code, void *user) {
     _exit(code);
 }
 
-static void become_child(pid_t parent) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) {
-        _exit(1);
-    }
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_IGN);
-    on_exit(leave_at_once, NULL);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    /* A search that crashes on every query would fill the disk with core files. */
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-}
-
 gb_status process_start(process *child, process_body *body, void *user, gb_error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return fail_errno(error, NULL, "connect to a worker");
     }
     fflush(NULL);
-    pid_t parent = getpid();
-    pid_t id = fork();
+    pid_t id = keeper_fork(ends[1]);
     if (id < 0) {
         gb_status status = fail_errno(error, NULL, "start a worker");
         close(ends[0]);
@@ -48,7 +33,8 @@ gb_status process_start(process *child, process_body *body, void *user, gb_error
     }
     if (id == 0) {
         close(ends[0]);
-        become_child(parent);
+        on_exit(leave_at_once, NULL);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
         body(user, ends[1]);
         leave_at_once(0, NULL);
     }
@@ -60,8 +46,7 @@ gb_status process_start(process *child, process_body *body, void *user, gb_error
 int process_stop(process *child) {
     int wait_status = 0;
     if (child->id) {
-        kill(child->id, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(child->id, &wait_status, 0));
+        wait_status = keeper_stop(child->id);
         close(child->channel);
         child->id = 0;
     }

@@ -1,4 +1,5 @@
-/* A forked child that exchanges messages with its parent and never outlives it. */
+/* A forked child that exchanges messages with its parent and never outlives it. Nothing that it
+ * starts outlives the child. */
 #ifndef HARNESS_PROCESS_PROCESS_H
 #define HARNESS_PROCESS_PROCESS_H
 
@@ -8,7 +9,7 @@
 #include <sys/types.h>
 
 typedef struct process {
-    pid_t id; /* 0 when it is not running */
+    pid_t id; /* of its keeper; 0 when it is not running */
     int channel;
 } process;
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "process/machine.h"
+#include "process/usage.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -45,7 +46,7 @@ gb_status watchdog_start(watchdog *self, process_body *body, void *user, gb_erro
     from_children = from_children ? from_children : shared_create(sizeof *from_children);
     self->body = body;
     self->body_user = user;
-    self->inherited_bytes = machine_private_bytes(getpid());
+    self->inherited_bytes = usage_private_bytes(getpid());
     self->memory_kills = machine_memory_kills();
     self->next_look = clock_ns() + (int64_t)LOOK_EVERY_MS * 1000000;
     watchdog_forget_stops(self);
@@ -76,7 +77,7 @@ static bool misbehaves(watchdog *self, fault *found) {
                          .reason = "did not stop at its time limit and was killed"};
         return true;
     }
-    if (machine_private_bytes(self->child.id) - self->inherited_bytes > self->allowed_bytes) {
+    if (usage_private_bytes_below(self->child.id) - self->inherited_bytes > self->allowed_bytes) {
         *found = (fault){.outcome = GB_MEMORY_LIMIT,
                          .reason = "went over its memory limit and was killed"};
         return true;

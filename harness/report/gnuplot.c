@@ -1,9 +1,9 @@
 #include "report/gnuplot.h"
 
+#include "base/drafts.h"
 #include "base/files.h"
 #include "report/figure_text.h"
 
-#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -222,10 +222,10 @@ static gb_status append_shipped(GString *script, const char *name, gb_error *err
     return GB_OK;
 }
 
-/* Writes STEM.gp and the files that it reads, and lists them in `written`. The script draws to
+/* Writes STEM.gp and the files that it reads. The script draws to
  * `output`, or to standard output for NULL. */
 static gb_status write_sources(const figure *drawing, figure_format format, const char *stem,
-                               const char *output, GPtrArray *written, gb_error *error) {
+                               const char *output, gb_error *error) {
     g_autoptr(GString) script =
         g_string_new("# Adjust this script, then run gnuplot on it in this folder.\n\n");
     if (output) {
@@ -233,17 +233,15 @@ static gb_status write_sources(const figure *drawing, figure_format format, cons
     }
     g_string_append_printf(script, "format = \"%s\"\nwidth = %g\n", format_names[format],
                            drawing->width);
-    char *path = g_strconcat(stem, "-data.csv", NULL);
-    g_ptr_array_add(written, path);
-    append_file(script, "data", path);
-    TRY(file_replace(path, drawing->data->str, drawing->data->len, error));
+    g_autofree char *data = g_strconcat(stem, "-data.csv", NULL);
+    append_file(script, "data", data);
+    TRY(file_replace(data, drawing->data->str, drawing->data->len, error));
     if (drawing->images->len > 0) {
         g_string_append_printf(script, "array images[%u]\n", drawing->images->len);
     }
     for (guint i = 0; i < drawing->images->len; i++) {
         g_autofree char *item = g_strdup_printf("images[%u]", i + 1);
-        path = g_strdup_printf("%s-data-%u.png", stem, i + 1);
-        g_ptr_array_add(written, path);
+        g_autofree char *path = g_strdup_printf("%s-data-%u.png", stem, i + 1);
         append_file(script, item, path);
         GBytes *image = drawing->images->pdata[i];
         TRY(file_replace(path, g_bytes_get_data(image, NULL), g_bytes_get_size(image), error));
@@ -254,8 +252,7 @@ static gb_status write_sources(const figure *drawing, figure_format format, cons
     }
     g_string_append_c(script, '\n');
     TRY(append_shipped(script, drawing->script, error));
-    path = g_strconcat(stem, ".gp", NULL);
-    g_ptr_array_add(written, path);
+    g_autofree char *path = g_strconcat(stem, ".gp", NULL);
     return file_replace(path, script->str, script->len, error);
 }
 
@@ -306,21 +303,14 @@ gb_status figure_can_draw(gb_error *error) {
 gb_status figure_render(const figure *drawing, figure_format format, GBytes **bytes,
                         gb_error *error) {
     TRY(figure_can_draw(error));
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *folder = g_dir_make_tmp("gridbench-XXXXXX", &cause);
-    if (!folder) {
-        return gb_fail(error, GB_ENVIRONMENT, "%s", cause->message);
-    }
+    g_autofree char *folder = NULL;
+    TRY(draft_folder_create(&folder, error));
     g_autofree char *stem = g_build_filename(folder, "figure", NULL);
-    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-    gb_status status = write_sources(drawing, format, stem, NULL, written, error);
+    gb_status status = write_sources(drawing, format, stem, NULL, error);
     if (status == GB_OK) {
         status = run_gnuplot(folder, bytes, error);
     }
-    for (guint i = 0; i < written->len; i++) {
-        g_remove(written->pdata[i]);
-    }
-    g_rmdir(folder);
+    draft_remove(folder);
     return status;
 }
 
@@ -334,6 +324,5 @@ gb_status figure_save(const figure *drawing, const char *path, bool keep_script,
         return GB_OK;
     }
     g_autofree char *stem = g_strndup(path, (size_t)(strrchr(path, '.') - path));
-    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-    return write_sources(drawing, format, stem, path, written, error);
+    return write_sources(drawing, format, stem, path, error);
 }

@@ -68,7 +68,7 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
 /* One search with a character for each cell, appended to `out`. */
 #define PICTURE_TEXT_KEY "S start  G goal  * path  o expanded  + left open  # blocked"
 #define PICTURE_TEXT_KEY_BACKWARD "  x expanded from the goal"
-void picture_in_text(const gb_grid *grid, gb_point start, gb_point goal, const search_panel *panel,
-                     bool coloured, GString *out);
+void picture_in_text(const gb_terrain *terrain, gb_movement movement, gb_point start, gb_point goal,
+                     const search_panel *panel, bool coloured, GString *out);
 
 #endif

@@ -54,9 +54,8 @@ static void append_symbol(GString *out, char symbol, bool coloured) {
     }
 }
 
-void picture_in_text(const gb_grid *grid, gb_point start, gb_point goal, const search_panel *panel,
-                     bool coloured, GString *out) {
-    const gb_terrain *terrain = grid->terrain;
+void picture_in_text(const gb_terrain *terrain, gb_movement movement, gb_point start, gb_point goal,
+                     const search_panel *panel, bool coloured, GString *out) {
     size_t width = (size_t)terrain->width;
     size_t cells = width * (size_t)terrain->height;
     char *symbols = g_malloc(cells);
@@ -65,7 +64,7 @@ void picture_in_text(const gb_grid *grid, gb_point start, gb_point goal, const s
     }
     const gb_waypoint *path = panel->path.points;
     for (size_t i = 0; i < panel->path.count; i++) {
-        if (gb_is_any_angle(grid->movement)) {
+        if (gb_is_any_angle(movement)) {
             put_segment(symbols, terrain, path[i > 0 ? i - 1 : 0], path[i]);
         } else {
             put_symbol(symbols, terrain, (gb_point){(int32_t)path[i].x, (int32_t)path[i].y}, '*');

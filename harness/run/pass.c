@@ -3,12 +3,15 @@
 #include "base/clock.h"
 #include "process/deadline.h"
 #include "process/instructions.h"
+#include "process/usage.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     WARM_UP_NS = 2000000,
-    WARM_UP_QUERIES = 64,
+    CHEAP_START_NS = 50000000,
+    STRETCH_NS = 50000000, /* of attempts that are disturbed or not together */
     /* Cold caches do not show in a query that takes longer than this. */
     LONG_QUERY_NS = 20000000
 };
@@ -21,15 +24,19 @@ typedef struct trial_server {
 
     trial *opened;
     row_batch *details;
-    GArray *answered; /* size_t: rising places of queries that it has answered */
     int64_t last_ns;
+    memory_mark unprepared;
+
+    time_mark stretch_start;
+    GArray *stretch; /* size_t: the attempts since then */
 } trial_server;
 
 static void reply(const trial_server *self, int64_t kind, const void *bytes, size_t size) {
     g_autoptr(GByteArray) message = g_byte_array_new();
     g_byte_array_append(message, (const guint8 *)&kind, sizeof kind);
     g_byte_array_append(message, bytes, (guint)size);
-    fflush(stdout); /* a plugin's */
+    deadline_clear(); /* the worker may be busy for long */
+    fflush(stdout);   /* a plugin's */
     message_send(self->channel, message->data, message->len);
 }
 
@@ -46,10 +53,24 @@ static void note_figures(const trial_server *self) {
     self->shared->figures = figures;
 }
 
+static void note_memory(const trial_server *self) {
+    memory_growth growth = usage_memory_since(self->unprepared);
+    if (!instructions_counted()) {
+        self->shared->process_bytes = MAX(self->shared->process_bytes, growth.bytes);
+    }
+    /* A program would lose what its compiler has learnt, and a changing map its place. */
+    self->shared->restarts_cheaply = !growth.has_descendants && !problem_changes(self->map->task) &&
+                                     self->shared->figures.prepare_ns < CHEAP_START_NS;
+}
+
 static gb_status prepare(trial_server *self, gb_error *error) {
+    self->unprepared = usage_mark_memory();
     self->shared->bound = timed_search_bound(self->map, self->config);
+    time_mark start = usage_mark_time();
     TRY(trial_open(self->map, self->config, &self->opened, error));
+    self->shared->preparation_disturbed = usage_was_disturbed(start);
     note_figures(self);
+    note_memory(self);
     self->shared->prepared = true;
     return GB_OK;
 }
@@ -58,32 +79,38 @@ static size_t attempt_index(const trial_server *self, size_t position, int32_t r
     return position * (size_t)self->map->source->repetitions + (size_t)repetition;
 }
 
-/* Keeps the last few queries that come before `place`. */
-static void trim_answered(GArray *answered, size_t place) {
-    guint count = answered->len;
-    while (count > 0 && g_array_index(answered, size_t, count - 1) >= place) {
-        count--;
+static void remember_answered(board *shared, size_t place) {
+    size_t *answered = shared->answered;
+    if (shared->answered_count == G_N_ELEMENTS(shared->answered)) {
+        memcpy(answered, answered + WARM_UP_QUERIES, WARM_UP_QUERIES * sizeof *answered);
+        shared->answered_count = WARM_UP_QUERIES;
     }
-    g_array_set_size(answered, count);
-    if (count > WARM_UP_QUERIES) {
-        g_array_remove_range(answered, 0, count - WARM_UP_QUERIES);
+    if (shared->answered_count == 0 || answered[shared->answered_count - 1] < place) {
+        answered[shared->answered_count++] = place;
     }
 }
 
 /* Other algorithms have had the caches since the last pass. Earlier queries refill them without
- * teaching the branch predictor the ones to be timed; only a new process has to use those. */
+ * teaching the branch predictor the ones to be timed; only the first round has to use those. */
 static void warm_up(trial_server *self, const pass_request *request) {
-    trim_answered(self->answered, span_place(&request->claim, request->first));
+    board *shared = self->shared;
+    size_t first_place = span_place(&request->claim, request->first);
+    while (shared->answered_count > 0 &&
+           shared->answered[shared->answered_count - 1] >= first_place) {
+        shared->answered_count--;
+    }
     if (problem_changes(self->map->task) || self->last_ns > LONG_QUERY_NS ||
         instructions_counted()) {
         return;
     }
     const problem_query *queries = self->map->task->queries;
     int64_t end = clock_ns() + WARM_UP_NS;
-    for (guint i = self->answered->len; i > 0 && clock_ns() < end; i--) {
-        trial_warm_up(self->opened, &queries[g_array_index(self->answered, size_t, i - 1)]);
+    size_t oldest = shared->answered_count - MIN(shared->answered_count, WARM_UP_QUERIES);
+    for (size_t i = shared->answered_count; i > oldest && clock_ns() < end; i--) {
+        trial_warm_up(self->opened, &queries[shared->answered[i - 1]]);
     }
-    size_t own_end = self->answered->len ? 0 : MIN(request->end, request->first + WARM_UP_QUERIES);
+    size_t own_end =
+        shared->answered_count ? 0 : MIN(request->end, request->first + WARM_UP_QUERIES);
     for (size_t position = request->first; position < own_end && clock_ns() < end; position++) {
         size_t index = attempt_index(self, position, request->first_repetition);
         if (!self->shared->attempts[index].done) {
@@ -101,6 +128,16 @@ static bool has_rows(const row_batch *batch) {
     return count > 0;
 }
 
+/* Says of each attempt since the last call whether it had its core to itself. */
+static void end_stretch(trial_server *self) {
+    bool disturbed = self->stretch->len > 0 && usage_was_disturbed(self->stretch_start);
+    for (guint i = 0; i < self->stretch->len && !instructions_counted(); i++) {
+        self->shared->attempts[g_array_index(self->stretch, size_t, i)].answer.disturbed =
+            disturbed ? DISTURBED : UNDISTURBED;
+    }
+    g_array_set_size(self->stretch, 0);
+}
+
 static gb_status make_attempt(trial_server *self, size_t place, size_t index, gb_error *error) {
     attempt *slot = &self->shared->attempts[index];
     TRY(trial_ask(self->opened, &self->map->task->queries[place], &slot->answer, self->details,
@@ -114,18 +151,21 @@ static gb_status make_attempt(trial_server *self, size_t place, size_t index, gb
         row_batch_clear(self->details);
     }
     note_figures(self);
+    g_array_append_val(self->stretch, index);
+    if (clock_ns() - self->stretch_start.wall_ns > STRETCH_NS) {
+        end_stretch(self);
+        note_memory(self);
+        self->stretch_start = usage_mark_time();
+    }
     atomic_thread_fence(memory_order_release); /* the worker may be looking */
     slot->done = true;
-
-    GArray *answered = self->answered;
-    if (answered->len == 0 || g_array_index(answered, size_t, answered->len - 1) < place) {
-        g_array_append_val(answered, place);
-    }
+    remember_answered(self->shared, place);
     return GB_OK;
 }
 
 static gb_status make_pass(trial_server *self, const pass_request *request, gb_error *error) {
     warm_up(self, request);
+    self->stretch_start = usage_mark_time();
     int64_t start = clock_ns();
     for (int32_t repetition = request->first_repetition; repetition < request->end_repetition;
          repetition++) {
@@ -142,6 +182,8 @@ static gb_status make_pass(trial_server *self, const pass_request *request, gb_e
         }
     }
     self->shared->busy_ns += clock_ns() - start;
+    end_stretch(self);
+    note_memory(self);
     return GB_OK;
 }
 
@@ -151,7 +193,7 @@ void pass_serve(const instance *map, const gb_config *config, board *shared, int
                          .shared = shared,
                          .channel = channel,
                          .details = row_batch_create(),
-                         .answered = g_array_new(FALSE, FALSE, sizeof(size_t))};
+                         .stretch = g_array_new(FALSE, FALSE, sizeof(size_t))};
     deadline_show(&shared->kill_at);
     g_autoptr(GByteArray) message = g_byte_array_new();
     gb_error error = {0};
@@ -165,6 +207,6 @@ void pass_serve(const instance *map, const gb_config *config, board *shared, int
     }
     trial_close(self.opened);
     row_batch_destroy(self.details);
-    g_array_unref(self.answered);
+    g_array_unref(self.stretch);
     reply(&self, PASS_FINISHED, NULL, 0);
 }

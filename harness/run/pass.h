@@ -15,12 +15,21 @@ typedef struct attempt {
     trial_answer answer;
 } attempt;
 
+enum { WARM_UP_QUERIES = 64 };
+
 /* Memory shared with the worker, which so keeps every attempt that was done before a crash. */
 typedef struct board {
     _Atomic int64_t kill_at;
     double bound;
     bool prepared;
     preparation figures;
+    int64_t process_bytes; /* the most that any of its processes has grown; -1 if unknown */
+    bool preparation_disturbed;
+    bool restarts_cheaply;
+
+    /* The rising places of the last queries that it answered, to warm up on. */
+    size_t answered[2 * WARM_UP_QUERIES], answered_count;
+
     int64_t busy_ns;    /* in passes, without preparation and warm-up */
     size_t current;     /* the attempt that a crash is blamed on */
     attempt attempts[]; /* by position in the claim, then by repetition */

@@ -1,6 +1,7 @@
 #include "run/pool.h"
 
 #include "base/clock.h"
+#include "base/drafts.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -9,7 +10,7 @@
 /* The journal is synced while a worker waits, and later only if no rows arrive. */
 enum { SYNC_EVERY_NS = 1000000000, SYNC_AT_LATEST_NS = 2000000000, WAKE_EVERY_MS = 200 };
 
-enum { ECHO_NS = 1000000000 };
+enum { ECHO_NS = 1000000000, ABSENCE_NS = 1000000000 };
 
 typedef struct pool {
     process *workers;
@@ -21,6 +22,9 @@ typedef struct pool {
     row_batch *batch;
     bool unsynced;
     int64_t synced_at;
+
+    _Atomic int64_t *kill_at;     /* by worker, in shared memory; set while it runs a cost model */
+    int64_t looked_at, absent_ns; /* the time that this process spent suspended or busy */
 } pool;
 
 static volatile sig_atomic_t stop_signal;
@@ -33,8 +37,7 @@ static void on_stop(int signal_number) {
         stop_signal = signal_number;
         first_at = clock_ns();
     } else if (clock_ns() - first_at > ECHO_NS) {
-        signal(signal_number, SIG_DFL);
-        raise(signal_number);
+        drafts_end_by_signal(signal_number);
     }
 }
 
@@ -77,8 +80,22 @@ static gb_status hear_worker(pool *self, size_t index, gb_error *error) {
     return GB_OK;
 }
 
+static gb_status check_deadlines(pool *self, gb_error *error) {
+    int64_t now = clock_ns();
+    self->absent_ns += now - self->looked_at > ABSENCE_NS ? now - self->looked_at : 0;
+    self->looked_at = now;
+    for (size_t i = 0; i < self->size; i++) {
+        int64_t kill_at = self->kill_at[i];
+        if (self->workers[i].id && kill_at && now - self->absent_ns > kill_at) {
+            return gb_fail(error, GB_FINDING,
+                           "a cost model did not stop at the limit `preparation` and was killed");
+        }
+    }
+    return GB_OK;
+}
+
 static gb_status collect(pool *self, progress *bar, gb_error *error) {
-    self->synced_at = clock_ns();
+    self->synced_at = self->looked_at = clock_ns();
     while (self->working > 0 && !stop_signal) {
         progress_draw(bar, self->count->done);
         int ready = poll(self->channels, self->size, WAKE_EVERY_MS);
@@ -88,6 +105,7 @@ static gb_status collect(pool *self, progress *bar, gb_error *error) {
             }
         }
         TRY(sync_after(self, SYNC_AT_LATEST_NS, error));
+        TRY(check_deadlines(self, error));
     }
     return journal_sync(self->log, error);
 }
@@ -95,6 +113,7 @@ static gb_status collect(pool *self, progress *bar, gb_error *error) {
 static gb_status start_workers(pool *self, worker_orders *orders, gb_error *error) {
     for (; self->working < self->size; self->working++) {
         process *worker = &self->workers[self->working];
+        orders->kill_at = &self->kill_at[self->working];
         TRY(process_start(worker, worker_run, orders, error));
         self->channels[self->working] = (struct pollfd){.fd = worker->channel, .events = POLLIN};
     }
@@ -108,14 +127,16 @@ gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopp
     pool self = {.workers = g_new0(process, size),
                  .channels = g_new0(struct pollfd, size),
                  .size = size,
+                 .kill_at = shared_create((size + 1) * sizeof(int64_t)),
                  .log = log,
                  .count = count,
                  .message = g_byte_array_new(),
                  .batch = row_batch_create()};
     struct sigaction stop = {.sa_handler = on_stop, .sa_flags = SA_RESTART};
     sigfillset(&stop.sa_mask);
-    sigaction(SIGINT, &stop, NULL);
-    sigaction(SIGTERM, &stop, NULL);
+    struct sigaction before[2];
+    sigaction(SIGINT, &stop, &before[0]);
+    sigaction(SIGTERM, &stop, &before[1]);
 
     progress bar = progress_begin(total, count->done);
     bar.preparing = orders->source->preparing.shown;
@@ -128,13 +149,14 @@ gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopp
         process_stop(&self.workers[i]);
     }
     if (!stop_signal) {
-        signal(SIGINT, SIG_DFL);
-        signal(SIGTERM, SIG_DFL);
+        sigaction(SIGINT, &before[0], NULL);
+        sigaction(SIGTERM, &before[1], NULL);
     }
     *stopped_by = stop_signal;
 
     row_batch_destroy(self.batch);
     g_byte_array_unref(self.message);
+    shared_destroy((void *)self.kill_at, (size + 1) * sizeof(int64_t));
     g_free(self.channels);
     g_free(self.workers);
     return status;

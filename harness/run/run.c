@@ -5,7 +5,6 @@
 #include "store/results.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -157,7 +156,6 @@ gb_status run_experiment(const experiment *source, const run_options *options, r
     }
     TRY(check_absent(options, error));
 
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes then fails like a full disk */
     journal_mode mode = options->resume  ? JOURNAL_RESUME
                         : options->force ? JOURNAL_REPLACE
                                          : JOURNAL_NEW;

@@ -19,6 +19,7 @@ void runner_init(runner *self, size_t most_queries) {
     self->shared = shared_create(board_size(self));
     madvise(self->shared, board_size(self), MADV_DONTFORK); /* out of other plugins' reach */
     self->shared->bound = NAN;
+    self->shared->process_bytes = -1;
     self->shared->figures = PREPARATION_UNKNOWN;
     self->guard = (watchdog){.kill_at = &self->shared->kill_at,
                              .allowed_bytes = trial_allowed_bytes(self->task)};

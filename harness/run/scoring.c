@@ -54,13 +54,19 @@ static void add_preparation(row_batch *batch, const runner *who, const span *cla
         }
     }
     preparation figures = who->shared->figures;
-    preparation_row row = {.problem = (int32_t)claim->problem,
-                           .algorithm = who->algorithm,
-                           .prepare_ns = figures.prepare_ns < 0 ? -1 : figures.prepare_ns + goal_ns,
-                           .goal_prepare_ns = figures.prepare_ns < 0 ? -1 : goal_ns,
-                           .prepare_bytes = figures.prepare_bytes,
-                           .allocated_bytes = figures.allocated_bytes,
-                           .bound = who->shared->bound};
+    preparation_row row = *(const preparation_row *)row_blank(ROWS_PREPARATIONS);
+    row.problem = (int32_t)claim->problem;
+    row.algorithm = who->algorithm;
+    if (figures.prepare_ns >= 0) {
+        row.prepare_ns = figures.prepare_ns + goal_ns;
+        row.goal_prepare_ns = goal_ns;
+        row.prepare_disturbed = instructions_counted() ? -1 : who->shared->preparation_disturbed;
+    }
+    row.prepare_bytes = figures.prepare_bytes;
+    row.allocated_bytes = figures.allocated_bytes;
+    row.bound = who->shared->bound;
+    row.process_bytes = who->shared->process_bytes;
+    row.heuristic_bytes = figures.heuristic_bytes;
     row_batch_add(batch, ROWS_PREPARATIONS, &row);
 }
 

@@ -52,7 +52,6 @@ static void try_prices(const instance *map) {
 static void examine(examination *self) {
     instance *map = NULL;
     self->has_grid = false;
-    limit_begin_preparation(self->source);
     if (instance_open(self->source, self->task, NULL, &map, &self->error) == GB_OK) {
         const gb_grid *grid = map->grid;
         if (self->source->plugin_count > 0 && grid->uniform) {

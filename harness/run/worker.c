@@ -1,6 +1,7 @@
 #include "run/worker.h"
 
 #include "base/clock.h"
+#include "process/deadline.h"
 #include "process/machine.h"
 #include "run/scoring.h"
 
@@ -11,6 +12,8 @@ enum {
     MOST_ROWS_IN_CLAIM = 16384,
     MOST_PASSES = 100, /* of one algorithm over a claim; further repetitions share a pass */
     MOST_PROCESSES = 200,
+    PROCESS_BYTES = 1 << 20, /* of one that holds nothing */
+    AMPLE_BYTES = 256 << 20,
 
     /* A pass is long against the cost of changing algorithms, and short against the drift of a
      * machine's speed. A round of all passes is short enough to be saved every few seconds. */
@@ -31,7 +34,7 @@ typedef struct worker {
     /* Of the problem at hand. */
     runner *runners;
     size_t processes;   /* that are kept between passes */
-    int64_t held_bytes; /* by those, as prepared */
+    int64_t held_bytes; /* by those */
 
     /* Of the claim at hand. */
     span claim;
@@ -49,15 +52,22 @@ static void begin_message(worker *self, worker_message kind) {
     self->message->data[0] = (guint8)kind;
 }
 
-/* Prepared searches stay in memory between their passes, as far as they fit. */
+static int64_t held_bytes(const runner *who) {
+    return MAX(who->shared->process_bytes, who->shared->figures.prepare_bytes) + PROCESS_BYTES;
+}
+
+/* A search stays in memory between its passes as far as it fits, and one that is quickly prepared
+ * anew only while there is ample room. */
 static gb_status make_pass(worker *self, runner *who, pass_request *request, gb_error *error) {
     if (who->guard.child.id) {
         self->processes--;
-        self->held_bytes -= who->shared->figures.prepare_bytes;
+        self->held_bytes -= held_bytes(who);
     }
     TRY(runner_pass(who, request, error));
-    int64_t bytes = who->shared->figures.prepare_bytes;
-    int64_t room = machine_memory_bytes() / 2 / self->orders->workers - self->held_bytes;
+    int64_t bytes = held_bytes(who);
+    int64_t budget = machine_memory_bytes() / 2;
+    budget = who->shared->restarts_cheaply ? MIN(budget, AMPLE_BYTES) : budget;
+    int64_t room = budget / self->orders->workers - self->held_bytes;
     if (self->processes == MOST_PROCESSES || (self->processes > 0 && bytes > room)) {
         runner_rest(who);
     }
@@ -94,6 +104,7 @@ static gb_status send_rows(worker *self, size_t until, gb_error *error) {
         size_t end = until;
         row_batch_clear(self->batch);
         TRY(score_queries(self->runners, &self->claim, self->sent, &end, self->batch, error));
+        deadline_clear();
         const char *sitting = self->orders->sitting;
         g_byte_array_append(self->batch->note, (const guint8 *)sitting, strlen(sitting) + 1);
         begin_message(self, WORKER_ROWS);
@@ -132,6 +143,7 @@ static void send_overdue_rows(void *user) {
     }
     gb_error ignored = {0};
     send_rows(self, until, &ignored);
+    deadline_clear();
 }
 
 static gb_status run_claim(worker *self, const span *claim, gb_error *error) {
@@ -209,6 +221,7 @@ static gb_status run_problem(worker *self, size_t index, gb_error *error) {
     if (!self->orders->surveyed->problems[index].broken) {
         TRY(instance_open(self->orders->source, task, NULL, &map, error));
     }
+    deadline_clear();
     return run_trials(self, index, task, map, error);
 }
 
@@ -217,12 +230,14 @@ void worker_run(void *orders, int channel) {
                    .channel = channel,
                    .batch = row_batch_create(),
                    .message = g_byte_array_new()};
+    deadline_show(self.orders->kill_at);
     self.pass_ns = planned_pass_ns(self.orders->source);
     gb_error error = {0};
     gb_status status = GB_OK;
     size_t index = 0;
     while (status == GB_OK && schedule_choose(self.orders->work, &index)) {
         status = run_problem(&self, index, &error);
+        deadline_clear();
     }
     begin_message(&self, status == GB_OK ? WORKER_DONE : WORKER_ERROR);
     g_byte_array_append(self.message, (const guint8 *)&error, sizeof error);

@@ -10,7 +10,8 @@ typedef struct worker_orders {
     survey *surveyed;
     schedule *work;
     int workers;
-    const char *sitting; /* from provenance_sitting */
+    const char *sitting;      /* from provenance_sitting */
+    _Atomic int64_t *kill_at; /* for deadline_show */
 } worker_orders;
 
 /* The first byte of a worker's message. */

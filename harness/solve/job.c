@@ -91,6 +91,7 @@ void solve_job_run(void *user, int channel) {
         self->error = error;
         self->error.status = status;
     }
+    deadline_clear();
     fflush(stdout);
     for (size_t part = 0; part < PART_COUNT; part++) {
         message_send(channel, parts[part].bytes, parts[part].size);

@@ -9,7 +9,13 @@ void solutions_print_text(const solve_request *request, const GArray *solutions)
 void solutions_print_json(const solve_request *request, const GArray *solutions);
 
 /* One panel for each algorithm. */
-gb_status solutions_draw(const solve_request *request, const GArray *solutions, figure **drawing,
+typedef struct picture_file {
+    const char *path;
+    figure_page page;
+    bool keep_script;
+} picture_file;
+
+gb_status solutions_draw(solve_request *request, const GArray *solutions, const picture_file *file,
                          gb_error *error);
 void solutions_draw_in_text(const solve_request *request, const GArray *solutions);
 

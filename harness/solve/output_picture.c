@@ -1,3 +1,4 @@
+#include "process/deadline.h"
 #include "report/picture.h"
 #include "report/table_escape.h"
 #include "solve/draw_journey.h"
@@ -67,13 +68,31 @@ static gb_status draw_journeys(const solve_request *request, const GArray *solut
                         NULL, drawing, error);
 }
 
-gb_status solutions_draw(const solve_request *request, const GArray *solutions, figure **drawing,
-                         gb_error *error) {
-    if (request->task->journey) {
-        return draw_journeys(request, solutions, drawing, error);
+typedef struct drawing_job {
+    solve_request *request;
+    const GArray *solutions;
+    const picture_file *file;
+} drawing_job;
+
+static gb_status draw_and_save(void *user, int channel, gb_error *error) {
+    (void)channel;
+    const drawing_job *job = user;
+    g_autoptr(figure) drawing = NULL;
+    TRY(solve_open_map(job->request, error));
+    if (job->request->task->journey) {
+        TRY(draw_journeys(job->request, job->solutions, &drawing, error));
+    } else {
+        drawing = draw_searches(job->request, job->solutions);
     }
-    *drawing = draw_searches(request, solutions);
-    return GB_OK;
+    deadline_clear();
+    figure_set_page(drawing, job->file->page);
+    return figure_save(drawing, job->file->path, job->file->keep_script, error);
+}
+
+gb_status solutions_draw(solve_request *request, const GArray *solutions, const picture_file *file,
+                         gb_error *error) {
+    drawing_job job = {request, solutions, file};
+    return solve_supervise(request, &(supervised){.work = draw_and_save, .user = &job}, error);
 }
 
 void solutions_draw_in_text(const solve_request *request, const GArray *solutions) {
@@ -86,8 +105,8 @@ void solutions_draw_in_text(const solve_request *request, const GArray *solution
         g_string_append_c(out, '\n');
         append_terminal_text(out, panel.label);
         g_string_append_printf(out, ": %s\n", panel.note);
-        picture_in_text(request->map->grid, request->query.start, request->query.goal, &panel,
-                        coloured, out);
+        picture_in_text(&request->task->terrain, request->task->movement, request->query.start,
+                        request->query.goal, &panel, coloured, out);
         g_free((void *)panel.note);
     }
     printf("%s\n%s%s\n", out->str, PICTURE_TEXT_KEY, backward ? PICTURE_TEXT_KEY_BACKWARD : "");

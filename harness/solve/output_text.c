@@ -187,7 +187,7 @@ static void print_details(const problem *task, const solution *answer) {
 }
 
 static void print_blocked_ends(const solve_request *request) {
-    const gb_terrain *terrain = request->map->grid->terrain;
+    const gb_terrain *terrain = &request->task->terrain;
     const char *start = blocked_cell_text(terrain, request->query.start);
     const char *goal = blocked_cell_text(terrain, request->query.goal);
     putchar('\n');

@@ -1,6 +1,7 @@
 #include "solve/solution.h"
 
-#include "process/watchdog.h"
+#include "process/deadline.h"
+#include "process/supervise.h"
 #include "solve/job.h"
 #include "trial/trial.h"
 
@@ -64,9 +65,6 @@ static gb_status run_apart(solve_job *job, solution *found, gb_error *error) {
 
 /* Fills a job's outcome, and the parts of a solution. */
 static gb_status run_job(solve_job *job, solution *found, gb_error *error) {
-    for (size_t part = 0; part < PART_COUNT; part++) {
-        found->parts[part] = g_byte_array_new();
-    }
     solve_job *shared = shared_create(sizeof *shared);
     memcpy(shared, job, sizeof *job);
     gb_status status = run_apart(shared, found, error);
@@ -117,30 +115,84 @@ static gb_status judge_all(const solve_request *request, const solve_job *jobs, 
     return GB_OK;
 }
 
+gb_status solve_open_map(solve_request *request, gb_error *error) {
+    const problem *task = request->task;
+    uint8_t *patched = task->dynamic ? problem_letters_at(task, &request->query) : NULL;
+    return instance_open(request->source, task, patched, &request->map, error);
+}
+
+/* The solutions are found by a child, which holds the cost model, and cross over part by part. */
+typedef struct handover {
+    solve_request *request;
+    watching watched;
+    GArray *solutions;
+    size_t received;
+} handover;
+
+static gb_status find_and_send(void *user, int channel, gb_error *error) {
+    const handover *self = user;
+    solve_request *request = self->request;
+    GArray *found = self->solutions;
+    TRY(solve_open_map(request, error));
+    deadline_clear();
+    g_autofree solve_job *jobs = g_new(solve_job, request->algorithms->len);
+    for (guint i = 0; i < request->algorithms->len; i++) {
+        solution *next = &g_array_index(found, solution, i);
+        jobs[i] = (solve_job){.request = request,
+                              .config = next->search->config,
+                              .watched = self->watched,
+                              .prepare_ns = -1};
+        TRY(run_job(&jobs[i], next, error));
+    }
+    TRY(judge_all(request, jobs, found, error));
+    deadline_clear();
+    for (guint i = 0; i < found->len; i++) {
+        const solution *next = &g_array_index(found, solution, i);
+        for (size_t part = 0; part < PART_COUNT; part++) {
+            message_send(channel, next->parts[part]->data, next->parts[part]->len);
+        }
+        message_send(channel, &next->figures, sizeof next->figures);
+    }
+    return GB_OK;
+}
+
+static void receive_part(void *user, const GByteArray *message) {
+    handover *self = user;
+    solution *next = &g_array_index(self->solutions, solution, self->received / (PART_COUNT + 1));
+    size_t part = self->received++ % (PART_COUNT + 1);
+    if (part < PART_COUNT) {
+        g_byte_array_append(next->parts[part], message->data, message->len);
+    } else {
+        memcpy(&next->figures, message->data, sizeof next->figures);
+    }
+}
+
+gb_status solve_supervise(const solve_request *request, supervised *child, gb_error *error) {
+    const gb_config *model = request->task->cost_model;
+    g_autofree char *named =
+        g_strconcat("the cost model ", gb_config_descriptor(model)->name, NULL);
+    return supervise(child, config_is_foreign(model) ? named : "solve", error);
+}
+
 gb_status solutions_find(solve_request *request, watching watched, GArray **solutions,
                          gb_error *error) {
-    const problem *task = request->task;
-    if (request->source->verify == VERIFY_AUTO && !task->journey) {
+    if (request->source->verify == VERIFY_AUTO && !request->task->journey) {
         request->source->verify = VERIFY_EXACT; /* one query is cheap */
-    }
-    uint8_t *patched = task->dynamic ? problem_letters_at(task, &request->query) : NULL;
-    TRY(instance_open(request->source, task, patched, &request->map, error));
-    const algorithm *algorithms = (const algorithm *)request->algorithms->data;
-    for (guint i = 0; i < request->algorithms->len; i++) {
-        TRY(gb_search_accepts(algorithms[i].config, request->map->grid, error));
     }
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(solution));
     g_array_set_clear_func(found, solution_clear);
-    g_autofree solve_job *jobs = g_new(solve_job, request->algorithms->len);
     for (guint i = 0; i < request->algorithms->len; i++) {
-        jobs[i] = (solve_job){.request = request,
-                              .config = algorithms[i].config,
-                              .watched = watched,
-                              .prepare_ns = -1};
-        g_array_append_vals(found, &(solution){.search = &algorithms[i]}, 1);
-        TRY(run_job(&jobs[i], &g_array_index(found, solution, i), error));
+        solution next = {.search = &g_array_index(request->algorithms, algorithm, i)};
+        for (size_t part = 0; part < PART_COUNT; part++) {
+            next.parts[part] = g_byte_array_new();
+        }
+        g_array_append_val(found, next);
     }
-    TRY(judge_all(request, jobs, found, error));
+    handover crossing = {.request = request, .watched = watched, .solutions = found};
+    supervised child = {.work = find_and_send, .receive = receive_part, .user = &crossing};
+    TRY(solve_supervise(request, &child, error));
+    problem *task = request->task;
+    problem_apply_patches(task, 0, request->query.patches_before, task->terrain.letters, NULL);
     *solutions = g_steal_pointer(&found);
     return GB_OK;
 }

@@ -3,11 +3,13 @@
 #ifndef HARNESS_SOLVE_SOLUTION_H
 #define HARNESS_SOLVE_SOLUTION_H
 
+#include "process/supervise.h"
 #include "referee/referee.h"
 #include "solve/request.h"
 #include "store/rows.h"
 #include "trial/answer.h"
 
+/* It holds no pointers, and crosses a pipe. */
 typedef struct solution_figures {
     run_row row;
     int64_t prepare_ns;
@@ -39,9 +41,13 @@ typedef struct watching {
     const char *trace_file; /* or NULL */
 } watching;
 
-/* An array of solution, by algorithm. */
+/* An array of solution, by algorithm. Leaves the problem's terrain as it is at the query. */
 gb_status solutions_find(solve_request *request, watching watched, GArray **solutions,
                          gb_error *error);
+
+/* Whatever needs `request->map` runs the cost model, and so happens in a child, which opens it. */
+gb_status solve_supervise(const solve_request *request, supervised *child, gb_error *error);
+gb_status solve_open_map(solve_request *request, gb_error *error);
 
 /* Borrowed from the solution. */
 gb_waypoints solution_path(const solution *answer);

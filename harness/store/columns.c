@@ -50,6 +50,10 @@ static const stored_column run_columns[] = {
      .metric = {METRIC(RUNS, "time_ns", "Time", TIME, LOWER), .varies = true}},
     {COLUMN(run_row, instructions, INTEGER), .fold = FOLD_SUM,
      .metric = {METRIC(RUNS, "instructions", "Instructions", NUMBER, LOWER), .varies = true, .threshold = "1%"}},
+    {COLUMN(run_row, total_time_ns, INTEGER), .fold = FOLD_SUM,
+     .metric = {METRIC(RUNS, "total_time_ns", "Total time", TIME, LOWER), .varies = true}},
+    {COLUMN(run_row, disturbed, INTEGER), .fold = FOLD_MAX,
+     .metric = {METRIC(RUNS, "disturbed", "Disturbed", FRACTION, NEITHER), .is_share = true, .varies = true, .without_path = true}},
 };
 
 static const stored_column preparation_columns[] = {
@@ -64,6 +68,12 @@ static const stored_column preparation_columns[] = {
     {COLUMN(preparation_row, allocated_bytes, INTEGER), .fold = FOLD_MAX_KNOWN,
      .metric = {METRIC(PREPARATIONS, "allocated_bytes", "Allocated", BYTES, LOWER)}},
     {COLUMN(preparation_row, bound, REAL), .fold = FOLD_MAX_KNOWN},
+    {COLUMN(preparation_row, process_bytes, INTEGER), .fold = FOLD_MAX_KNOWN,
+     .metric = {METRIC(PREPARATIONS, "process_bytes", "Process", BYTES, LOWER), .varies = true}},
+    {COLUMN(preparation_row, heuristic_bytes, INTEGER), .fold = FOLD_MAX_KNOWN,
+     .metric = {METRIC(PREPARATIONS, "heuristic_bytes", "Heuristic", BYTES, LOWER)}},
+    {COLUMN(preparation_row, prepare_disturbed, INTEGER), .fold = FOLD_MAX_KNOWN,
+     .metric = {METRIC(PREPARATIONS, "prepare_disturbed", "Prepare disturbed", FRACTION, NEITHER), .is_share = true, .varies = true}},
 };
 
 static const stored_column replan_columns[] = {

@@ -40,6 +40,8 @@ typedef struct run_row {
     gb_counters counters;
     int64_t time_ns;
     int64_t instructions;
+    int64_t total_time_ns;           /* with the heuristic's work for the goal */
+    int64_t disturbed;               /* 1 if other work took the core meanwhile */
     int64_t declared[MOST_COUNTERS]; /* by catalog.counters; it stays the last field */
 } run_row;
 
@@ -47,11 +49,14 @@ typedef struct run_row {
  * with the shortest set-up and the sum of the work for goals. Other columns say how they fold. */
 typedef struct preparation_row {
     int32_t problem, algorithm;
-    int64_t prepare_ns;      /* the set-up, plus goal_prepare_ns */
-    int64_t goal_prepare_ns; /* the heuristic's work for single goals, summed over the queries */
-    int64_t prepare_bytes;   /* live after the set-up */
-    int64_t allocated_bytes; /* the allocator's peak */
-    double bound;            /* gb_search_bound on this problem: 1, a factor or INFINITY */
+    int64_t prepare_ns;        /* the set-up, plus goal_prepare_ns */
+    int64_t goal_prepare_ns;   /* the heuristic's work for single goals, summed over the queries */
+    int64_t prepare_bytes;     /* live after the set-up */
+    int64_t allocated_bytes;   /* the allocator's peak */
+    double bound;              /* gb_search_bound on this problem: 1, a factor or INFINITY */
+    int64_t process_bytes;     /* what its processes grew by, however they got it */
+    int64_t heuristic_bytes;   /* the part of prepare_bytes */
+    int64_t prepare_disturbed; /* 1 if other work took the core during a set-up */
 } preparation_row;
 
 /* One plan of a journey. */

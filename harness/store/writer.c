@@ -1,5 +1,6 @@
 #include "store/writer.h"
 
+#include "base/drafts.h"
 #include "store/counters.h"
 #include "store/hdf.h"
 #include "store/lock.h"
@@ -37,6 +38,7 @@ gb_status results_writer_create(const char *path, const catalog *contents, resul
     g_autofree char *draft_path = g_strconcat(path, ".draft", NULL);
     int descriptor = -1;
     TRY(open_locked(draft_path, path, LOCK_OF_DESCRIPTOR, &descriptor, error));
+    draft_add(draft_path);
     g_autoptr(results_writer) made = g_new0(results_writer, 1);
     made->path = g_strdup(path);
     made->draft_path = g_steal_pointer(&draft_path);
@@ -79,7 +81,7 @@ void results_writer_destroy(results_writer *writer) {
     }
     close_file(writer);
     if (!writer->finished) {
-        unlink(writer->draft_path);
+        draft_remove(writer->draft_path);
     }
     close(writer->descriptor);
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
@@ -164,6 +166,7 @@ gb_status results_writer_finish(results_writer *writer, gb_error *error) {
     if (fsync(writer->descriptor) != 0 || rename(writer->draft_path, writer->path) != 0) {
         return fail_errno(error, writer->path, "write it");
     }
+    draft_keep(writer->draft_path);
     writer->finished = true;
     sync_folder_of(writer->path);
     return GB_OK;

@@ -75,6 +75,8 @@ static run_row make_run_row(const trial_answer *answer, const answered_query *as
     }
     row.time_ns = answer->time_ns;
     row.instructions = answer->instructions;
+    row.total_time_ns = answer->time_ns < 0 ? -1 : answer->time_ns + answer->goal_ns;
+    row.disturbed = answer->disturbed == DISTURBANCE_UNKNOWN ? -1 : answer->disturbed == DISTURBED;
     if (answer->is_journey) {
         row.check = (uint8_t)answer->journey_verdict; /* no one optimum holds for its whole way */
     } else {

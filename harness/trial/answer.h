@@ -6,6 +6,9 @@
 #include "measure/timed_search.h"
 #include "store/rows.h"
 
+/* Whether other work took the core while a time was measured. */
+typedef enum disturbance { DISTURBANCE_UNKNOWN, UNDISTURBED, DISTURBED } disturbance;
+
 /* It holds no pointers, and may lie in shared memory. What has no fixed size goes beside it in a
  * row_batch of *details*, whose keys are filled in later: a journey's plans, an anytime search's
  * solutions, or a fault's reason.
@@ -15,7 +18,8 @@ typedef struct trial_answer {
     gb_counters counters;
     declared_counts declared;
     int64_t time_ns, instructions;
-    int64_t goal_ns; /* as in a timed_result */
+    int64_t goal_ns;       /* as in a timed_result */
+    disturbance disturbed; /* the caller says it */
     smoothed_path smoothed;
 
     /* A map that changes is the trial's own, so the trial finds the truth. On any other, the caller

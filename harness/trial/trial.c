@@ -95,9 +95,9 @@ static void find_path(trial *self, const problem_query *query, const query_limit
     self->solutions = timed.solutions;
     self->curve = NULL;
     if (self->smoother && walk_is_legal_path(&timed.walked)) {
-        self->curve =
-            smoothing_measure(self->smoother, map_of(self), &timed.result->path, &answer->smoothed);
-        answer->walked = self->curve ? answer->walked : walk_without_path(GB_MEMORY_LIMIT);
+        gb_outcome outcome = smoothing_measure(self->smoother, map_of(self), &timed.result->path,
+                                               &self->curve, &answer->smoothed);
+        answer->walked = outcome == GB_SOLVED ? answer->walked : walk_without_path(outcome);
     }
 }
 

@@ -1,5 +1,7 @@
 /* Bad plugins through the real command: each costs its own rows, and the run goes on. */
+#include "measure/smoothing.h"
 #include "support/exported.h"
+#include "support/inputs.h"
 
 SCRATCH_SUITE(faults);
 
@@ -118,6 +120,61 @@ Test(faults, a_cost_model_that_loops_is_a_time_limit) {
     assert_text(shell_ok("gridbench export e.h5 | grep -c ,time_limit,"), "6\n");
 }
 
+Test(faults, a_faulty_cost_model_ends_solve_and_audit_with_a_finding) {
+    static const char *const faults[] = {"abort", "exit_0", "hang"};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(faults); i++) {
+        run_beside_astar(
+            "name: dijkstra",
+            kept(g_strdup_printf("cost_model: {name: faulty_price, fault: %s, when: %s}\n"
+                                 "limits: {preparation: 100ms}",
+                                 faults[i / 2], i % 2 ? "query" : "create")));
+        output solved = shell("gridbench solve e.yaml --label astar");
+        cr_assert_eq(solved.exit_code, 1, "%s", solved.err);
+        assert_contains(solved.err, "the cost model faulty_price");
+        output audited = shell("gridbench audit e.yaml");
+        cr_assert_eq(audited.exit_code, 1, "%s", audited.err);
+        assert_contains(audited.err, "cost model");
+    }
+}
+
+Test(faults, a_heuristic_that_refuses_a_goal_is_a_crash_and_no_memory_limit) {
+    output run = run_beside_astar(
+        "name: astar, heuristic: {name: faulty_guess, when: goal, fault: refuse}", "");
+    cr_assert_eq(run.exit_code, 1);
+    assert_statuses("crashed", "crashed", "crashed");
+    assert_contains(run.err, "its heuristic failed to prepare for the goal");
+    run = run_beside_astar(
+        "name: astar, heuristic: {name: faulty_guess, when: goal, fault: allocator}",
+        "limits: {memory: 8MiB}");
+    cr_assert_eq(run.exit_code, 0);
+    assert_statuses("memory_limit", "memory_limit", "memory_limit");
+}
+
+/* No machine smooths 30,000 steps in the microsecond that a timer needs. */
+Test(faults, smoothing_stops_at_the_time_limit) {
+    experiment *source = parse_experiment(with_entry(
+        "map: {generate: open, width: 30000, height: 5}, smoothing: true, queries: corners"));
+    problem *task = load_problem(source, 0);
+    instance *map = NULL;
+    gb_smoother *smoother = NULL;
+    cr_assert_eq(instance_open(source, task, NULL, &map, NULL), GB_OK);
+    cr_assert_eq(gb_smoother_create(task->smoothing, map->grid, NULL, &smoother, NULL), GB_OK);
+    gb_path path = {.points = g_new0(gb_point, 30000)};
+    for (; path.count < 30000; path.count++) {
+        path.points[path.count].x = (int32_t)path.count;
+    }
+    const gb_curve *curve = NULL;
+    smoothed_path figures = {0};
+    cr_assert_eq(smoothing_measure(smoother, map, &path, &curve, &figures), GB_SOLVED);
+    task->limits.time_ns = 1;
+    cr_assert_eq(smoothing_measure(smoother, map, &path, &curve, &figures), GB_TIME_LIMIT);
+    g_free(path.points);
+    gb_smoother_destroy(smoother);
+    instance_close(map);
+    problem_destroy(task);
+    experiment_destroy(source);
+}
+
 Test(faults, a_crash_on_a_journey_costs_that_journey) {
     shell_ok("cp %s .", source_path("tests/run/plugins/faulty.c"));
     write_text("e.yaml", "plugins: [faulty.c]\n"
@@ -223,7 +280,7 @@ Test(faults, two_configurations_of_a_plugin_do_not_share_its_globals) {
     assert_contains(exported("e.h5", "algorithm,check"), "bad,ok\nliar,missed_path\nastar,ok\n");
 }
 
-static void assert_caught(const char *fault, const char *rows, const char *check) {
+static void assert_caught(const char *fault, const char *rows, const char *verdict) {
     shell_ok("cp %s .", source_path("tests/run/plugins/faulty.c"));
     write_text("e.yaml", kept(g_strdup_printf("plugins: [faulty.c]\n"
                                               "problems:\n"
@@ -232,8 +289,8 @@ static void assert_caught(const char *fault, const char *rows, const char *check
                                               "algorithms: [{name: faulty, fault: %s}]\n",
                                               rows, fault)));
     output run = shell("gridbench run e.yaml --force");
-    cr_assert_eq(run.exit_code, strcmp(check, "ok") == 0 ? 0 : 1, "%s: %s", fault, run.err);
-    assert_text(exported("e.h5", "check"), kept(g_strconcat(check, "\n", NULL)));
+    cr_assert_eq(run.exit_code, strcmp(verdict, "ok") == 0 ? 0 : 1, "%s: %s", fault, run.err);
+    assert_text(exported("e.h5", "check"), kept(g_strconcat(verdict, "\n", NULL)));
 }
 
 Test(faults, the_referee_catches_searches_that_are_wrong_on_purpose) {

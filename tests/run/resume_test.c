@@ -61,7 +61,7 @@ Test(resume, a_signal_leaves_a_partial_file_that_can_be_completed) {
 Test(resume, kill_9_leaves_no_worker_and_loses_no_saved_row) {
     write_experiment();
     cr_assert_eq(while_held("kill -KILL $run").exit_code, 137);
-    assert_text(shell_ok("wc -l <family"), "3\n");
+    assert_text(shell_ok("wc -l <family"), "6\n");
     shell_ok(
         "for i in $(seq 500); do\n"
         "  grep -qs '^State:.[^Z]' $(sed 's|.*|/proc/&/status|' family) || exit 0; sleep 0.02\n"

@@ -185,8 +185,8 @@ Test(run, a_blocked_end_is_told_from_a_missing_path) {
     const char *summary = shell_ok("gridbench run e.yaml");
     assert_contains(summary, "2 queries have no path");
     assert_contains(summary, "In 1 query, the start or the goal is on an obstacle");
-    assert_contains(shell_ok("gridbench solve e.yaml --query 1"), "a robot's radius");
-    cr_assert_null(strstr(shell_ok("gridbench solve e.yaml --query 0"), "a robot's radius"));
+    assert_contains(shell_ok("gridbench solve e.yaml --query 1"), "the robot's radius");
+    cr_assert_null(strstr(shell_ok("gridbench solve e.yaml --query 0"), "the robot's radius"));
 }
 
 Test(run, a_verdict_says_which_statistic_it_is_about) {

@@ -10,8 +10,9 @@ const char *exported(const char *arguments, const char *columns) {
 }
 
 const char *exported_without_times(const char *arguments) {
-    return shell_ok("gridbench export %s | awk -F, -v OFS=, '"
-                    "NR == 1 { for (i = 1; i <= NF; i++) if ($i ~ /_ns$/) times[i] }"
-                    "NR > 1 { for (i in times) $i = \"\" } { print }'",
-                    arguments);
+    return shell_ok(
+        "gridbench export %s | awk -F, -v OFS=, '"
+        "NR == 1 { for (i = 1; i <= NF; i++) if ($i ~ /_ns$|disturbed$|^process_bytes$/) times[i] }"
+        "NR > 1 { for (i in times) $i = \"\" } { print }'",
+        arguments);
 }

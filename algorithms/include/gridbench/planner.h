@@ -36,6 +36,9 @@ gb_status gb_planner_create_in(const gb_context *context, const gb_config *confi
                                gb_planner **planner, gb_error *error);
 void gb_planner_destroy(gb_planner *planner);
 
+/* What its heuristic held from the allocator once it was created. */
+size_t gb_planner_heuristic_bytes(const gb_planner *planner);
+
 /* The heuristic's goal in a query. It is the start for a search that runs backward. */
 gb_point gb_planner_heuristic_goal(const gb_planner *planner, const gb_query *query);
 

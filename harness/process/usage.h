@@ -1,0 +1,47 @@
+/* What Linux says that a process, with all that it has started, uses of memory and of the CPU. */
+#ifndef HARNESS_PROCESS_USAGE_H
+#define HARNESS_PROCESS_USAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+void usage_each_descendant(pid_t id, void (*visit)(pid_t id, void *user), void *user);
+
+/* A process's resident memory without files and shared blocks; 0 if it has gone. It includes what
+ * a plugin takes from malloc, which no allocator of ours sees. */
+int64_t usage_private_bytes(pid_t id);
+
+/* The sum of that over its descendants. */
+int64_t usage_private_bytes_below(pid_t id);
+
+/* What this process holds from malloc, touched or not. */
+int64_t usage_heap_bytes(void);
+
+/* This process's memory at the moment from which growth is counted. */
+typedef struct memory_mark {
+    int64_t resident_bytes, mapped_bytes;
+} memory_mark;
+
+memory_mark usage_mark_memory(void);
+
+typedef struct memory_growth {
+    int64_t bytes; /* the peaks of this process and its descendants; -1 if Linux does not say */
+    bool has_descendants;
+} memory_growth;
+
+memory_growth usage_memory_since(memory_mark mark);
+
+/* The clocks of this thread, and those of every thread of this process and its descendants. */
+typedef struct time_mark {
+    int64_t wall_ns, own_cpu_ns;
+    int64_t sleeps; /* how often this thread has given up its core */
+    int64_t all_cpu_ns, all_queued_ns;
+} time_mark;
+
+time_mark usage_mark_time(void);
+
+/* Whether this thread lost so much time to other work that its wall-clock times are wrong. */
+bool usage_was_disturbed(time_mark since);
+
+#endif
