@@ -27,7 +27,7 @@ harness_tests = {
   'plugins': ['commands', 'gppc', 'loading'],
   'problems': ['generator', 'map_file', 'robot_map', 'scenario'],
   'referee': ['referee', 'wrong_searches'],
-  'run': ['faults', 'hidden_costs',
+  'run': ['anytime', 'faults', 'hidden_costs',
     'instructions', 'method', 'public_data', 'published_counts', 'resume', 'run',
     'schedule'],
   'solve': ['solve'],

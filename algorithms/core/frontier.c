@@ -18,7 +18,8 @@ struct gb_frontier {
     void *user;
     gb_frontier_node first;
     int64_t peak_open;
-    bool stopped; /* by `limit` */
+    gb_counters earlier; /* of the frontiers that were finished before this one started */
+    bool stopped;        /* by `limit` */
     gb_outcome limit;
 };
 
@@ -85,6 +86,8 @@ const gb_frontier_node *gb_frontier_start(gb_frontier *frontier, const gb_query 
     if (result->counters.generated < 0) {
         result->counters = (gb_counters){0};
     }
+    frontier->earlier = result->counters;
+    result->counters.peak_open = result->counters.memory_bytes = 0;
     frontier->query = *query;
     frontier->result = result;
     frontier->priority = priority;
@@ -167,5 +170,10 @@ gb_outcome gb_frontier_finish(gb_frontier *frontier, gb_cell cell) {
     counters->peak_open += frontier->peak_open;
     counters->expanded -= frontier->side.expanded; /* these were added one by one */
     gb_side_finish(&frontier->side, counters);
+    gb_counters earlier = frontier->earlier;
+    counters->peak_open =
+        earlier.peak_open > counters->peak_open ? earlier.peak_open : counters->peak_open;
+    counters->memory_bytes = earlier.memory_bytes > counters->memory_bytes ? earlier.memory_bytes
+                                                                           : counters->memory_bytes;
     return outcome;
 }

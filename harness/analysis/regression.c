@@ -121,10 +121,19 @@ static void judge_answer(const judging *state, const matched_row *old, const mat
         found->verdict = is_answer || old->status == GB_CRASHED ? GATE_IMPROVEMENT : GATE_PASS;
     } else if (old->status != new->status && is_answer) {
         found->verdict = new->status == GB_SOLVED ? GATE_IMPROVEMENT : GATE_REGRESSION;
+    } else if (old->status == GB_EXPANSION_LIMIT && new->status == GB_EXPANSION_LIMIT &&
+               !check_is_finding(new->check)) {
+        found->kind = CHANGE_CHECK; /* only one has a path in hand */
+        found->verdict = new->check == CHECK_OK ? GATE_IMPROVEMENT : GATE_REGRESSION;
     } else if (old->check == CHECK_OK && is_answer) {
         found->kind = CHANGE_CHECK;
         found->verdict = GATE_UNDECIDED;
     }
+}
+
+/* At a limit that every machine meets at the same node. */
+static bool has_kept_path(const matched_row *row) {
+    return row->status == GB_EXPANSION_LIMIT && row->check == CHECK_OK;
 }
 
 /* The figures of a row that was cut short, or is wrong, do not say what a right answer needs. */
@@ -144,6 +153,9 @@ static void judge_both(judging *state, const matched_pair *pair, change *found) 
         return;
     }
     figure_judge_leave_out(state->figures, pair);
+    if (has_kept_path(old) && has_kept_path(new)) {
+        figure_judge_add_path(state->figures, pair, found);
+    }
     self->standing_failures += failures == 2;
     self->standing_limits +=
         failures == 0 && status_badness(old->status) > 0 && status_badness(new->status) > 0;

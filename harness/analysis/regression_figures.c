@@ -283,6 +283,14 @@ void figure_judge_add(figure_judge *self, row_kind kind, const matched_pair *pai
     }
 }
 
+void figure_judge_add_path(figure_judge *self, const matched_pair *pair, change *found) {
+    for (guint place = 0; place < self->result->figures->len; place++) {
+        if (metric_describes_path(comparison_figure(self->result, place)->metric)) {
+            add_figure(self, place, pair, found);
+        }
+    }
+}
+
 static change judge_total(const figure_judge *self, int32_t label, guint place, const total *sum) {
     const metric_info *metric = comparison_figure(self->result, place)->metric;
     double allowed = self->result->algorithms[label].figures[place].allowed;

@@ -21,6 +21,9 @@ double figure_judge_mean(const figure_judge *self, guint figure, const matched_r
  * worst change into `found`, unless that holds a worse one. Runs come before preparations. */
 void figure_judge_add(figure_judge *self, row_kind kind, const matched_pair *pair, change *found);
 
+/* The same for only the figures of a run's path. */
+void figure_judge_add_path(figure_judge *self, const matched_pair *pair, change *found);
+
 /* For two runs that did not. */
 void figure_judge_leave_out(figure_judge *self, const matched_pair *pair);
 

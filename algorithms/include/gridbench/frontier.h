@@ -44,7 +44,8 @@ gb_status gb_frontier_create(const gb_setup *setup, unsigned flags, gb_frontier 
 void gb_frontier_destroy(gb_frontier *frontier);
 
 /* Forgets all nodes, and opens and returns the start or, backward, the goal. Frontiers that are
- * started with one `result` add up their counters there, and share the limit on expansions. */
+ * started with one `result` add up their work there, and share the limit on expansions. Their
+ * memory adds up only while they are open together. */
 const gb_frontier_node *gb_frontier_start(gb_frontier *frontier, const gb_query *query,
                                           gb_result *result, gb_priority *priority, void *user);
 
