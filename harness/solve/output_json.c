@@ -107,6 +107,22 @@ static json_t *describe_counters(const solution *answer) {
     return object;
 }
 
+static void add_anytime(json_t *object, const solution *answer) {
+    size_t row_count = 0;
+    const solution_row *rows = solution_anytime_rows(answer, &row_count);
+    if (row_count == 0) {
+        return;
+    }
+    json_t *list = json_array();
+    for (const solution_row *row = rows; row < rows + row_count; row++) {
+        json_array_append_new(
+            list, json_pack("{ss so so so so}", "check", check_names[row->check], "cost",
+                            number_json(row->cost), "bound", number_json(row->bound), "expanded",
+                            count(row->expanded), "time_ns", count(row->time_ns)));
+    }
+    json_object_set_new(object, "solutions", list);
+}
+
 static json_t *describe_answer(const problem *task, const solution *answer) {
     const solution_figures *figures = &answer->figures;
     const run_row *row = &figures->row;
@@ -133,6 +149,7 @@ static json_t *describe_answer(const problem *task, const solution *answer) {
         json_object_set_new(object, counts[i].key, count(counts[i].value));
     }
     add_places(object, task, "path", path_list(solution_path(answer)));
+    add_anytime(object, answer);
     if (figures->has_curve) {
         json_object_set_new(object, "smoothing", describe_smoothing(task, answer));
     }

@@ -163,6 +163,28 @@ static void append_counters(GString *out, const solution *answer) {
     }
 }
 
+static void append_anytime(GString *out, const solution *answer) {
+    const size_t most_lines = 20;
+    size_t count = 0;
+    const solution_row *rows = solution_anytime_rows(answer, &count);
+    for (const solution_row *row = rows; row && row < rows + MIN(count, most_lines); row++) {
+        g_autofree char *time = quantity_text(QUANTITY_TIME, (double)row->time_ns);
+        g_string_append_printf(out, "\n  solution %d after %s", row->solution, time);
+        if (row->expanded >= 0) {
+            g_string_append_printf(out, " and %" G_GINT64_FORMAT " expansions", row->expanded);
+        }
+        if (row->check == CHECK_INVALID_PATH) {
+            g_string_append(out, ": not a legal path");
+        } else {
+            g_string_append_printf(out, ": cost %.10g, bound %.6g", row->cost, row->bound);
+        }
+    }
+    if (count > most_lines) {
+        g_string_append_printf(out, "\n  and %zu more; --format json gives all",
+                               count - most_lines);
+    }
+}
+
 static void print_details(const problem *task, const solution *answer) {
     g_autoptr(GString) out = g_string_new("\n");
     append_terminal_text(out, answer->search->label);
@@ -172,6 +194,7 @@ static void print_details(const problem *task, const solution *answer) {
         append_terminal_text(out, answer->figures.reason);
     }
     append_counters(out, answer);
+    append_anytime(out, answer);
     if (solution_path(answer).count > 0) {
         append_corners(out, task, solution_path(answer));
     }

@@ -19,6 +19,12 @@ gb_curve solution_curve(const solution *answer) {
                       (const gb_position *)curve->data, curve->len / sizeof(gb_position)};
 }
 
+const solution_row *solution_anytime_rows(const solution *answer, size_t *count) {
+    const GByteArray *rows = answer->parts[PART_ANYTIME];
+    *count = rows->len / sizeof(solution_row);
+    return (const solution_row *)rows->data;
+}
+
 static void solution_clear(void *item) {
     for (size_t part = 0; part < PART_COUNT; part++) {
         g_byte_array_unref(((solution *)item)->parts[part]);
@@ -87,6 +93,9 @@ static void give_figures(solution *found, const solve_job *job, truth settled) {
                                   .has_journey = job->answer.is_journey,
                                   .has_curve = job->answer.smoothed.waypoints > 0,
                                   .smoothing = job->answer.smoothed};
+    const GArray *reported = rows->rows[ROWS_SOLUTIONS];
+    g_byte_array_append(found->parts[PART_ANYTIME], (const guint8 *)reported->data,
+                        reported->len * sizeof(solution_row));
     if (figures->has_journey) {
         figures->journey = g_array_index(rows->rows[ROWS_JOURNEYS], journey_row, 0);
     }

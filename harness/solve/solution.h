@@ -26,6 +26,7 @@ typedef enum solution_part {
     PART_CURVE,     /* of gb_position */
     PART_ORDER,   /* as in a search_panel; empty unless the search was watched and told its steps */
     PART_DETAILS, /* of its trial_answer, packed */
+    PART_ANYTIME, /* of solution_row, judged */
     PART_COUNT
 } solution_part;
 
@@ -52,5 +53,6 @@ gb_status solve_open_map(solve_request *request, gb_error *error);
 /* Borrowed from the solution. */
 gb_waypoints solution_path(const solution *answer);
 gb_curve solution_curve(const solution *answer);
+const solution_row *solution_anytime_rows(const solution *answer, size_t *count);
 
 #endif

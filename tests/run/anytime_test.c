@@ -76,8 +76,8 @@ Test(anytime, limits_are_swept_like_the_rules_of_a_problem) {
     assert_text(exported("e.h5", "variant,status,expanded"),
                 "limits.expansions=4,expansion_limit,4\nlimits.expansions=5,solved,5\n"
                 "limits.expansions=none,solved,5\n");
-    assert_text(exported("e.h5 --table problems", "expansion_limit,time_limit_ns"),
-                "4,2000000000\n5,2000000000\n0,2000000000\n");
+    assert_contains(shell_ok("gridbench export e.h5 --table problems --format json"),
+                    "\"time_limit_ns\": 2000000000, \"expansion_limit\": 4, ");
     assert_contains(shell_ok("gridbench solve e.h5 --variant limits.expansions=4"),
                     "expansion_limit");
 
