@@ -144,9 +144,11 @@ static void read_all_clocks(time_mark *mark) {
     usage_each_descendant(getpid(), add_scheduling, mark);
 }
 
-time_mark usage_mark_time(void) {
-    time_mark mark = {0};
-    read_all_clocks(&mark);
+time_mark usage_mark_time(bool may_wait) {
+    time_mark mark = {.may_wait = may_wait};
+    if (may_wait) {
+        read_all_clocks(&mark);
+    }
     read_own_clocks(&mark);
     return mark;
 }
@@ -156,7 +158,7 @@ bool usage_was_disturbed(time_mark since) {
     read_own_clocks(&now);
     int64_t wall_ns = now.wall_ns - since.wall_ns;
     int64_t lost_ns = wall_ns - (now.own_cpu_ns - since.own_cpu_ns);
-    if (now.sleeps != since.sleeps) {
+    if (since.may_wait && now.sleeps != since.sleeps) {
         /* It waited of its own accord, as for a program. Time is then lost only if some thread was
          * queueing for a core while none was running. */
         read_all_clocks(&now);

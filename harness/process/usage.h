@@ -36,10 +36,12 @@ memory_growth usage_memory_since(memory_mark mark);
 typedef struct time_mark {
     int64_t wall_ns, own_cpu_ns;
     int64_t sleeps; /* how often this thread has given up its core */
+    bool may_wait;
     int64_t all_cpu_ns, all_queued_ns;
 } time_mark;
 
-time_mark usage_mark_time(void);
+/* It is much cheaper for work that never waits for a thread, a program or a file. */
+time_mark usage_mark_time(bool may_wait);
 
 /* Whether this thread lost so much time to other work that its wall-clock times are wrong. */
 bool usage_was_disturbed(time_mark since);

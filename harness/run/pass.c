@@ -27,6 +27,7 @@ typedef struct trial_server {
     int64_t last_ns;
     memory_mark unprepared;
 
+    bool may_wait;
     time_mark stretch_start;
     GArray *stretch; /* size_t: the attempts since then */
 } trial_server;
@@ -66,7 +67,7 @@ static void note_memory(const trial_server *self) {
 static gb_status prepare(trial_server *self, gb_error *error) {
     self->unprepared = usage_mark_memory();
     self->shared->bound = timed_search_bound(self->map, self->config);
-    time_mark start = usage_mark_time();
+    time_mark start = usage_mark_time(true);
     TRY(trial_open(self->map, self->config, &self->opened, error));
     self->shared->preparation_disturbed = usage_was_disturbed(start);
     note_figures(self);
@@ -155,7 +156,7 @@ static gb_status make_attempt(trial_server *self, size_t place, size_t index, gb
     if (clock_ns() - self->stretch_start.wall_ns > STRETCH_NS) {
         end_stretch(self);
         note_memory(self);
-        self->stretch_start = usage_mark_time();
+        self->stretch_start = usage_mark_time(self->may_wait);
     }
     atomic_thread_fence(memory_order_release); /* the worker may be looking */
     slot->done = true;
@@ -165,7 +166,7 @@ static gb_status make_attempt(trial_server *self, size_t place, size_t index, gb
 
 static gb_status make_pass(trial_server *self, const pass_request *request, gb_error *error) {
     warm_up(self, request);
-    self->stretch_start = usage_mark_time();
+    self->stretch_start = usage_mark_time(self->may_wait);
     int64_t start = clock_ns();
     for (int32_t repetition = request->first_repetition; repetition < request->end_repetition;
          repetition++) {
@@ -183,7 +184,10 @@ static gb_status make_pass(trial_server *self, const pass_request *request, gb_e
     }
     self->shared->busy_ns += clock_ns() - start;
     end_stretch(self);
-    note_memory(self);
+    if (request->first_repetition == 0 ||
+        request->end_repetition == self->map->source->repetitions) {
+        note_memory(self);
+    }
     return GB_OK;
 }
 
@@ -192,6 +196,7 @@ void pass_serve(const instance *map, const gb_config *config, board *shared, int
                          .config = config,
                          .shared = shared,
                          .channel = channel,
+                         .may_wait = config_is_foreign(config) || problem_changes(map->task),
                          .details = row_batch_create(),
                          .stretch = g_array_new(FALSE, FALSE, sizeof(size_t))};
     deadline_show(&shared->kill_at);

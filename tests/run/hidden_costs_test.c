@@ -36,8 +36,8 @@ Test(hidden_costs, memory_from_malloc_is_in_process_bytes_and_leaves_prepare_byt
 }
 
 Test(hidden_costs, process_bytes_is_the_peak) {
-    run("{name: costly, kib: 20000, habit: frees}");
-    cr_assert_geq(prepared("process_bytes"), 18000 << 10);
+    run("{name: costly, kib: 20000, habit: frees, label: a}");
+    cr_assert_geq(prepared("process_bytes"), 19000 << 10);
 }
 
 Test(hidden_costs, a_claim_of_little_memory_does_not_hold_for_malloc) {
