@@ -39,7 +39,9 @@ hid_t hdf_file_access(void) {
     failure_errno = 0;
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     /* Locks fail on some network file systems, and a file never changes once it has its name. */
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERS_MINOR == 10)
     H5Pset_file_locking(access, false, true);
+#endif
     /* From this version on, all of a file's structure has checksums. */
     H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
     return access;

@@ -60,26 +60,23 @@ gb_status results_writer_create(const char *path, const catalog *contents, resul
     return GB_OK;
 }
 
+/* HDF5 1.14 and later can crash in closing a file whose writes fail. So all is written before the
+ * close, and after a failure the file stays open. */
 static bool close_file(results_writer *writer) {
+    if (H5Fflush(writer->file, H5F_SCOPE_LOCAL) < 0) {
+        return false;
+    }
     bool closed = true;
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        if (writer->datasets[kind] >= 0 && H5Dclose(writer->datasets[kind]) < 0) {
-            closed = false;
-        }
-        writer->datasets[kind] = H5I_INVALID_HID;
+        closed = H5Dclose(writer->datasets[kind]) >= 0 && closed;
     }
-    if (writer->file >= 0 && H5Fclose(writer->file) < 0) {
-        closed = false;
-    }
-    writer->file = H5I_INVALID_HID;
-    return closed;
+    return H5Fclose(writer->file) >= 0 && closed;
 }
 
 void results_writer_destroy(results_writer *writer) {
     if (!writer) {
         return;
     }
-    close_file(writer);
     if (!writer->finished) {
         draft_remove(writer->draft_path);
     }
