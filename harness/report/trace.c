@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 
+#include <string.h>
+
 /* Posthoc draws each event with the shapes of `views.main`, and its lines follow `pId`. */
 #define OPENING(left, top, pivot_x, pivot_y)                                                   \
     "{\"version\":\"1.4.0\",\n"                                                                \
@@ -19,7 +21,8 @@ typedef struct event_style {
     bool backward;
 } event_style;
 
-/* The two sides of a search may each have a node for one cell, so their ids differ. */
+/* The two sides of a search may each have a node for one cell, so their ids differ. Posthoc would
+ * otherwise follow the start's backward parent, and draw the path there and back. */
 static const char *id_prefix(event_style style) {
     return style.backward ? "b" : "";
 }
@@ -73,9 +76,11 @@ static void append_step(trace *self, const gb_event *event) {
     };
     double g = gb_cost_in_steps(self->grid, event->g);
     double h = gb_cost_in_steps(self->grid, event->h);
-    open_event(self->events, styles[event->type], place_of(event->point), 1);
+    event_style style = styles[event->type];
+    style.backward |= self->from_goal;
+    open_event(self->events, style, place_of(event->point), 1);
     g_string_append_printf(self->events, ",\"g\":%.10g,\"h\":%.10g,\"f\":%.10g", g, h, g + h);
-    close_event(self->events, styles[event->type], place_of(event->point), place_of(event->parent));
+    close_event(self->events, style, place_of(event->point), place_of(event->parent));
 }
 
 static uint32_t order_of(trace *self, gb_event_type type) {
@@ -90,6 +95,12 @@ void trace_record(void *user, const gb_event *event) {
     if (!gb_grid_contains(self->grid, event->point) ||
         (unsigned)event->type > GB_EVENT_EXPAND_BACKWARD) {
         return;
+    }
+    if (self->event_count == 0) {
+        gb_cell first = gb_grid_cell(self->grid, event->point);
+        self->from_goal = event->type <= GB_EVENT_EXPAND &&
+                          first == gb_grid_cell(self->grid, self->query->goal) &&
+                          first != gb_grid_cell(self->grid, self->query->start);
     }
     if (self->order) {
         uint32_t *place = &self->order[gb_grid_cell(self->grid, event->point)];
@@ -139,6 +150,10 @@ gb_status trace_save(const trace *self, const gb_query *query, gb_waypoints path
     g_string_append(out, "\n]}\n");
     if (self->event_count > TRACE_MAX_EVENTS) {
         warning("the trace holds the first %d of %zu steps", TRACE_MAX_EVENTS, self->event_count);
+    }
+    g_autofree char *name = g_path_get_basename(file);
+    if (!strstr(name, ".trace.")) {
+        warning("Posthoc opens only a file with .trace. in its name, such as astar.trace.json");
     }
     return file_replace(file, out->str, out->len, error);
 }

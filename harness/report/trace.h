@@ -4,13 +4,15 @@
 
 #include "report/picture.h"
 
-/* Zero it, then give `grid` and whichever of `order` and `events` are wanted. */
+/* Zero it, then give `grid`, `query` and whichever of `order` and `events` are wanted. */
 typedef struct trace {
     const gb_grid *grid;
+    const gb_query *query;
     uint32_t *order; /* as in a search_panel; a cell that is expanded again keeps its first place */
     uint32_t expansions;
     GString *events;
     size_t event_count; /* with those that were left out */
+    bool from_goal;     /* the search works from the goal alone, and tells of no sides */
 } trace;
 
 /* No viewer opens a longer trace. */

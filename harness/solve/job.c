@@ -22,7 +22,10 @@ static gb_status watch(solve_job *self, trial *opened, gb_query query, parcel *o
     const char *file = self->watched.trace_file;
     g_autoptr(GString) events = file ? g_string_new(NULL) : NULL;
     size_t size = self->watched.order ? self->request->map->grid->cell_count * sizeof(uint32_t) : 0;
-    trace steps = {.grid = self->request->map->grid, .order = g_malloc0(size), .events = events};
+    trace steps = {.grid = self->request->map->grid,
+                   .query = &query,
+                   .order = g_malloc0(size),
+                   .events = events};
     query.trace = trace_record;
     query.trace_user = &steps;
     const gb_result *result = trial_trace(opened, query);

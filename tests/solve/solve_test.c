@@ -160,6 +160,15 @@ Test(solve, the_trace_tells_each_step_in_order) {
                 "solution 0,0 -; solution 1,0 0,0; solution 2,0 1,0; ");
 }
 
+Test(solve, no_step_of_a_search_from_the_goal_gives_the_start_a_parent) {
+    output run = shell("gridbench solve '{rows: [...]}' --from 0,0 --to 2,0 -a dstar_lite "
+                       "--trace t.json && grep '\"id\":\"0,0\"' t.json");
+    assert_contains(run.out, "solution");
+    cr_assert_null(strstr(run.out, "pId"), "%s", run.out);
+    assert_contains(read_text("t.json"), "\"pId\":\"b1,0\"");
+    assert_contains(run.err, ".trace. in its name");
+}
+
 Test(solve, pictures_and_traces_tell_the_two_frontiers_apart) {
     const char *drawn = shell_ok("gridbench solve '{rows: [\".........\"]}' --from 6,0 --to 2,0 "
                                  "-a '{name: mm, heuristic: zero}' --draw - --trace t.json");
