@@ -1,0 +1,16 @@
+/* Criterion starts its own program anew for each test, and the kernel cannot run one that is for
+ * another CPU. scripts/test-portability preloads this, which starts it through $EMULATOR. */
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { MOST_ARGUMENTS = 64 };
+
+int execve(const char *path, char *const arguments[], char *const environment[]) {
+    const char *command[MOST_ARGUMENTS + 2] = {getenv("EMULATOR"), path};
+    for (size_t i = 1; i < MOST_ARGUMENTS && arguments[i]; i++) {
+        command[i + 1] = arguments[i];
+    }
+    syscall(SYS_execve, path, arguments, environment);
+    return (int)syscall(SYS_execve, command[0], command, environment);
+}
