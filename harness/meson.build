@@ -35,7 +35,7 @@ endif
 # Relative, so that an installation can be moved.
 relative = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to', bindir]
 # The program loads GraphicsMagick only when it reads an image.
-magick = dependency('GraphicsMagick', version: '>= 1.3.35', include_type: 'system')
+magick = dependency('GraphicsMagick', version: '>= 1.3.36', include_type: 'system')
 magick_folder = magick.get_variable(pkgconfig: 'libdir')
 magick_headers = run_command('objdump', '-p', magick_folder / 'libGraphicsMagick.so', check: true)
 magick_library = magick_folder / magick_headers.stdout().split('SONAME')[1].split()[0]
@@ -63,7 +63,7 @@ harness_needs = [gridbench_dep, cc.find_library('dl', required: false), dependen
 harness_needs += magick.partial_dependency(compile_args: true, includes: true)
 foreach name, least : {
   'glib-2.0': '2.68',
-  'hdf5': '1.10.7',
+  'hdf5': '1.10.6',
   'yaml-0.1': '0.2.2',
   'popt': '1.16',
   'jansson': '2.13',

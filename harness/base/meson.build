@@ -3,6 +3,7 @@ harness_sources += files(
   'errors.c',
   'files.c',
   'git.c',
+  'npy.c',
   'paths.c',
   'yaml_parse.c',
   'yaml_tree.c',

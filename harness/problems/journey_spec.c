@@ -1,6 +1,6 @@
 #include "problems/journey_spec.h"
 
-#include "journey/doors.h"
+#include "problems/doors.h"
 #include "problems/problem.h"
 
 #include <math.h>

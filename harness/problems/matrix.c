@@ -1,6 +1,7 @@
 #include "problems/matrix.h"
 
 #include "base/files.h"
+#include "base/npy.h"
 #include "problems/letters.h"
 #include "problems/sheet.h"
 
@@ -23,10 +24,10 @@ static gb_status add_number(text_reader *self, word cell) {
     if (sheet_number(&self->cells, cell, &self->row[self->count++])) {
         return GB_OK;
     }
+    bool may_group =
+        memchr(cell.text, self->cells.has_decimal_commas ? '.' : ',', (size_t)cell.length);
     return fail_word(cell,
-                     memchr(cell.text, ',', (size_t)cell.length)
-                         ? "a number with a decimal point and no comma"
-                         : "a number",
+                     may_group ? "a number that cannot be taken for grouped thousands" : "a number",
                      self->error);
 }
 
@@ -202,13 +203,24 @@ static gb_status read_json(text_reader *self) {
     return text->at == text->end ? GB_OK : fail_json(self, "the end of the file");
 }
 
-static bool is_npy(const char *bytes, size_t size) {
-    return size >= strlen(NPY_SIGNATURE) &&
-           memcmp(bytes, NPY_SIGNATURE, strlen(NPY_SIGNATURE)) == 0;
+static gb_status read_array(const char *bytes, size_t size, matrix *read, gb_error *error) {
+    npy_array array;
+    TRY(npy_open(bytes, size, &array, error));
+    TRY(map_check_size(array.width, array.height, (location){0}, error));
+    TRY(npy_check_whole(&array, error));
+    read->width = (int32_t)array.width;
+    read->height = (int32_t)array.height;
+    read->by_columns = array.by_columns;
+    g_autofree double *numbers = g_new(double, npy_line_length(&array));
+    for (size_t line = 0; line < npy_line_count(&array); line++) {
+        npy_read_line(&array, line, numbers, 1);
+        TRY(read->take(read->user, numbers, npy_line_length(&array), error));
+    }
+    return GB_OK;
 }
 
 bool matrix_has_signature(const char *bytes, size_t size) {
-    if (is_npy(bytes, size)) {
+    if (npy_has_signature(bytes, size)) {
         return true;
     }
     g_autoptr(GBytes) start = g_bytes_new_static(bytes, size);
@@ -230,14 +242,15 @@ gb_status matrix_read(const char *path, matrix *read, input_file *input, GPtrArr
     size_t size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
     g_autoptr(GBytes) text = g_bytes_ref(bytes);
-    if (is_npy(data, size)) {
-        TRY(matrix_read_npy(data, size, (location){.file = path}, read, error));
+    if (npy_has_signature(data, size)) {
+        TRY(read_array(data, size, read, error) == GB_OK ? GB_OK
+                                                         : locate(error, (location){.file = path}));
     } else {
         g_autofree double *row = g_new(double, GB_MAX_SIDE + 1);
         text_reader self = {.read = read, .row = row, .warnings = warnings, .error = error};
         TRY(sheet_open(&text, path, &self.cells, error));
         sheet json = self.cells;
-        if (take_mark(&json, '[')) {
+        if (sheet_next_row(&json) && take_mark(&json, '[')) {
             self.cells = json;
             TRY(read_json(&self));
         } else {

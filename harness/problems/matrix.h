@@ -32,9 +32,4 @@ gb_status matrix_make_room(void **block, size_t *room, size_t size, gb_error *er
 /* Puts items that were kept as they came into the order of rows. `*items` is from g_malloc. */
 gb_status matrix_order_by_rows(const matrix *read, void **items, size_t item_size, gb_error *error);
 
-/* What matrix_read does with a .npy file. */
-#define NPY_SIGNATURE "\x93NUMPY"
-gb_status matrix_read_npy(const char *bytes, size_t size, location where, matrix *read,
-                          gb_error *error);
-
 #endif

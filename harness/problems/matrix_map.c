@@ -114,7 +114,7 @@ static gb_status take_letters(void *user, const double *numbers, size_t count, g
             self->cache[place].letter = letter_of(self, numbers[i]);
             if (!self->cache[place].letter) {
                 self->overflows = true;
-                return GB_BAD_INPUT;
+                return gb_fail(error, GB_BAD_INPUT, "it has too many different numbers");
             }
         }
         next[i] = self->cache[place].letter;

@@ -1,4 +1,5 @@
 harness_sources += files(
+  'doors.c',
   'frame.c',
   'generator.c',
   'generator_keys.c',
@@ -13,7 +14,6 @@ harness_sources += files(
   'matrix.c',
   'matrix_map.c',
   'netpbm.c',
-  'npy.c',
   'occupancy.c',
   'problem.c',
   'queries.c',

@@ -56,6 +56,11 @@ location sheet_location(const sheet *self) {
     return where;
 }
 
+/* Not a spreadsheet's #N/A, nor a cell that is only a #. */
+static bool begins_comment(const sheet *self, const char *at) {
+    return *at == '#' && (ends_line(self, at + 1) || at[1] == ' ' || g_ascii_islower(at[1]));
+}
+
 bool sheet_next_row(sheet *self) {
     for (word unused; sheet_next_cell(self, &unused);) {
     }
@@ -64,7 +69,7 @@ bool sheet_next_row(sheet *self) {
         while (first < self->end && *first && strchr(" \t,;|\"\x1a", *first)) {
             first++;
         }
-        if (!ends_line(self, first) && *first != '#') {
+        if (!ends_line(self, first) && !begins_comment(self, first)) {
             return self->in_row = true;
         }
         for (self->at = first; !ends_line(self, self->at);) {
@@ -72,6 +77,15 @@ bool sheet_next_row(sheet *self) {
         }
         if (self->at < self->end) {
             pass_line_end(self);
+        }
+    }
+    return false;
+}
+
+static bool has_comma_in_number(const char *at, const char *end) {
+    for (at++; at < end - 1 && (at = memchr(at, ',', (size_t)(end - 1 - at))); at++) {
+        if (g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1])) {
+            return true;
         }
     }
     return false;
@@ -98,6 +112,7 @@ void sheet_find_separator(sheet *self) {
         chosen++;
     }
     self->separator = *chosen;
+    self->has_decimal_commas = *chosen == ';' && has_comma_in_number(self->at, self->end);
 }
 
 static bool separates(const sheet *self, char letter) {
@@ -149,7 +164,7 @@ size_t sheet_take_plain_numbers(sheet *self, double *numbers, size_t room) {
         for (; (unsigned)(*next - '0') < 10 && next - start < MOST_DIGITS; next++) {
             digits = digits * 10 + (*next - '0');
         }
-        if (*next == '.' && next > start) {
+        if (*next == '.' && next > start && !self->has_decimal_commas) {
             for (next++; (unsigned)(*next - '0') < 10 && next - start < MOST_DIGITS; next++) {
                 digits = digits * 10 + (*next - '0');
                 scale *= 10;
@@ -176,6 +191,10 @@ bool sheet_number(const sheet *self, word cell, double *number) {
     }
     memcpy(text, cell.text, (size_t)cell.length);
     text[cell.length] = '\0';
+    const char *point = strchr(text, '.');
+    if (self->has_decimal_commas && point && strlen(point + 1) == 3) {
+        return false;
+    }
     char *comma = strchr(text, ',');
     if (comma && (self->separator == ';' || strlen(comma + 1) != 3)) {
         *comma = '.';

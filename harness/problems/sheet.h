@@ -9,9 +9,10 @@
 typedef struct sheet {
     const char *at, *end;
     const char *line_start;
-    location where; /* its column is not kept up */
-    char separator; /* a space stands for any run of spaces and tabs */
-    bool in_row;    /* the row has another cell */
+    location where;          /* its column is not kept up */
+    char separator;          /* a space stands for any run of spaces and tabs */
+    bool has_decimal_commas; /* a point may then group thousands */
+    bool in_row;             /* the row has another cell */
 } sheet;
 
 /* Replaces UTF-16 in `*bytes` by UTF-8, and stands before the first row. `*bytes` and `path`
@@ -32,7 +33,8 @@ bool sheet_next_cell(sheet *self, word *cell);
 size_t sheet_take_plain_numbers(sheet *self, double *numbers, size_t room);
 
 /* A number with a decimal point or comma, true, false, inf or nan. "1,234" is none, unless the
- * separator is the semicolon of the countries that write a decimal comma. */
+ * separator is the semicolon of the countries that write a decimal comma; "1.234" is then none if
+ * the file has such a comma. */
 bool sheet_number(const sheet *self, word cell, double *number);
 
 /* Where the sheet stands. */

@@ -129,6 +129,11 @@ static void append_search(page *self, const gb_search *search, const gb_config *
     if (search->incremental) {
         append_fact(self, "When the map changes", "repairs its plan");
     }
+    for (const gb_counter *counter = search->counters; counter && counter->name; counter++) {
+        g_autofree char *name = g_strdup_printf(
+            self->format == TABLE_MARKDOWN ? "Counter `%s`" : "Counter %s", counter->name);
+        append_fact(self, name, counter->summary);
+    }
 }
 
 static unsigned promises_under(const gb_config *config, gb_movement movement) {

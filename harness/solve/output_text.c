@@ -221,7 +221,7 @@ static void print_blocked_ends(const solve_request *request) {
         printf("The goal is %s.\n", goal);
     }
     if (!start && !goal) {
-        puts("The journey has blocked its start or its goal; --draw shows which.");
+        puts("A change of the map has blocked the start or the goal; --draw shows which.");
     }
 }
 

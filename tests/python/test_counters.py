@@ -81,8 +81,9 @@ def test_tables_and_plots_take_them(gridbench):
     arguments = ["--columns", "looks,notes,farthest:max,looks_ratio", "--baseline", "other"]
     table = cells(gridbench("table", "all.h5", *arguments, "--format", "csv"))
     columns = ["looks", "notes_bytes", "farthest_max", "looks_ratio"]
-    assert table[columns].values.tolist() == [["65", "2048", "9", "65"], ["1", "", "", "1"], [""] * 4]
-    assert "Looks" in gridbench("table", "all.h5", "--format", "markdown")
+    expected = [["65", "2048", "9", "65"], ["1", "", "", "1"], ["", "", "", ""]]
+    assert table[columns].values.tolist() == expected
+    assert "Looks" in gridbench("table", "all.h5", "--columns", "looks")
     gridbench("plot", "all.h5", "--metric", "looks", "-o", "p.svg", "--keep-script")
     assert ",65," in (gridbench.folder / "p-data.csv").read_text()
     assert "'looks'" in gridbench("table", "all.h5", "--columns", "loks", code=2)
@@ -104,6 +105,14 @@ def test_claims_name_them_and_a_typo_is_found_before_the_run(gridbench):
     for algorithm, verdict in verdicts.items():
         assert verdict in gridbench.run("claim", ALL + claim % ("looks", algorithm))
     assert "'looks'" in gridbench.run("claim", ALL + claim % ("loks", "astar"), code=2)
+
+
+def test_a_threshold_gates_one_that_has_another_place_in_the_baseline(gridbench):
+    more = "algorithms: [other, {name: counting, each: 11, label: counting}, astar]\n"
+    for allowed, code in ("5%", 1), ("15%", 0):
+        gridbench.run("more", more + f"thresholds: {{looks: {allowed}}}")
+        said = gridbench("compare", "all.h5", "more.h5", code=code)
+        assert ("looks rose from 90 to 99" in said) == bool(code)
 
 
 def test_a_journey_folds_each_as_it_declares(gridbench):

@@ -105,10 +105,12 @@ def test_a_truncated_image_is_refused(ending):
 
 def png_header(side):
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        body = kind + data
+        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
 
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 8, 0, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(b"\0")) + chunk(b"IEND", b"")
+    pixels = chunk(b"IDAT", zlib.compress(b"\0"))
+    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")
 
 
 def test_an_image_that_claims_too_much_is_refused():
@@ -197,7 +199,8 @@ def test_numbers_can_be_costs():
     own = ["--terrain", "{other: cost}"]
     assert cost(write("grid.csv", "1,inf,2.5\n1,0.25,12\n"), *own) == 15.75
     assert "{0: blocked, other: cost}" in refusal(write("grid.csv", "1,0,1\n1,1,1\n"), *own)
-    assert "decimal point" in refusal(write("grid.tsv", "1\t1,500\t1\n"), *own)
+    for ambiguous in "1\t1,500\t1\n", "1;1.500;2,5\n":
+        assert "thousands" in refusal(write("grid.csv", ambiguous), *own)
 
 
 def test_an_array_of_many_costs_is_priced_cell_by_cell():
@@ -232,12 +235,13 @@ def test_a_matrix_is_a_layer():
         ("0,1,0\n0,0\n", "grid.csv:2:1: the row has 2 numbers, but the first has 3"),
         ("0,1,0\n0,,0\n", "grid.csv:2:3: the cell is empty"),
         ("0,1,0\r\n0,x,0\r\n", "grid.csv:2:3: expected a number, not 'x'"),
+        ("0,1,0\n#N/A,0,0\n", "grid.csv:2:1: expected a number, not '#N/A'"),
         ("[[0, 1, 0],\n [0, 0, 0]", "grid.csv:2:11: expected a row"),
         ("[0, 1, 0]", "grid.csv:1:2: expected a row"),
         ("", "grid.csv: the file has no row of numbers"),
         ("0," * 40000, "a map has from 1 to 32768 a side"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_fault_in_a_matrix_is_located(content, said):
     assert said in refusal(write("grid.csv", content), *ZERO_IS_FREE)
@@ -276,7 +280,8 @@ def test_a_git_lfs_pointer_is_named_in_every_place():
     said += [gridbench("run", name, code=2).stderr for name in ["p.scen", "p.yaml"]]
     said += [gridbench("compare", "p.h5", "p.h5", code=2).stderr]
     said += [run("map: m.map, queries: p.csv", code=2)]
-    assert [each for each in said if "Git LFS pointer" not in each or "git lfs pull" not in each] == []
+    for each in said:
+        assert "Git LFS pointer" in each and "git lfs pull" in each
 
 
 def test_all_unknown_letters_are_named_with_the_line_to_paste():
@@ -302,7 +307,8 @@ def test_ends_on_water_are_not_blamed_on_the_file():
     "content",
     [
         "start_x,start_y,goal_x,goal_y\n0,0,2,0\n0,1,2,1\n",
-        "\ufeffMy queries\r\nGoal X;Goal Y;note;Start X;Start Y\r\n2;0;\"a;b\";0;0\r\n;;;;\r\n2,0;1;;0;1",
+        "\ufeffMy queries\r\nGoal X;Goal Y;note;Start X;Start Y\r\n"
+        "2;0;\"a;b\";0;0\r\n;;;;\r\n2,0;1;;0;1",
         "start_x\tstart_y\tgoal_x\tgoal_y\r\n0\t0\t2\t0\r\n0\t1\t2\t1\r\n".encode("utf-16"),
     ],
     ids=range(3),
@@ -315,7 +321,8 @@ def test_queries_come_from_a_csv(content):
 
 def test_an_export_gives_each_map_its_own_queries_once():
     maps = "map: {generate: random, width: 9, height: 9, count: 2}"
-    write("a.yaml", f"problems: [{{{maps}, queries: {{random: 6}}, every: 2}}]\nalgorithms: [astar, jps]")
+    entry = f"{maps}, queries: {{random: 6}}, every: 2"
+    write("a.yaml", f"problems: [{{{entry}}}]\nalgorithms: [astar, jps]")
     gridbench("run", "a.yaml")
     write("q.csv", gridbench("export", "a.h5").stdout)
     first = pandas.read_csv("q.csv").query("algorithm == 'astar'")

@@ -138,6 +138,41 @@ def test_a_later_version_may_add_tables_columns_and_attributes(fresh, copy):
     assert load(copy).drop(columns="later").equals(load(fresh))
 
 
+def test_a_file_of_the_first_release_lacks_only_what_is_later(fresh, copy):
+    with h5py.File(copy, "r+") as file, h5py.File(FIXTURE) as first:
+        for name in set(file.attrs) - set(first.attrs):
+            del file.attrs[name]
+        for table in set(file) - {"experiment"}:
+            rows = file[table][:]
+            del file[table]
+            if table in first:
+                released = list(first[table].dtype.names)
+                file[table] = numpy.lib.recfunctions.repack_fields(rows[released])
+    assert load(copy).equals(load(fresh)[load(FIXTURE).columns])
+    assert gridbench("export", copy, "--table", "counters").stdout == "name,summary,fold,better\n"
+    rewritten = copy.with_name("rewritten.h5")
+    assert gridbench("merge", copy, "-o", rewritten).returncode == 0
+    for table in "runs", "preparations", "problems":
+        later = load(rewritten, table).drop(columns=load(FIXTURE, table).columns)
+        assert later.shape[1] > 0 and (later.isna() | (later == "")).all(axis=None)
+
+
+def test_a_later_column_that_is_missing_does_not_shift_those_after_it(fresh, copy):
+    gone, *later = load(fresh).columns.drop(load(FIXTURE).columns)
+    replace_runs(copy, lambda rows: numpy.lib.recfunctions.drop_fields(rows, gone))
+    rewritten = copy.with_name("rewritten.h5")
+    assert gridbench("merge", copy, "-o", rewritten).returncode == 0
+    assert load(rewritten)[gone].isna().all() and load(rewritten)[later].equals(load(fresh)[later])
+
+
+@pytest.mark.parametrize("part", ["replans", "shards", "seed"])
+def test_a_file_that_lacks_something_released_is_damaged(copy, part):
+    with h5py.File(copy, "r+") as file:
+        del (file if part in file else file.attrs)[part]
+    done = gridbench("export", copy)
+    assert done.returncode == 2 and f"damaged in '{part}'" in done.stderr
+
+
 def set_field(name, value):
     def edit(rows):
         rows[name][-1] = value
@@ -155,6 +190,7 @@ def set_field(name, value):
         lambda rows: rows[::-1],
         lambda rows: rows[["problem", "query"]],
         lambda rows: rows["cost"],
+        lambda rows: numpy.lib.recfunctions.drop_fields(rows, "instructions"),
     ],
 )
 def test_an_edit_that_breaks_the_runs_is_refused(copy, edit):

@@ -53,6 +53,7 @@ PLACES = {
     "bucket_queries": [lambda keys: with_problem(queries=keys)],
     "robot": [lambda keys: with_problem(robot={"falloff": 1, **keys})],
     "letter_layer": [lambda keys: with_problem(layers={"a": keys})],
+    "matrix_layer": [lambda keys: with_problem(layers={"a": {"matrix": IMAGE, **keys}})],
     "image_layer": [lambda keys: with_problem(layers={"a": {"image": IMAGE, **keys}})],
     "journey": [lambda keys: with_problem(journey={"changes": "obstacles", **keys})],
     "scripted_change": [lambda keys: with_problem(journey={"script": [keys]})],
@@ -62,7 +63,7 @@ PLACES = {
 OTHER_FORMS = {
     "random_queries": {"per_bucket", "buckets", "from", "to"},
     "bucket_queries": {"random", "from", "to"},
-    "letter_layer": {"image"},
+    "letter_layer": {"image", "matrix"},
 }
 
 

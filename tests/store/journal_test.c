@@ -93,9 +93,9 @@ Test(journal, a_row_that_was_measured_again_replaces_the_first) {
 Test(journal, preparations_of_several_workers_are_combined) {
     g_autoptr(journal) log = open_journal(JOURNAL_NEW);
     g_autoptr(row_batch) batch = row_batch_create();
-    row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, 105, 5, 64, 900, 1});
-    row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, -1, -1, -1, -1, 1});
-    row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, 87, 7, 64, 800, 1});
+    row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, 105, 5, 64, 900, .bound = 1});
+    row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, -1, -1, -1, -1, .bound = 1});
+    row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, 87, 7, 64, 800, .bound = 1});
     cr_assert_eq(journal_append(log, batch, NULL), GB_OK);
     g_autoptr(results) file = write_and_open(log);
     g_autoptr(row_cursor) cursor = results_rows(file, ROWS_PREPARATIONS);

@@ -1,6 +1,6 @@
 /* Finding the doors of a map. Both functions return an array of `rectangle`. */
-#ifndef HARNESS_JOURNEY_DOORS_H
-#define HARNESS_JOURNEY_DOORS_H
+#ifndef HARNESS_PROBLEMS_DOORS_H
+#define HARNESS_PROBLEMS_DOORS_H
 
 #include "problems/journey_spec.h"
 

@@ -1,4 +1,4 @@
-#include "journey/doors.h"
+#include "problems/doors.h"
 
 #include <string.h>
 

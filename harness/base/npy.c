@@ -1,22 +1,24 @@
 /* NumPy's .npy: a signature, a version, the length of a header, the header as a Python dictionary,
  * and then the items. */
-#include "problems/letters.h"
-#include "problems/matrix.h"
+#include "base/npy.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
 enum { VERSION_AT = 6, LENGTH_AT = 8, LONGEST_HEADER = 1 << 16 };
 
-typedef void widening(const char *items, size_t count, double *numbers);
+static const char signature[] = "\x93NUMPY";
 
-#define WIDENING(name, type, value)                                      \
-    static void name(const char *items, size_t count, double *numbers) { \
-        for (size_t i = 0; i < count; i++) {                             \
-            type item;                                                   \
-            memcpy(&item, items + i * sizeof item, sizeof item);         \
-            numbers[i] = (double)(value);                                \
-        }                                                                \
+typedef void widening(const char *items, size_t count, double *numbers, size_t step);
+
+#define WIDENING(name, type, value)                                                   \
+    static void name(const char *items, size_t count, double *numbers, size_t step) { \
+        for (size_t i = 0; i < count; i++) {                                          \
+            type item;                                                                \
+            memcpy(&item, items + i * sizeof item, sizeof item);                      \
+            numbers[i * step] = (double)(value);                                      \
+        }                                                                             \
     }
 
 static double half_float(uint16_t bits) {
@@ -42,7 +44,7 @@ WIDENING(widen_f2, uint16_t, half_float(item))
 WIDENING(widen_f4, float, item)
 WIDENING(widen_f8, double, item)
 
-static const struct item_type {
+static const struct npy_type {
     const char *code;
     size_t size;
     widening *widen;
@@ -50,11 +52,6 @@ static const struct item_type {
                   {"u4", 4, widen_u4}, {"u8", 8, widen_u8}, {"i1", 1, widen_i1},
                   {"i2", 2, widen_i2}, {"i4", 4, widen_i4}, {"i8", 8, widen_i8},
                   {"f2", 2, widen_f2}, {"f4", 4, widen_f4}, {"f8", 8, widen_f8}};
-
-typedef struct array_header {
-    const struct item_type *type;
-    bool swapped; /* its byte order is not this machine's */
-} array_header;
 
 /* What `pattern`'s group matches after the key, or NULL. The caller frees it. */
 static char *value_of(const char *header, const char *key, const char *pattern) {
@@ -64,8 +61,7 @@ static char *value_of(const char *header, const char *key, const char *pattern) 
     return g_regex_match(regex, header, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-static gb_status read_type(const char *header, array_header *array, location where,
-                           gb_error *error) {
+static gb_status read_type(const char *header, npy_array *array, gb_error *error) {
     g_autofree char *code = value_of(header, "descr", "['\"]([<>|=][a-z]\\d+)['\"]");
     for (size_t i = 0; code && i < G_N_ELEMENTS(item_types); i++) {
         if (strcmp(code + 1, item_types[i].code) == 0) {
@@ -74,17 +70,17 @@ static gb_status read_type(const char *header, array_header *array, location whe
             return GB_OK;
         }
     }
-    fail_at(error, where,
+    gb_fail(error, GB_BAD_INPUT,
             "the array must hold booleans, integers or floats; save array.astype(float)");
     return GB_BAD_INPUT;
 }
 
 /* Beyond two, dimensions of size 1 are passed over, as in a batch of one grid. */
-static gb_status read_shape(const char *header, matrix *read, location where, gb_error *error) {
+static gb_status read_shape(const char *header, npy_array *array, gb_error *error) {
     g_autofree char *shape = value_of(header, "shape", "\\(([\\d,L ]*)\\)");
     g_autofree char *order = value_of(header, "fortran_order", "(True|False)");
     if (!shape || !order) {
-        return fail_at(error, where, "the .npy header is damaged; save the array again");
+        return gb_fail(error, GB_BAD_INPUT, "the .npy header is damaged; save the array again");
     }
     g_autoptr(GArray) sides = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     for (char *at = shape; *(at += strspn(at, ",L "));) {
@@ -97,56 +93,55 @@ static gb_status read_shape(const char *header, matrix *read, location where, gb
         }
     }
     if (sides->len != 2) {
-        return fail_at(error, where,
+        return gb_fail(error, GB_BAD_INPUT,
                        "the array has the shape (%.80s), but a map has rows and columns; save one "
                        "grid, such as array[0]",
                        shape);
     }
-    uint64_t height = g_array_index(sides, uint64_t, 0);
-    uint64_t width = g_array_index(sides, uint64_t, 1);
-    TRY(map_check_size(width, height, where, error));
-    read->width = (int32_t)width;
-    read->height = (int32_t)height;
-    read->by_columns = strcmp(order, "True") == 0;
+    array->height = g_array_index(sides, uint64_t, 0);
+    array->width = g_array_index(sides, uint64_t, 1);
+    array->by_columns = strcmp(order, "True") == 0;
     return GB_OK;
 }
 
-static gb_status read_items(const char *items, const array_header *array, matrix *read,
-                            gb_error *error) {
-    size_t size = array->type->size;
-    size_t count = (size_t)(read->by_columns ? read->height : read->width);
-    size_t lines = (size_t)(read->by_columns ? read->width : read->height);
-    g_autofree double *numbers = g_new(double, count);
-    g_autofree char *turned = g_malloc_n(count, size);
-    for (size_t line = 0; line < lines; line++, items += count * size) {
-        for (size_t i = 0; array->swapped && i < count * size; i++) {
-            turned[i] = items[i ^ (size - 1)];
-        }
-        array->type->widen(array->swapped ? turned : items, count, numbers);
-        TRY(read->take(read->user, numbers, count, error));
-    }
-    return GB_OK;
+bool npy_has_signature(const char *bytes, size_t size) {
+    return size >= strlen(signature) && memcmp(bytes, signature, strlen(signature)) == 0;
 }
 
-gb_status matrix_read_npy(const char *bytes, size_t size, location where, matrix *read,
-                          gb_error *error) {
+gb_status npy_open(const char *bytes, size_t size, npy_array *array, gb_error *error) {
+    *array = (npy_array){0};
     size_t start = LENGTH_AT + (size > VERSION_AT && bytes[VERSION_AT] == 1 ? 2 : 4);
     size_t length = 0;
     for (size_t at = start; size >= start && at-- > LENGTH_AT;) {
         length = length << 8U | (uint8_t)bytes[at];
     }
-    if (size < start + length || length > LONGEST_HEADER) {
-        return fail_at(error, where, "the .npy header is damaged or truncated; save it again");
+    if (!npy_has_signature(bytes, size) || size < start + length || length > LONGEST_HEADER) {
+        gb_fail(error, GB_BAD_INPUT, "it does not begin with a whole .npy header");
+        return GB_BAD_INPUT;
     }
     g_autofree char *header = g_strndup(bytes + start, length);
-    array_header array = {0};
-    TRY(read_shape(header, read, where, error));
-    TRY(read_type(header, &array, where, error));
-    size_t needed = (size_t)read->width * (size_t)read->height * array.type->size;
-    if (size - start - length < needed) {
-        return fail_at(error, where,
+    array->items = bytes + start + length;
+    array->size = size - start - length;
+    TRY(read_type(header, array, error));
+    return read_shape(header, array, error);
+}
+
+gb_status npy_check_whole(const npy_array *array, gb_error *error) {
+    if (array->size < array->width * array->height * array->type->size) {
+        return gb_fail(error, GB_BAD_INPUT,
                        "the array is truncated: the file ends before its %d x %d numbers do",
-                       read->width, read->height);
+                       (int)array->width, (int)array->height);
     }
-    return read_items(bytes + start + length, &array, read, error);
+    return GB_OK;
+}
+
+void npy_read_line(const npy_array *array, size_t line, double *numbers, size_t step) {
+    size_t size = array->type->size;
+    size_t count = npy_line_length(array);
+    const char *items = array->items + line * count * size;
+    g_autofree char *turned = array->swapped ? g_malloc_n(count, size) : NULL;
+    for (size_t i = 0; turned && i < count * size; i++) {
+        turned[i] = items[i ^ (size - 1)];
+    }
+    array->type->widen(turned ? turned : items, count, numbers, step);
 }
