@@ -6,7 +6,7 @@ endif
 # Each folder is one test program, made of the files NAME_test.c.
 library_tests = {
   'any_angle': ['rule', 'searches'],
-  'conformance': ['known_faults', 'random_grids'],
+  'conformance': ['inconsistent', 'known_faults', 'random_grids'],
   'core': ['context', 'counters', 'grid', 'plugin_interface', 'registry', 'ring'],
   'costs': ['models'],
   'heuristics': ['scaled', 'tables'],

@@ -14,6 +14,7 @@ typedef struct mm {
     gb_cost epsilon;
     bool fills_heaps;
     gb_heap heaps[2][2]; /* by side and order; they keep entries of nodes that are not open */
+    uint32_t peaks[2][2];
     gb_heap drained;
 } mm;
 
@@ -26,6 +27,8 @@ static void push_on_heaps(mm *self, int side, gb_cell cell, gb_cost g, gb_cost h
         }
         gb_heap_push(heap, (gb_entry){.key = order == BY_F ? g + h : g, .g = g, .cell = cell},
                      GB_LIFO);
+        uint32_t *peak = &self->peaks[side][order];
+        *peak = heap->count > *peak ? heap->count : *peak;
     }
 }
 
@@ -114,9 +117,8 @@ static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     gb_outcome outcome = gb_bidirectional_finish(&self->both, proved, result);
     for (int side = FORWARD; side <= BACKWARD; side++) {
         for (int order = BY_F; order <= BY_G; order++) {
-            gb_heap *heap = &self->heaps[side][order];
-            result->counters.memory_bytes += (int64_t)(heap->count * sizeof(gb_entry));
-            heap->count = 0;
+            result->counters.memory_bytes += (int64_t)(self->peaks[side][order] * sizeof(gb_entry));
+            self->heaps[side][order].count = self->peaks[side][order] = 0;
         }
     }
     return outcome;
