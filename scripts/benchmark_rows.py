@@ -52,6 +52,10 @@ def with_4_moves(one: Contender) -> Contender:
     return replace(one, name=f"{one.name}, 4 moves", keys=("movement: {connectivity: 4}",))
 
 
+def at_any_angle(one: Contender) -> Contender:
+    return replace(one, keys=("movement: {any_angle: true}",))
+
+
 def on_weights(one: Contender) -> Contender:
     return replace(one, name=f"{one.name}, weighted terrain", weighted=True)
 
@@ -79,6 +83,7 @@ SUBGOAL = replace(ours("subgoal"), prepares=True)
 SUBGOAL_CH = replace(ours("subgoal_ch"), prepares=True, flags=("--prepare-threads=2",))
 HUB_LABELS = replace(ours("hub_labels"), prepares=True, flags=("--prepare-threads=2",))
 SGCH = Contender("GPPC 2019-SGCH-JPD", "2019-SGCH-JPD", "gppc", prepares=True)
+RAYSCAN = at_any_angle(Contender("GPPC RayScan", "RayScan", "gppc"))
 
 ROWS = {
     # Peers.
@@ -95,6 +100,10 @@ ROWS = {
     "subgoal_ch": Row(SUBGOAL_CH, WARTHOG_JPS2, ALL),
     "subgoal_ch_gppc": Row(SUBGOAL_CH, SGCH, ALL, without=("random512-10-0",)),
     "hub_labels": Row(HUB_LABELS, WARTHOG_JPS2, ALL),
+
+    # Any-angle searches.
+    "anya": Row(at_any_angle(ours("anya")), RAYSCAN),
+    "visibility": Row(at_any_angle(replace(ours("visibility"), prepares=True)), RAYSCAN),
 
     # The cost of an expansion, so that no setting is favoured.
     "even_high_g": expansion(HIGH_G, ASTAR),

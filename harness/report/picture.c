@@ -230,12 +230,13 @@ bool picture_has_backward_side(const gb_terrain *terrain, const search_panel *pa
 
 typedef struct search_view {
     const search_panel *panel;
-    bool sparse; /* its few cells would fade in a reduced map */
+    const uint32_t *order; /* NULL to colour no cell */
+    bool sparse;           /* its few cells would fade in a reduced map */
 } search_view;
 
 static paint paint_search(const void *user, gb_cell cell, uint32_t bare) {
     const search_view *view = user;
-    uint32_t place = view->panel->order ? view->panel->order[cell] : 0;
+    uint32_t place = view->order ? view->order[cell] : 0;
     if (place == 0 || bare == COLOUR_BLOCKED) {
         return (paint){bare, false};
     }
@@ -262,10 +263,13 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
     bool backward = false;
     for (const search_panel *panel = panels; panel < panels + count; panel++) {
         backward |= picture_has_backward_side(grid->terrain, panel);
-        search_view view = {panel, panel->expansions < grid->cell_count / 100};
+        bool dotted = panel->jumps && panel->order && panel->expansions <= most_dots &&
+                      panel->expansions < grid->cell_count / 20;
+        /* A corner has no cell of its own to colour, so a dot does better alone. */
+        search_view view = {panel, dotted && self.shift != 0 ? NULL : panel->order,
+                            panel->expansions < grid->cell_count / 100};
         add_panel(&self, panel->label, panel->note, &map, paint_search, &view);
-        if (panel->jumps && panel->order && panel->expansions <= most_dots &&
-            panel->expansions < grid->cell_count / 20) {
+        if (dotted) {
             add_dots(&self, grid, panel);
         }
         for (size_t i = 0; i < panel->path.count; i++) {

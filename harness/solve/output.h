@@ -19,9 +19,11 @@ gb_status solutions_draw(solve_request *request, const GArray *solutions, const 
                          gb_error *error);
 void solutions_draw_in_text(const solve_request *request, const GArray *solutions);
 
-/* A cell's centre, or a place on a curve, in the frame of a map that has one. */
+/* A cell's centre or a place on a curve, or under the any-angle rule a cell's corner or a waypoint,
+ * in the frame of a map that has one. */
 static inline metric_point position_in_metres(const problem *task, double x, double y) {
-    return frame_to_metres(&task->frame, task->terrain.height, x + 0.5, y + 0.5);
+    double inward = gb_is_any_angle(task->movement) ? 0 : 0.5;
+    return frame_to_metres(&task->frame, task->terrain.height, x + inward, y + inward);
 }
 
 #endif
