@@ -87,8 +87,9 @@ static const solution_row *next_solution(tracing *self, row_key key) {
 
 static void follow_search(tracing *self, int32_t group, row_key key, const query_answer *answer,
                           double optimum) {
+    size_t count = self->effort_count;
     progress *lines[2];
-    for (size_t e = 0; e < self->effort_count; e++) {
+    for (size_t e = 0; e < count; e++) {
         lines[e] = line_of(self, group, key.algorithm, e);
         lines[e]->searches++;
     }
@@ -96,7 +97,7 @@ static void follow_search(tracing *self, int32_t group, row_key key, const query
     for (bool ended = answer->kind == ANSWER_WRONG; !ended;) {
         const solution_row *row = next_solution(self, key);
         double cost = row ? row->cost : call_at(answer, self->cost_slot, (guint)key.repetition);
-        for (size_t e = 0; e < self->effort_count && cost < best; e++) {
+        for (size_t e = 0; e < count && cost < best; e++) {
             double effort = call_at(answer, self->effort_slots[e], (guint)key.repetition);
             if (row) {
                 bool is_time = self->efforts[e]->quantity == QUANTITY_TIME;
