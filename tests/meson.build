@@ -28,7 +28,7 @@ harness_tests = {
   'problems': ['generator', 'map_file', 'robot_map', 'scenario'],
   'referee': ['referee', 'wrong_searches'],
   'run': ['anytime', 'faults', 'hidden_costs',
-    'instructions', 'method', 'public_data', 'published_counts', 'resume', 'run',
+    'instructions', 'method', 'preparation', 'public_data', 'published_counts', 'resume', 'run',
     'schedule'],
   'solve': ['solve'],
   'store': ['export', 'file', 'journal', 'merge'],

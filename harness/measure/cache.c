@@ -9,7 +9,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { CHUNK_BYTES = 1 << 17 };
+enum { CHUNK_BYTES = 1 << 15 };
 
 /* The key covers the program, so an entry needs no version and no byte order of its own. */
 typedef struct header {
@@ -48,7 +48,7 @@ void cache_entry_clear(cache_entry *self) {
 
 /* Whether the first `size` bytes are followed by their checksum. */
 static bool is_intact(FILE *file, int64_t size) {
-    g_autofree char *chunk = g_malloc(CHUNK_BYTES);
+    char chunk[CHUNK_BYTES];
     XXH3_state_t *checksum = XXH3_createState();
     XXH3_64bits_reset(checksum);
     size_t got;

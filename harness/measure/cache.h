@@ -13,6 +13,7 @@
 typedef struct build_cost {
     int64_t wall_ns, cpu_ns;
     int64_t threads;
+    int64_t disturbed;  /* 1 if other work took the core */
     int64_t peak_bytes; /* above what the allocator had handed out before */
 } build_cost;
 

@@ -1,8 +1,7 @@
 #include "measure/cache_key.h"
 
-#include "base/files.h"
-
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -45,11 +44,16 @@ static void add_grid(XXH3_state_t *hash, const gb_grid *grid) {
     add(hash, grid->charges, grid->charges ? prices : 0);
 }
 
+/* In pieces, since memory that it takes here would count as the search's. */
 static gb_status add_file(XXH3_state_t *hash, const char *path, gb_error *error) {
-    uint64_t contents = 0;
-    TRY(file_hash(path, &contents, error));
-    ADD(hash, contents);
-    return GB_OK;
+    FILE *file = fopen(path, "rbe");
+    char piece[1 << 15];
+    for (size_t size; file && (size = fread(piece, 1, sizeof piece, file)) > 0;) {
+        add(hash, piece, size);
+    }
+    gb_status status = file && !ferror(file) ? GB_OK : fail_errno(error, path, "read it");
+    g_clear_pointer(&file, fclose);
+    return status;
 }
 
 /* A plugin counts both as it was compiled and as the experiment read it, since the file may have

@@ -1,6 +1,7 @@
 #include "measure/instance.h"
 
 #include "measure/limits.h"
+#include "process/chill.h"
 #include "process/instructions.h"
 
 #include <gridbench/planner.h>
@@ -65,7 +66,7 @@ gb_status instance_open(const experiment *source, const problem *task, uint8_t *
     TRY(create_grid(self, error));
     TRY(referee_create(&self->terrain, task->movement, task->cost_model, &self->judge, error));
     if (source->cold && !instructions_counted()) {
-        self->cold = chiller_create();
+        chill_prepare();
     }
     instance_watch(self);
     *opened = g_steal_pointer(&self);
@@ -76,7 +77,6 @@ void instance_close(instance *self) {
     if (!self) {
         return;
     }
-    chiller_destroy(&self->cold);
     instance_watch(self);
     referee_destroy(self->judge);
     gb_grid_destroy(self->grid);

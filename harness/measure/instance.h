@@ -3,7 +3,6 @@
 #define HARNESS_MEASURE_INSTANCE_H
 
 #include "experiment/experiment.h"
-#include "process/chill.h"
 #include "referee/referee.h"
 
 #include <gridbench/context.h>
@@ -15,7 +14,6 @@ typedef struct instance {
     gb_grid *grid; /* its integers depend on all the experiment's algorithms */
     referee *judge;
     gb_context context; /* for its searches and heuristics */
-    chiller cold;       /* for an experiment that asks for cold queries */
     bool has_foreign_prices;
 } instance;
 

@@ -5,6 +5,7 @@
 #include "measure/limits.h"
 #include "process/instructions.h"
 #include "process/notice.h"
+#include "process/usage.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -41,12 +42,7 @@ static effort read_clocks(const preparer *self) {
 
 static void run_tasks(void *user, size_t count, gb_task *task, void *task_user) {
     preparer *self = user;
-    if (!self->team) {
-        self->team = thread_team_create(self->context.worker_count);
-    }
-    if (self->threads < thread_team_size(self->team)) {
-        self->threads = thread_team_size(self->team);
-    }
+    self->threads = MAX(self->threads, self->context.worker_count);
     thread_team_run(self->team, count, task, task_user);
 }
 
@@ -91,6 +87,7 @@ static gb_status load(preparer *self, cache_entry *entry, const gb_setup *setup,
     gb_allocator *allocator = setup->allocator;
     allocator->peak = MAX(allocator->peak, allocator->live + (size_t)entry->cost.peak_bytes);
     self->threads = MAX(self->threads, entry->cost.threads);
+    self->built_disturbed |= entry->cost.disturbed;
     return cache_entry_load(entry, allocator, tables, state, error);
 }
 
@@ -101,11 +98,13 @@ static gb_status build(preparer *self, cache_entry *entry, const gb_setup *setup
     int64_t threads_before = self->threads;
     allocator->peak = allocator->live;
     self->threads = 1;
+    time_mark mark = usage_mark_time(true);
     effort start = read_clocks(self);
     gb_status status = tables->build(state, error);
     effort end = read_clocks(self);
-    entry->cost = (build_cost){end.wall_ns - start.wall_ns, end.cpu_ns - start.cpu_ns,
-                               self->threads, (int64_t)(allocator->peak - before.live)};
+    entry->cost =
+        (build_cost){end.wall_ns - start.wall_ns, end.cpu_ns - start.cpu_ns, self->threads,
+                     usage_was_disturbed(mark), (int64_t)(allocator->peak - before.live)};
     allocator->peak = MAX(allocator->peak, before.peak);
     self->threads = MAX(self->threads, threads_before);
 
@@ -154,8 +153,11 @@ void preparer_init(preparer *self, const instance *map, const gb_config *config,
                        .name = gb_config_descriptor(config)->name,
                        .memory = memory};
     self->context.user = self;
-    self->context.worker_count = (unsigned)options->threads;
-    self->context.run_tasks = run_tasks;
+    if (options->threads > 1) {
+        self->team = thread_team_create((unsigned)options->threads);
+        self->context.worker_count = thread_team_size(self->team);
+        self->context.run_tasks = run_tasks;
+    }
     self->context.report_progress = options->shown ? report_progress : NULL;
     self->context.prepare_tables = options->cache ? prepare_tables : NULL;
 }

@@ -16,11 +16,12 @@ typedef struct preparer {
     gb_context context; /* for the planner */
     int64_t threads;    /* the most that worked on its tables, here or when they were cached */
     int64_t load_ns;    /* spent on loading them; -1 if none came from the cache */
+    bool built_disturbed;
 
     const experiment *source;
     const char *name;
     const search_memory *memory;
-    thread_team *team; /* NULL until it is needed */
+    thread_team *team; /* NULL for one thread */
     effort credit;
 } preparer;
 

@@ -3,6 +3,7 @@
 #include "measure/limits.h"
 #include "measure/preparer.h"
 #include "plugins/remarks.h"
+#include "process/chill.h"
 #include "process/instructions.h"
 #include "process/memory.h"
 
@@ -72,6 +73,7 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
         self->prepared.cpu_ns = preparer_cpu_since(&self->means, cpu_start);
         self->prepared.threads = self->means.threads;
         self->prepared.cache_load_ns = self->means.load_ns;
+        self->prepared.built_disturbed = self->means.built_disturbed;
         self->prepared.prepare_bytes = (int64_t)self->memory.allocator.live;
         self->prepared.heuristic_bytes = (int64_t)gb_planner_heuristic_bytes(self->planner);
     }
@@ -141,7 +143,9 @@ static void prepare_goal(timed_search *self, gb_point goal) {
 
 static timed_result time_query(timed_search *self, gb_query query, const query_limits *limits) {
     query.max_expansions = limits->expansions;
-    chill(&self->map->cold);
+    if (self->map->source->cold) {
+        chill();
+    }
     query.interrupt = limit_begin_query(limits->time_ns);
     remarks_take();
 

@@ -31,9 +31,10 @@ typedef struct preparation {
     int64_t cpu_ns;          /* as prepare_ns, over all threads; -1 for a program */
     int64_t threads;
     int64_t cache_load_ns; /* -1 if nothing came from the cache */
+    bool built_disturbed;  /* other work took the core while its cached tables were built */
 } preparation;
 
-#define PREPARATION_UNKNOWN ((preparation){-1, -1, -1, -1, -1, -1, -1})
+#define PREPARATION_UNKNOWN ((preparation){-1, -1, -1, -1, -1, -1, -1, false})
 
 preparation timed_search_preparation(const timed_search *self);
 

@@ -1,10 +1,12 @@
 #include "process/chill.h"
 
-#include "process/process.h"
-
+#include <glib.h>
 #include <string.h>
 
 enum { CACHE_LINE = 64, MOST_CACHES = 8, ASSUMED_CACHE_BYTES = 64 << 20 };
+
+static const volatile char *block;
+static size_t block_size;
 
 static size_t cache_bytes(void) {
     size_t total = 0;
@@ -19,20 +21,15 @@ static size_t cache_bytes(void) {
     return total ? total : ASSUMED_CACHE_BYTES;
 }
 
-chiller chiller_create(void) {
-    size_t size = 2 * cache_bytes();
-    return (chiller){memset(shared_create(size), 1, size), size};
-}
-
-void chiller_destroy(chiller *self) {
-    if (self->block) {
-        shared_destroy(self->block, self->size);
+void chill_prepare(void) {
+    if (!block) {
+        block_size = 2 * cache_bytes();
+        block = memset(g_malloc(block_size), 1, block_size);
     }
 }
 
-void chill(const chiller *self) {
-    const volatile char *block = self->block;
-    for (size_t offset = 0; offset < self->size; offset += CACHE_LINE) {
+void chill(void) {
+    for (size_t offset = 0; offset < block_size; offset += CACHE_LINE) {
         (void)block[offset];
     }
 }

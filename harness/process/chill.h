@@ -2,17 +2,11 @@
 #ifndef HARNESS_PROCESS_CHILL_H
 #define HARNESS_PROCESS_CHILL_H
 
-#include <stddef.h>
+/* Makes the block, unless this process has it. Processes that are forked later inherit it, so that
+ * it counts against no search's memory. */
+void chill_prepare(void);
 
-typedef struct chiller {
-    char *block; /* NULL for one that does nothing */
-    size_t size;
-} chiller;
-
-/* The block is shared with child processes, and so counts against no search's memory. */
-chiller chiller_create(void);
-void chiller_destroy(chiller *self);
-
-void chill(const chiller *self);
+/* Does nothing before chill_prepare. */
+void chill(void);
 
 #endif

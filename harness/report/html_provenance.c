@@ -36,6 +36,7 @@ static void append_run(const catalog *contents, GString *out) {
     add_pair(run, "Seed", seed);
     add_pair(run, "Repetitions", repetitions);
     add_pair(run, "Verification", contents->verify);
+    add_pair(run, "Queries", contents->cold == 1 ? "cold" : "warm");
     add_limit(run, "Time limit", QUANTITY_TIME, contents->time_limit_ns);
     add_limit(run, "Expansion limit", QUANTITY_NUMBER, contents->expansion_limit);
     add_limit(run, "Memory limit", QUANTITY_BYTES, contents->memory_limit_bytes);

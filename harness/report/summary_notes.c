@@ -147,6 +147,19 @@ static GString *list_algorithms(const summary *source, const GPtrArray *rows,
     return list;
 }
 
+static void add_cold_sentence(GPtrArray *sentences, const results *file) {
+    size_t parts = 0;
+    size_t cold = 0;
+    for (; results_part(file, parts); parts++) {
+        cold += results_catalog(results_part(file, parts))->cold == 1;
+    }
+    if (cold > 0) {
+        g_ptr_array_add(sentences,
+                        g_strdup(cold == parts ? "Queries were timed with cold caches."
+                                               : "Only some of the files have cold queries."));
+    }
+}
+
 GPtrArray *timing_sentences(const summary *source, const GPtrArray *rows, bool other_run) {
     static const char *const openings[] = {
         [DISTURBED] = "Times may be too long, since the core was shared while they were taken",
@@ -156,6 +169,7 @@ GPtrArray *timing_sentences(const summary *source, const GPtrArray *rows, bool o
     if (other_run) {
         g_ptr_array_add(sentences, other_runs_sentence(source->file));
     }
+    add_cold_sentence(sentences, source->file);
     if (has_several_cpus(source->file)) {
         g_ptr_array_add(sentences, g_strdup("The shards were timed on different kinds of CPU."));
     }

@@ -69,7 +69,8 @@ static gb_status prepare(trial_server *self, gb_error *error) {
     self->shared->bound = timed_search_bound(self->map, self->config);
     time_mark start = usage_mark_time(true);
     TRY(trial_open(self->map, self->config, &self->opened, error));
-    self->shared->preparation_disturbed = usage_was_disturbed(start);
+    self->shared->preparation_disturbed =
+        usage_was_disturbed(start) || trial_preparation(self->opened).built_disturbed;
     note_figures(self);
     note_memory(self);
     self->shared->prepared = true;

@@ -107,6 +107,7 @@ catalog *provenance_describe(const experiment *source) {
     contents->seed = source->seed;
     contents->repetitions = source->repetitions;
     contents->verify = verify_names[source->verify];
+    contents->cold = source->cold;
     contents->time_limit_ns = source->limits.time_ns;
     contents->expansion_limit = source->limits.expansions;
     contents->memory_limit_bytes = source->limits.memory_bytes;

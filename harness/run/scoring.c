@@ -67,6 +67,9 @@ static void add_preparation(row_batch *batch, const runner *who, const span *cla
     row.bound = who->shared->bound;
     row.process_bytes = who->shared->process_bytes;
     row.heuristic_bytes = figures.heuristic_bytes;
+    row.prepare_cpu_ns = figures.cpu_ns;
+    row.prepare_threads = figures.threads;
+    row.cache_load_ns = figures.cache_load_ns;
     row_batch_add(batch, ROWS_PREPARATIONS, &row);
 }
 

@@ -71,6 +71,7 @@ typedef struct catalog {
     uint64_t seed;
     int32_t repetitions;
     const char *verify;
+    int32_t cold; /* 1 if each query met empty caches */
     int64_t time_limit_ns, expansion_limit, memory_limit_bytes; /* 0 for none */
 
     const char *version, *commit, *compiler, *flags;

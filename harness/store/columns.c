@@ -74,6 +74,11 @@ static const stored_column preparation_columns[] = {
      .metric = {METRIC(PREPARATIONS, "heuristic_bytes", "Heuristic", BYTES, LOWER)}},
     {COLUMN(preparation_row, prepare_disturbed, INTEGER), .fold = FOLD_MAX_KNOWN,
      .metric = {METRIC(PREPARATIONS, "prepare_disturbed", "Prepare disturbed", FRACTION, NEITHER), .is_share = true, .varies = true}},
+    {COLUMN(preparation_row, prepare_cpu_ns, INTEGER),
+     .metric = {METRIC(PREPARATIONS, "prepare_cpu_ns", "Prepare CPU", TIME, LOWER), .varies = true}},
+    {COLUMN(preparation_row, prepare_threads, INTEGER)},
+    {COLUMN(preparation_row, cache_load_ns, INTEGER), .fold = FOLD_MAX_KNOWN,
+     .metric = {METRIC(PREPARATIONS, "cache_load_ns", "Load", TIME, LOWER), .varies = true}},
 };
 
 static const stored_column replan_columns[] = {
@@ -241,6 +246,7 @@ static const stored_column attribute_columns[] = {
     {COLUMN(catalog, fingerprint, HASH)},
     {COLUMN(catalog, partial, INTEGER)},
     {COLUMN(catalog, code_commit, TEXT)},
+    {COLUMN(catalog, cold, INTEGER)},
 };
 /* clang-format on */
 

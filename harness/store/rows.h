@@ -57,6 +57,9 @@ typedef struct preparation_row {
     int64_t process_bytes;     /* what its processes grew by, however they got it */
     int64_t heuristic_bytes;   /* the part of prepare_bytes */
     int64_t prepare_disturbed; /* 1 if other work took the core during a set-up */
+    int64_t prepare_cpu_ns;    /* of the set-up, over all threads */
+    int64_t prepare_threads;
+    int64_t cache_load_ns; /* what loading its tables took, which is in no other column */
 } preparation_row;
 
 /* One plan of a journey. */

@@ -131,6 +131,10 @@ static void combine_preparation(preparation_row *sum, const preparation_row *oth
     }
     sum->goal_prepare_ns = MAX(sum->goal_prepare_ns, 0) + MAX(other->goal_prepare_ns, 0);
     sum->prepare_ns = MIN(first, second) + sum->goal_prepare_ns;
+    if (second < first) {
+        sum->prepare_cpu_ns = other->prepare_cpu_ns;
+        sum->prepare_threads = other->prepare_threads;
+    }
     const stored_table *table = &row_tables[ROWS_PREPARATIONS];
     for (size_t i = 0; i < table->column_count; i++) {
         stored_fold(&table->columns[i], sum, other);

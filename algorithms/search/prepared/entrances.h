@@ -39,6 +39,12 @@ static inline size_t gb_most_entrance_words(const gb_grid *grid) {
     return 4 * (size_t)(grid->width + grid->height) + 1;
 }
 
+static inline void gb_entrances_prefetch(const gb_entrances *self, gb_point point) {
+    if (self->firsts) {
+        __builtin_prefetch(self->lists + self->firsts[gb_grid_cell(self->board.grid, point)]);
+    }
+}
+
 /* A passable cell's list, from the table or else made in `room`. */
 const uint32_t *gb_entrances_of(const gb_entrances *self, gb_point from, uint32_t *room,
                                 int64_t *scanned);

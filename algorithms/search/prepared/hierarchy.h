@@ -56,7 +56,7 @@ typedef struct gb_hierarchy {
     uint32_t height;         /* no climb has as many arcs */
     uint32_t *ranks, *nodes; /* by the graph's node, and the reverse */
     uint32_t *first;         /* by rank, as in gb_graph */
-    gb_arc *arcs;            /* only those that climb, and a spare one at the end */
+    gb_arc *arcs;            /* those that climb, cheapest first, and a spare one at the end */
 
     uint32_t labelled; /* the ranks below it have labels */
     gb_label *labels;

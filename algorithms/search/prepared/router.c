@@ -2,7 +2,7 @@
 
 #define HIGHEST_BASE ((gb_cost)1 << 62)
 
-enum { WORD_BITS = 64, CACHE_LINE = 64, PREFETCHED_BYTES = 1024 };
+enum { WORD_BITS = 64, CACHE_LINE = 64, LABELS_AHEAD = 3 };
 
 /* How each side reached a node. Costs are infinite between queries. */
 typedef struct gb_climber {
@@ -98,14 +98,17 @@ static inline bool offer(gb_router *router, unsigned side, uint32_t rank, gb_cos
     there->costs[side] = better ? cost : known;
     there->below[side] ^= (there->below[side] ^ below) & -(uint32_t)better;
     router->waiting[rank / WORD_BITS] |= (uint64_t)1 << rank % WORD_BITS;
+    __builtin_prefetch(router->hierarchy->arcs + router->hierarchy->first[rank]);
     return better;
 }
 
-/* A node that is reached as cheaply from above need not be passed on the way up. */
+/* A node that is reached as cheaply from above need not be passed on the way up. Its arcs are
+ * sorted by cost. */
 static inline bool is_stalled(const gb_router *router, unsigned side, uint32_t rank, gb_cost cost) {
     const gb_hierarchy *hierarchy = router->hierarchy;
     const gb_arc *end = hierarchy->arcs + hierarchy->first[rank + 1];
-    for (const gb_arc *arc = hierarchy->arcs + hierarchy->first[rank]; arc < end; arc++) {
+    for (const gb_arc *arc = hierarchy->arcs + hierarchy->first[rank];
+         arc < end && arc->cost <= cost; arc++) {
         if (router->climbers[arc->to].costs[side] + arc->cost <= cost) {
             return true;
         }
@@ -161,17 +164,18 @@ static void climb(inquiry *self) {
     }
 }
 
-static void prefetch_labels(gb_router *router) {
-    for (unsigned side = GB_SOURCES; side <= GB_TARGETS; side++) {
-        for (size_t i = 0; i < router->end_counts[side]; i++) {
-            gb_label label = router->hierarchy->labels[router->ends[side][i].rank];
-            size_t bytes = label.count * (sizeof(gb_cost) + sizeof(uint32_t));
-            bytes = bytes < PREFETCHED_BYTES ? bytes : PREFETCHED_BYTES;
-            for (size_t at = 0; at < bytes; at += CACHE_LINE) {
-                __builtin_prefetch((const char *)label.costs + at);
-            }
-            router->entries_read += label.count;
+/* Starts to load a label. They are counted through the sources and on through the targets. */
+static inline void prefetch_label(gb_router *router, size_t index) {
+    size_t sources = router->end_counts[GB_SOURCES];
+    if (index < sources + router->end_counts[GB_TARGETS]) {
+        gb_end end = index < sources ? router->ends[GB_SOURCES][index]
+                                     : router->ends[GB_TARGETS][index - sources];
+        gb_label label = router->hierarchy->labels[end.rank];
+        const char *stop = (const char *)gb_label_steps(label) + CACHE_LINE - 1;
+        for (const char *line = (const char *)label.costs; line < stop; line += CACHE_LINE) {
+            __builtin_prefetch(line);
         }
+        router->entries_read += label.count;
     }
 }
 
@@ -187,7 +191,6 @@ static void forget_hubs(gb_router *router) {
 
 static void spread(gb_cost *to_hubs, gb_label label, gb_cost offset) {
     const uint32_t *hubs = gb_label_hubs(label);
-#pragma GCC unroll 4
     for (size_t place = 0; place < label.count; place++) {
         gb_cost cost = offset + label.costs[place];
         gb_cost *known = &to_hubs[hubs[place]];
@@ -198,7 +201,6 @@ static void spread(gb_cost *to_hubs, gb_label label, gb_cost offset) {
 static gb_cost cheapest_through(const gb_cost *to_hubs, gb_label label) {
     const uint32_t *hubs = gb_label_hubs(label);
     gb_cost cheapest = INT64_MAX;
-#pragma GCC unroll 4
     for (size_t place = 0; place < label.count; place++) {
         gb_cost cost = to_hubs[hubs[place]] + label.costs[place];
         cheapest = cost < cheapest ? cost : cheapest;
@@ -239,10 +241,13 @@ static meeting explain(const gb_router *router, gb_end target, gb_cost cost) {
 static void merge_labels(inquiry *self) {
     gb_router *router = self->router;
     const gb_label *labels = router->hierarchy->labels;
-    prefetch_labels(router);
+    for (size_t i = 0; i < LABELS_AHEAD; i++) {
+        prefetch_label(router, i);
+    }
     forget_hubs(router);
     for (size_t i = 0; i < router->end_counts[GB_SOURCES]; i++) {
         gb_end source = router->ends[GB_SOURCES][i];
+        prefetch_label(router, i + LABELS_AHEAD);
         if (may_expand(self, GB_SOURCES, source.rank, source.cost)) {
             spread(router->to_hubs, labels[source.rank], router->base + source.cost);
         }
@@ -251,6 +256,7 @@ static void merge_labels(inquiry *self) {
     size_t winner = 0;
     for (size_t i = 0; i < router->end_counts[GB_TARGETS]; i++) {
         gb_end target = router->ends[GB_TARGETS][i];
+        prefetch_label(router, router->end_counts[GB_SOURCES] + i + LABELS_AHEAD);
         if (may_expand(self, GB_TARGETS, target.rank, target.cost)) {
             gb_cost cost =
                 cheapest_through(router->to_hubs, labels[target.rank]) - router->base + target.cost;

@@ -43,6 +43,9 @@ typedef struct ranked_search {
 static void list_ends(ranked_search *self, unsigned side, gb_point from, const uint32_t *list) {
     for (uint32_t i = 0; i < list[0]; i++) {
         uint32_t rank = list[1 + i];
+        if (self->hierarchy.labels) {
+            __builtin_prefetch(&self->hierarchy.labels[rank]);
+        }
         self->router.ends[side][i] =
             (gb_end){gb_dogleg_cost(self->grid, from, self->points[rank]), rank};
     }
@@ -99,7 +102,6 @@ static gb_outcome search(ranked_search *self, const gb_query *query, gb_result *
     const uint32_t *sources = gb_entrances_of(&self->entrances, query->start, self->lists, scanned);
     const uint32_t *targets = gb_entrances_of(
         &self->entrances, query->goal, self->lists + gb_most_entrance_words(self->grid), scanned);
-    __builtin_prefetch(targets);
     list_ends(self, GB_SOURCES, query->start, sources);
     list_ends(self, GB_TARGETS, query->goal, targets);
     gb_outcome outcome = gb_router_find(router, GB_COST_INFINITE, query, &result->counters);
@@ -131,6 +133,8 @@ static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     gb_outcome outcome;
     result->counters = (gb_counters){.peak_open = -1};
     self->router.entries_read = 0;
+    gb_entrances_prefetch(&self->entrances, query->start);
+    gb_entrances_prefetch(&self->entrances, query->goal);
     if (is_open(self, query->start, query->goal)) {
         result->cost = gb_dogleg_cost(self->grid, query->start, query->goal);
         outcome = write_path(self, query, query->goal, query->goal, 0, result);
