@@ -6,6 +6,7 @@ harness_sources += files(
   'gauge.c',
   'grouping.c',
   'queries.c',
+  'query_cost.c',
   'regression.c',
   'regression_figures.c',
   'regression_match.c',

@@ -1,3 +1,4 @@
+#include "analysis/query_cost.h"
 #include "report/plot_kinds.h"
 #include "report/summary_notes.h"
 
@@ -115,20 +116,6 @@ static gb_status check_request(const plot_request *request, size_t file_count, g
                   : GB_OK;
 }
 
-/* Such a run has no times. */
-static bool counts_instructions(const results *file) {
-    g_autoptr(query_cursor) cursor = query_cursor_create(file);
-    size_t slot = query_cursor_want(cursor, metric_named("instructions"));
-    for (const query_record *record; (record = query_cursor_next(cursor));) {
-        for (guint a = 0; a < results_catalog(file)->algorithms->len; a++) {
-            if (record->answers[a].kind == ANSWER_SOLVED) {
-                return !isnan(record->answers[a].values[slot]);
-            }
-        }
-    }
-    return false;
-}
-
 /* A counter need not be in every file. */
 static gb_status find_metric(const plot_job *job, const char *name, const metric_info **metric,
                              gb_error *error) {
@@ -146,9 +133,8 @@ static gb_status find_metrics(plot_job *job, GPtrArray *metrics, gb_error *error
     for (; *names; names++) {
         const metric_info *metric = NULL;
         TRY(find_metric(job, *names, &metric, error));
-        if (!request->metrics && metric_is(metric, "time_ns") &&
-            counts_instructions(job->files[0])) {
-            metric = metric_named("instructions");
+        if (!request->metrics && metric_is(metric, "time_ns")) {
+            metric = query_cost_metric(job->files[0]);
         }
         if (!g_ptr_array_find(metrics, metric, NULL)) {
             g_ptr_array_add(metrics, (void *)metric);
@@ -198,8 +184,10 @@ static bool is_zero_for_baseline(const plot_job *job, const summary_row *row, si
 static gb_status explain_measurements(const plot_job *job, gb_error *error) {
     g_autofree measure *measures = g_new(measure, job->metric_count);
     bool is_timed = false;
+    bool has_plain_time = false;
     for (size_t m = 0; m < job->metric_count; m++) {
         measures[m] = (measure){.metric = job->metrics[m]};
+        has_plain_time |= metric_is(job->metrics[m], "time_ns");
         is_timed |= measure_is_timed(&measures[m]);
     }
     bool is_empty = chart_is_empty(job->chart);
@@ -223,6 +211,9 @@ static gb_status explain_measurements(const plot_job *job, gb_error *error) {
             g_ptr_array_add(rows, row);
             other_run |= row->timing.later_file;
         }
+    }
+    if (has_plain_time && has_goal_work(job->files[0])) {
+        chart_note(job->chart, GOAL_WORK_NOTE);
     }
     g_autoptr(GPtrArray) sentences = timing_sentences(figures, rows, other_run);
     for (guint i = 0; i < rows->len; i++) {

@@ -1,5 +1,6 @@
 #include "report/summary_columns.h"
 
+#include "analysis/query_cost.h"
 #include "report/summary_rows.h"
 #include "store/counters.h"
 
@@ -25,6 +26,8 @@ static const column_choice long_columns[] = {{"queries", IF_FOR_PROGRAMS},
                                              {"reopened", IF_POSITIVE},
                                              {"time_ns", IF_MEASURED},
                                              {"time_ns_ratio", WITH_BASELINE},
+                                             {"total_time_ns", IF_GOAL_WORK},
+                                             {"total_time_ns_ratio", WITH_BASELINE_IF_GOAL_WORK},
                                              {"instructions", IF_MEASURED},
                                              {"length", ALWAYS},
                                              {"cost", IF_UNLIKE_PREVIOUS},
@@ -37,6 +40,8 @@ static const column_choice long_columns[] = {{"queries", IF_FOR_PROGRAMS},
                                              {"prepare_ns", IF_MEASURED},
                                              {"prepare_bytes", IF_MEASURED},
                                              {"allocated_bytes", IF_WELL_ABOVE_PREVIOUS},
+                                             {"heuristic_bytes", IF_SIZEABLE},
+                                             {"process_bytes", IF_MEASURED},
                                              {NULL, ALWAYS}};
 
 static const column_choice journey_columns[] = {{"arrived", ALWAYS},
@@ -66,6 +71,8 @@ static const column_choice wide_columns[] = {{"unanswered", IF_FOR_PROGRAMS},
                                              {"expanded_ratio", WITH_BASELINE},
                                              {"time_ns", IF_MEASURED},
                                              {"time_ns_ratio", WITH_BASELINE},
+                                             {"total_time_ns", IF_GOAL_WORK},
+                                             {"total_time_ns_ratio", WITH_BASELINE_IF_GOAL_WORK},
                                              {"instructions", IF_MEASURED},
                                              {NULL, ALWAYS}};
 
@@ -77,21 +84,57 @@ count_kind count_named(const char *name) {
     return count;
 }
 
-static gb_status add_column(const catalog *contents, const summary_options *options,
-                            column_choice choice, GArray *columns, GArray *measures,
-                            gb_error *error) {
+typedef struct column_list {
+    const results *file;
+    const summary_options *options;
+    bool has_goal_work;
+    GArray *columns, *measures;
+} column_list;
+
+static gb_status add_column(const column_list *list, column_choice choice, gb_error *error) {
+    const summary_options *options = list->options;
     summary_column added = {
-        .count = count_named(choice.name), .measure = measures->len, .shown = choice.shown};
+        .count = count_named(choice.name), .measure = list->measures->len, .shown = choice.shown};
     if (added.count == NOT_A_COUNT) {
         measure wanted;
-        TRY(measure_parse(contents, choice.name, options->statistic, &wanted, error));
+        TRY(measure_parse(results_catalog(list->file), choice.name, options->statistic, &wanted,
+                          error));
+        if (wanted.kind == MEASURE_PAYOFF && list->has_goal_work) {
+            wanted.metric = metric_named("total_time_ns");
+        }
         wanted.interval =
             measure_has_interval(&wanted) &&
             (options->intervals == INTERVALS_OF_ALL ||
              (options->intervals == INTERVALS_OF_RATIOS && measure_is_ratio(&wanted)));
-        g_array_append_val(measures, wanted);
+        added.unranked = list->has_goal_work && metric_is(wanted.metric, "time_ns");
+        g_array_append_val(list->measures, wanted);
     }
-    g_array_append_val(columns, added);
+    g_array_append_val(list->columns, added);
+    return GB_OK;
+}
+
+/* Programs may rely on the places of the first release's columns, so these come after them. */
+static bool is_later_column(const char *name) {
+    static const char *const later[] = {"total_time_ns", "total_time_ns_ratio", "heuristic_bytes",
+                                        "process_bytes", NULL};
+    return g_strv_contains(later, name);
+}
+
+static gb_status add_default_columns(const column_list *list, const column_choice *choices,
+                                     bool later, gb_error *error) {
+    bool for_people = format_is_for_people(list->options->format);
+    for (const column_choice *choice = choices; choice->name; choice++) {
+        bool is_ratio =
+            choice->shown == WITH_BASELINE || choice->shown == WITH_BASELINE_IF_GOAL_WORK;
+        bool is_total =
+            choice->shown == IF_GOAL_WORK || choice->shown == WITH_BASELINE_IF_GOAL_WORK;
+        if (later == (!for_people && is_later_column(choice->name)) &&
+            (!is_ratio || list->options->baseline) &&
+            (!is_total || !for_people || list->has_goal_work)) {
+            TRY(add_column(list, is_total ? (column_choice){choice->name, IF_MEASURED} : *choice,
+                           error));
+        }
+    }
     return GB_OK;
 }
 
@@ -101,20 +144,18 @@ gb_status summary_columns_choose(const results *file, summary_part part,
     const column_choice *const defaults[] = {options->wide ? wide_columns : long_columns,
                                              journey_columns, smoothing_columns};
     const catalog *contents = results_catalog(file);
-    for (const char *const *name = options->columns; name && *name; name++) {
-        TRY(add_column(contents, options, (column_choice){*name, ALWAYS}, columns, measures,
-                       error));
-    }
-    for (const column_choice *choice = defaults[part]; !options->columns && choice->name;
-         choice++) {
-        if (choice->shown != WITH_BASELINE || options->baseline) {
-            TRY(add_column(contents, options, *choice, columns, measures, error));
+    const column_list list = {file, options, has_goal_work(file), columns, measures};
+    if (options->columns) {
+        for (const char *const *name = options->columns; *name; name++) {
+            TRY(add_column(&list, (column_choice){*name, ALWAYS}, error));
         }
+        return GB_OK;
     }
-    bool shows_counters = !options->columns && !options->wide && part == PART_SUMMARY;
-    for (guint i = 0; shows_counters && i < contents->counters->len; i++) {
-        column_choice counter = {counter_column(contents, i)->name, IF_MEASURED};
-        TRY(add_column(contents, options, counter, columns, measures, error));
+    TRY(add_default_columns(&list, defaults[part], false, error));
+    TRY(add_default_columns(&list, defaults[part], true, error));
+    for (guint i = 0; defaults[part] == long_columns && i < contents->counters->len; i++) {
+        TRY(add_column(&list, (column_choice){counter_column(contents, i)->name, IF_MEASURED},
+                       error));
     }
     return GB_OK;
 }
@@ -126,6 +167,9 @@ static bool row_calls_for(const summary_row *row, const summary_column *column) 
     }
     if (column->shown == IF_POSITIVE) {
         return value > 0;
+    }
+    if (column->shown == IF_SIZEABLE) {
+        return value >= 1024;
     }
     double previous = row->measurements[column->measure - 1].estimate.value;
     return column->shown == IF_UNLIKE_PREVIOUS ? fabs(value - previous) > 1e-6 * previous

@@ -23,17 +23,20 @@ typedef enum showing {
     ALWAYS,
     IF_MEASURED,
     IF_POSITIVE,
+    IF_SIZEABLE,            /* a KiB or more */
     IF_UNLIKE_PREVIOUS,     /* the measure before it */
     IF_WELL_ABOVE_PREVIOUS, /* likewise */
     IF_FOR_PROGRAMS,
-    WITH_BASELINE
+    WITH_BASELINE,
+    IF_GOAL_WORK,
+    WITH_BASELINE_IF_GOAL_WORK
 } showing;
 
 typedef struct summary_column {
     count_kind count;
     size_t measure; /* its place, if it is not a count */
     showing shown;
-    bool unranked; /* another column tells better which is best */
+    bool unranked; /* a time without the work for goals, which would flatter those who do it */
 } summary_column;
 
 /* Appends to `columns`, and their measures to `measures`. */

@@ -39,8 +39,9 @@ table_column measure_column(const measure *shown, const char *key, const char *t
     int better = measure_direction(shown);
     table_column column = {
         .key = key, .title = title, .quantity = measure_quantity(shown), .figures = true};
-    /* Most rows tie on a share or an excess, and marking them all would say nothing. */
-    if (better != BETTER_NEITHER &&
+    /* Most rows tie on a share or an excess, and marking them all would say nothing. A process's
+     * size is too rough to tell small ones apart. */
+    if (better != BETTER_NEITHER && !metric_is(shown->metric, "process_bytes") &&
         (column.quantity != QUANTITY_FRACTION || shown->kind == MEASURE_SAVING)) {
         column.best = better == BETTER_LOWER ? BEST_LOWEST : BEST_HIGHEST;
     }

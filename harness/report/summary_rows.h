@@ -11,6 +11,9 @@
 /* Marks times that are not from the run of the others. */
 #define OTHER_RUN_MARK "‡"
 
+#define GOAL_WORK_NOTE \
+    "Time leaves out a heuristic's work for each goal, which total_time_ns includes."
+
 static inline bool format_is_for_people(table_format format) {
     return format != TABLE_CSV && format != TABLE_JSON;
 }

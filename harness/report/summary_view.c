@@ -47,9 +47,9 @@ static const measure *measure_of(const summary_view *view, const summary_column 
 
 /* Among the default columns, those that are read together. */
 static bool goes_with_previous(const measure *shown) {
-    static const char *const followers[] = {
-        "cost",         "length_m",      "optimal",         "excess",
-        "length_after", "turning_after", "clearance_after", NULL};
+    static const char *const followers[] = {"cost",          "length_m",        "optimal",
+                                            "excess",        "length_after",    "total_time_ns",
+                                            "turning_after", "clearance_after", NULL};
     return shown->kind != MEASURE_VALUE || g_strv_contains(followers, shown->metric->name) ||
            shown->metric->source == ROWS_PREPARATIONS;
 }
@@ -112,7 +112,7 @@ static void add_cell(const summary_view *view, const summary_column *column, con
 /* What the table's columns and cells call for under it. */
 typedef struct remarks {
     bool ratios, ratios_of_means, savings, counts, payoff;
-    bool intervals, dropped_zeros, dropped_ratios, times, other_run, map_copies;
+    bool intervals, dropped_zeros, dropped_ratios, times, other_run, map_copies, goal_work;
     size_t needed_units;
     GString *patchy; /* the figures that are */
 } remarks;
@@ -135,6 +135,7 @@ static void remark_on_cell(const summary_view *view, const summary_column *colum
     found->intervals |= !isnan(measured->estimate.low);
     found->dropped_zeros |= measured->left_out > 0 && is_geometric;
     found->dropped_ratios |= measured->left_out > 0 && !is_geometric;
+    found->goal_work |= is_known && column->unranked;
     found->times |= is_known && measure_is_timed(shown);
     found->other_run |= is_known && is_from_other_run(shown, row);
     if (shown->interval && is_known && isnan(measured->estimate.low)) {
@@ -207,6 +208,9 @@ static void add_notes(const summary_view *view, const GPtrArray *columns, const 
     if (patchy->len > 0) {
         table_add_caveat(out, INCOMPLETE_MARK, "Known for only some of the solved queries: %s.",
                          patchy->str + strlen(", "));
+    }
+    if (found.goal_work) {
+        table_add_caveat(out, "", GOAL_WORK_NOTE);
     }
     if (found.times) {
         add_timing_notes(out, view->source, rows, found.other_run);

@@ -137,7 +137,8 @@ Test(summary, preparation_counts_once_for_each_problem) {
         preparation_row row = {.problem = problem,
                                .prepare_ns = problem ? 5000000 : 1000000,
                                .prepare_bytes = 3 << 20,
-                               .allocated_bytes = 9 << 20};
+                               .allocated_bytes = 9 << 20,
+                               .process_bytes = -1};
         row_batch_add(file.batch, ROWS_PREPARATIONS, &row);
         for (int32_t query = 0; query < (problem ? 9 : 1); query++) {
             worked_solved(&file, (row_key){problem, query, 0, 0}, 1);
@@ -179,4 +180,66 @@ Test(summary, students_quantiles_match_scipy) {
     cr_assert_float_eq(student_quantile(0.975, 4), 2.776445105, 1e-7);
     cr_assert_float_eq(student_quantile(0.005, 19), -2.860934606, 1e-7);
     cr_assert_float_eq(student_quantile(0.975, 500), 1.964719837, 1e-7);
+}
+
+/* `eager` answers in 1 µs after 12 µs of work for the goal, and `plain` in 4 µs. What `eager` holds
+ * is not known. */
+static void write_with_goal_work(void) {
+    worked_results file = worked_begin((const char *[]){"plain", "eager", "other", NULL});
+    worked_problem(&file, "p", "m", "");
+    for (int32_t i = 0; i < 3; i++) {
+        preparation_row prepared = *(const preparation_row *)row_blank(ROWS_PREPARATIONS);
+        prepared.problem = 0;
+        prepared.algorithm = i;
+        prepared.prepare_ns = prepared.goal_prepare_ns = i == 1 ? 12000 : 0;
+        prepared.prepare_bytes = i == 1 ? -1 : 4096 + 1024 * i;
+        prepared.heuristic_bytes = i == 1 ? -1 : 2048 + 1024 * i;
+        prepared.process_bytes = 900 + i;
+        row_batch_add(file.batch, ROWS_PREPARATIONS, &prepared);
+        run_row *row = worked_solved(&file, (row_key){0, 0, i, 0}, i == 1 ? 1 : 4 + i);
+        row->total_time_ns = row->time_ns + prepared.goal_prepare_ns;
+        row->disturbed = i == 2;
+    }
+    worked_finish(&file, "r.h5", "");
+}
+
+Test(summary, work_for_goals_counts_in_the_ranking_and_what_is_unknown_is_empty) {
+    write_with_goal_work();
+    const char *text = shell_ok("gridbench table r.h5 | tr -s ' '");
+    assert_contains(text, "\nplain 1/1 4 4 4*\neager 1/1 1* 1 13\n");
+    assert_contains(text, "\nplain 10 100% 0* 4* 2* 900\neager 10 100% 12 901\n");
+    assert_contains(text, "Time leaves out a heuristic's work for each goal");
+    assert_contains(csv(""),
+                    ",prepare_bytes,allocated_bytes,total_time_ns,heuristic_bytes,process_bytes\n");
+    assert_cell(csv(""), "prepare_bytes", 1, "");
+    assert_cell(csv("--baseline plain --columns payoff"), "payoff", 1, "inf");
+    assert_contains(shell_ok("gridbench plot r.h5 -o p.svg && cat p.svg"), "Total time (µs)");
+}
+
+Test(summary, every_format_says_what_qualifies_its_figures) {
+    static const char *const formats[] = {"text", "markdown", "latex", "html", "csv", "json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        const char *command = "gridbench table r.h5 --columns time --format %s %s 2>&1";
+        write_with_a_time_out();
+        assert_contains(shell_ok(command, formats[i], ""), "quitter did not answer 1 of 4 queries");
+        assert_contains(shell_ok(command, formats[i], "--wide map"), "did not answer 1 of 4");
+        write_with_goal_work();
+        assert_contains(shell_ok(command, formats[i], ""), "while they were taken: other.");
+    }
+    write_with_a_time_out();
+    assert_contains(shell_ok("gridbench table r.h5 --wide map --columns expanded"), " 10†\n");
+    assert_contains(shell_ok("gridbench table r.h5 -a slow --baseline quitter"),
+                    "The baseline did not answer every query");
+}
+
+Test(summary, a_count_of_maps_says_when_it_skips_copies) {
+    worked_results file = worked_begin((const char *[]){"a", NULL});
+    for (int32_t i = 0; i < 2; i++) {
+        worked_problem(&file, i ? "q" : "p", i ? "copy" : "m", "");
+        g_array_index(file.contents->problems, problem_entry, i).map_hash = 7;
+        worked_solved(&file, (row_key){i, 0, 0, 0}, 1);
+    }
+    worked_finish(&file, "r.h5", "");
+    assert_cell(csv("--columns maps"), "maps", 0, "1");
+    assert_contains(shell_ok("gridbench table r.h5 --columns maps"), "the same cells count as one");
 }
