@@ -169,7 +169,8 @@ static int compare_row(const query_cursor *self, const void *row, int32_t algori
 
 static void note_run(query_record *record, query_answer *answer, const run_row *row) {
     answer_kind kind = answer_of(row);
-    bool has_path = kind == ANSWER_SOLVED || (kind != ANSWER_WRONG && isfinite(row->cost));
+    bool has_path = kind == ANSWER_SOLVED ||
+                    (kind != ANSWER_WRONG && !answer_denies_path(kind) && isfinite(row->cost));
     answer->has_path = has_path && (answer->has_path || answer->kind == ANSWER_MISSING);
     answer->kind = MAX(answer->kind, kind);
     record->has_path |= has_path;
