@@ -59,6 +59,12 @@ static size_t call_count(const bounded_query *part, const query_answer *answer) 
     return MAX(stored, has_repetitions ? (size_t)MAX(part->contents->repetitions, 1) : 1);
 }
 
+static bool is_disturbed(const bounded_query *part, const query_answer *answer, size_t call) {
+    const GArray *marks = answer->calls[part->disturbed_slot];
+    return part->wanted->metric->quantity == QUANTITY_TIME && call < marks->len &&
+           g_array_index(marks, double, call) > 0;
+}
+
 static value_range call_range(const bounded_query *part, const query_answer *answer, size_t call) {
     const metric_info *metric = part->wanted->metric;
     const GArray *calls = answer->calls[part->slot];
@@ -68,10 +74,11 @@ static value_range call_range(const bounded_query *part, const query_answer *ans
     if (isnan(value)) {
         return unknown;
     }
+    double least = is_disturbed(part, answer, call) ? tiny : value;
     if (is_whole) {
-        return (value_range){value, value};
+        return (value_range){least, value};
     }
-    return is_cut(answer->kind) && grows(metric) ? (value_range){fmax(value, tiny), huge} : unknown;
+    return is_cut(answer->kind) && grows(metric) ? (value_range){fmax(least, tiny), huge} : unknown;
 }
 
 /* Fills `ranges` with those of the calls, or with the one of the query. */
@@ -82,11 +89,15 @@ static void list_ranges(const bounded_query *part, int32_t algorithm, GArray *ra
     g_autofree double *least = g_new(double, 2 * count);
     double *most = least + count;
     bool has_gap = false;
+    bool is_unknown = false; /* for another reason than a disturbance */
     for (size_t call = 0; call < count; call++) {
         value_range range = call_range(part, answer, call);
         least[call] = range.least;
         most[call] = range.most;
         has_gap |= range.least != range.most;
+        is_unknown |=
+            range.least != range.most && (range.most == huge || !is_disturbed(part, answer, call));
+        gaps->disturbed |= is_disturbed(part, answer, call);
         if (measure_sees_every_call(part->wanted)) {
             g_array_append_val(ranges, range);
         }
@@ -98,7 +109,7 @@ static void list_ranges(const bounded_query *part, int32_t algorithm, GArray *ra
         g_array_append_val(ranges, range);
     }
     gaps->cut |= has_gap && is_cut(answer->kind);
-    gaps->lacking |= has_gap && !is_cut(answer->kind);
+    gaps->lacking |= has_gap && is_unknown && !is_cut(answer->kind);
 }
 
 static void add_range(bounded_sample *self, sample_origin origin, value_range value,
@@ -129,6 +140,7 @@ void bounded_sample_add(bounded_sample *self, const bounded_query *part) {
     }
     self->gaps.cut += gaps.cut;
     self->gaps.lacking += gaps.lacking;
+    self->gaps.disturbed += gaps.disturbed;
 }
 
 static double without_stand_ins(double value) {

@@ -18,12 +18,13 @@ static inline bool metric_covers_queries(const metric_info *metric) {
 
 /* Queries, or for a preparation's metric problems, whose value is not known exactly. */
 typedef struct evidence_gaps {
-    size_t cut;     /* by a limit */
-    size_t lacking; /* missing, blank, crashed or wrong */
+    size_t cut;       /* by a limit */
+    size_t lacking;   /* missing, blank, crashed or wrong */
+    size_t disturbed; /* times, which are then only upper bounds */
 } evidence_gaps;
 
 static inline bool evidence_has_gaps(evidence_gaps gaps) {
-    return gaps.cut + gaps.lacking > 0;
+    return gaps.cut + gaps.lacking + gaps.disturbed > 0;
 }
 
 typedef struct figure_bounds {
@@ -45,6 +46,7 @@ typedef struct bounded_query {
     const query_record *query;
     const measure *wanted;
     size_t slot;
+    size_t disturbed_slot; /* of `disturbed`, or for a preparation of `prepare_disturbed` */
     int32_t algorithm, baseline;
     sample_origin origin;
 } bounded_query;

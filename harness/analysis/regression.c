@@ -249,7 +249,8 @@ static void watch_figures(comparison *self) {
     for (guint i = 0; i < metrics->len; i++) {
         const metric_info *metric = metrics->pdata[i];
         bool is_count = metric->is_declared || metric->quantity == QUANTITY_NUMBER;
-        if ((metric->source == ROWS_RUNS && is_count) || metric->source == ROWS_PREPARATIONS) {
+        if ((metric->source == ROWS_RUNS && is_count && !metric->of_map) ||
+            (metric->source == ROWS_PREPARATIONS && !metric->is_share)) {
             place_figure(self, (gated_figure){.metric = metric});
         }
     }

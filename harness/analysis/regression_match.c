@@ -227,7 +227,7 @@ static void read_preparation(reader *self, const match_request *request) {
     const preparation_row *stored = self->ahead;
     self->key = key_of(self->source, stored->problem, stored->algorithm);
     self->row = (matched_row){.problem = stored->problem, .query = -1};
-    add_call(self, request, false);
+    add_call(self, request, stored->prepare_disturbed > 0);
     self->ahead = row_cursor_next(self->cursor);
 }
 
@@ -254,7 +254,7 @@ static void read_repetitions(reader *self, const match_request *request) {
             g_array_set_size(self->values, 0);
         }
         if (stored->status == row->status && stored->check == row->check) {
-            add_call(self, request, false);
+            add_call(self, request, stored->disturbed > 0);
         }
     }
     const catalog *contents = self->source->contents;

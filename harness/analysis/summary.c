@@ -30,7 +30,8 @@ typedef struct summary_state {
     size_t measure_count;
     measure_slots *slots; /* by measure */
     size_t optimal_slot, time_slot;
-    size_t round_trip_slot, disturbed_slot; /* NO_SLOT where there is no such metric */
+    size_t disturbed_slot, prepare_disturbed_slot;
+    size_t round_trip_slot; /* NO_SLOT where there is no such metric */
     bool has_intervals, with_bounds, per_map;
     reading *readings;   /* room for one measure of each algorithm */
     int32_t *algorithms; /* those that are taken in */
@@ -141,9 +142,7 @@ static void count_answer(const summary *self, summary_row *row, const query_reco
         row->timing.own_clock += answer->values[state->time_slot] < round_trip;
         row->timing.round_trip += answer->values[state->time_slot] >= round_trip;
     }
-    if (state->disturbed_slot != NO_SLOT) {
-        row->timing.disturbed += answer->values[state->disturbed_slot] > 0;
-    }
+    row->timing.disturbed += answer->values[state->disturbed_slot] > 0;
 }
 
 /* What a query is the first of in its group. Each includes those before it. */
@@ -206,7 +205,10 @@ static void measure_query(const summary *self, query_group *group, size_t m,
         state->readings[i] = measure_read(wanted, &state->slots[m], answer, baseline);
         measuring->unknown += answer->kind == ANSWER_SOLVED && isnan(answer->values[slot]);
         if (state->with_bounds) {
-            bounded_query part = {self->contents,       query,          wanted, slot,
+            size_t marks = wanted->metric->source == ROWS_PREPARATIONS
+                               ? state->prepare_disturbed_slot
+                               : state->disturbed_slot;
+            bounded_query part = {self->contents,       query,          wanted, slot, marks,
                                   state->algorithms[i], self->baseline, origin};
             bounded_sample_add(&measuring->bounds, &part);
         }
@@ -358,7 +360,8 @@ static void want_metrics(const summary *self, query_cursor *cursor) {
     state->optimal_slot = query_cursor_want(cursor, metric_named("optimal"));
     state->time_slot = query_cursor_want(cursor, metric_named("time_ns"));
     state->round_trip_slot = want_if_known(self, cursor, "round_trip_ns");
-    state->disturbed_slot = want_if_known(self, cursor, "disturbed");
+    state->disturbed_slot = query_cursor_want(cursor, metric_named("disturbed"));
+    state->prepare_disturbed_slot = query_cursor_want(cursor, metric_named("prepare_disturbed"));
     for (size_t m = 0; m < state->measure_count; m++) {
         state->slots[m] = measure_want(&state->measures[m], cursor);
     }

@@ -8,6 +8,7 @@ const char *const claim_outcome_names[CLAIM_OUTCOME_COUNT] = {"holds", "fails", 
 const char too_few_samples[] = "too few samples";
 const char queries_cut_short[] = "queries met a limit";
 const char values_lacking[] = "values are lacking";
+static const char passes_disturbed[] = "passes were disturbed";
 const char partial_results[] = "partial results";
 
 /* Sums of equal costs differ by this share, so nearer values count as equal. */
@@ -57,6 +58,13 @@ static estimate possible_in_file(const claim *judged, const catalog *contents, e
                : possible_values(judged, found, units);
 }
 
+static const char *name_gap(evidence_gaps gaps) {
+    if (gaps.cut > 0) {
+        return queries_cut_short;
+    }
+    return gaps.lacking > 0 ? values_lacking : passes_disturbed;
+}
+
 /* Likewise, whatever the values in the gaps of the evidence are. NULL if it has none. */
 static const char *bound_values(const claim *judged, const catalog *contents,
                                 const summary_row *row, estimate *possible) {
@@ -69,7 +77,7 @@ static const char *bound_values(const claim *judged, const catalog *contents,
             fmax(possible_in_file(judged, contents, bounds->least, bounds->units).low, 0);
         possible->high =
             fmin(possible_in_file(judged, contents, bounds->most, bounds->units).high, INFINITY);
-        gap = gap ? gap : bounds->gaps.cut > 0 ? queries_cut_short : values_lacking;
+        gap = gap ? gap : name_gap(bounds->gaps);
     }
     bool is_own_cut = summary_row_is_incomplete(row);
     if (metric_covers_queries(judged->metric) && (is_own_cut || row->baseline_is_incomplete)) {

@@ -83,7 +83,7 @@ static gb_status open_folder(history *self, gb_error *error) {
     TRY(describe_settings(&self->source, &wanted, error));
     TRY(repository_claim_folder(&self->source, settings_name, error));
     if (!holds_results(folder)) {
-        TRY(repository_empty_folder(&self->source, settings_name, error));
+        repository_empty_folder(&self->source, settings_name);
         TRY(file_replace(ignore, "*\n", 2, error));
         return file_replace(path, wanted, strlen(wanted), error);
     }
@@ -121,7 +121,7 @@ static gb_status measure_commit(history *self, guint place, gb_error *error) {
             self->revisions->len);
     TRY(revision_measure(&self->source, commit, error));
     if (commit->failure) {
-        TRY(revision_remove_checkout(commit, error));
+        revision_remove_checkout(commit);
         return file_replace(skipped, commit->failure, strlen(commit->failure), error);
     }
     return results_open(commit->results, (results **)&self->files->pdata[place], error);
@@ -261,8 +261,10 @@ static bool shows(const history *self, guint place) {
 }
 
 /* The checkouts at a step stay, since the commands in its findings need them. */
-static gb_status drop_checkout(history *self, guint place, gb_error *error) {
-    return shows(self, place) ? GB_OK : revision_remove_checkout(revision_at(self, place), error);
+static void drop_checkout(history *self, guint place) {
+    if (!shows(self, place)) {
+        revision_remove_checkout(revision_at(self, place));
+    }
 }
 
 /* The first and the last commit that can be measured. */
@@ -301,7 +303,9 @@ static gb_status judge_all(history *self, guint first, guint last, gb_error *err
             TRY(add_step(self, before, place, error));
             worst =
                 MAX(worst, g_array_index(self->steps, history_step, self->steps->len - 1).verdict);
-            TRY(before == first ? GB_OK : drop_checkout(self, before, error));
+            if (before != first) {
+                drop_checkout(self, before);
+            }
             before = place;
         }
     }
@@ -368,7 +372,7 @@ gb_status history_create(const revision_request *request, history **created, gb_
     TRY(find_ends(self, &first, &last, error));
     TRY(request->bisect ? bisect(self, first, last, error) : judge_all(self, first, last, error));
     for (guint place = 0; place < self->revisions->len; place++) {
-        TRY(drop_checkout(self, place, error));
+        drop_checkout(self, place);
     }
     *created = g_steal_pointer(&self);
     return GB_OK;

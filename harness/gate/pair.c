@@ -52,7 +52,7 @@ gb_status gate_pair(const revision_request *request, gb_error *error) {
     TRY(check_experiment(&source, source.old, request->old, error));
     TRY(check_experiment(&source, source.new, request->new, error));
     TRY(repository_claim_folder(&source, mark, error));
-    TRY(repository_empty_folder(&source, mark, error));
+    repository_empty_folder(&source, mark);
     g_autoptr(revision) old = revision_create(&source, source.old, "old");
     g_autoptr(revision) new = revision_create(&source, source.new, "new");
     g_autoptr(results) old_file = NULL;

@@ -1,12 +1,12 @@
 #include "gate/revision.h"
 
+#include "base/drafts.h"
 #include "base/files.h"
 #include "base/git.h"
 #include "plugins/plugins.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -82,27 +82,14 @@ gb_status repository_claim_folder(repository *self, const char *mark, gb_error *
     return g_file_test(marked, G_FILE_TEST_EXISTS) ? GB_OK : file_replace(marked, "", 0, error);
 }
 
-static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *walk) {
-    (void)found;
-    (void)kind;
-    (void)walk;
-    return remove(path);
-}
-
-static gb_status remove_tree(const char *path, gb_error *error) {
-    bool gone = nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
-    return gone ? GB_OK : fail_errno(error, path, "remove it");
-}
-
-gb_status repository_empty_folder(const repository *self, const char *mark, gb_error *error) {
+void repository_empty_folder(const repository *self, const char *mark) {
     g_autoptr(GDir) listing = g_dir_open(self->request->folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(self->request->folder, name, NULL);
         if (strcmp(name, mark) != 0) {
-            TRY(remove_tree(path, error));
+            draft_remove(path);
         }
     }
-    return GB_OK;
 }
 
 revision *revision_create(const repository *source, const char *commit, const char *stem) {
@@ -129,9 +116,9 @@ void revision_destroy(revision *self) {
     }
 }
 
-gb_status revision_remove_checkout(revision *self, gb_error *error) {
+void revision_remove_checkout(revision *self) {
     self->is_built = false;
-    return remove_tree(self->checkout, error);
+    draft_remove(self->checkout);
 }
 
 /* An absolute path below the checkout. */
@@ -141,7 +128,7 @@ static char *path_in(const revision *self, const char *relative) {
 }
 
 static gb_status check_out(const repository *source, revision *self, gb_error *error) {
-    TRY(revision_remove_checkout(self, error));
+    revision_remove_checkout(self);
     g_autofree char *target = path_in(self, ".");
     g_autofree char *cloned =
         git_ask(source->top, "clone", "--quiet", "--shared", "--no-checkout", ".", target, NULL);

@@ -36,7 +36,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(repository, repository_clear)
 gb_status repository_claim_folder(repository *self, const char *mark, gb_error *error);
 
 /* Removes all of it but the mark. */
-gb_status repository_empty_folder(const repository *self, const char *mark, gb_error *error);
+void repository_empty_folder(const repository *self, const char *mark);
 
 typedef struct revision {
     char *commit, *name; /* the whole hash, and the short one */
@@ -56,7 +56,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(revision, revision_destroy)
 gb_status revision_build(const repository *source, revision *self, gb_error *error);
 gb_status revision_measure(const repository *source, revision *self, gb_error *error);
 
-gb_status revision_remove_checkout(revision *self, gb_error *error);
+void revision_remove_checkout(revision *self);
 
 /* Both are built. They race on the old one's experiment, each in its own checkout. */
 gb_status revisions_race(const repository *source, const revision *old, const revision *new,

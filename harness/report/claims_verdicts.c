@@ -121,12 +121,14 @@ static void fill_for_people(table *out, const GArray *lines) {
     verdict_columns shown = {0};
     bool has_incomplete = false;
     bool lacks_samples = false;
+    bool was_disturbed = false;
     bool has_mean = false;
     for (const verdict_line *line = first; line < end; line++) {
         shown.groups |= line->group[0] != '\0';
         shown.counts |= line->row->measurements->count != count ||
                         counts_problems(line) != counts_problems(first);
         has_incomplete |= is_incomplete(line);
+        was_disturbed |= line->row->measurements->bounds.gaps.disturbed > 0;
         lacks_samples |= line->verdict.reason == too_few_samples;
         has_mean |=
             line->judged->statistic.kind == STATISTIC_MEAN && !line->judged->metric->is_share;
@@ -153,6 +155,10 @@ static void fill_for_people(table *out, const GArray *lines) {
                                        "one that met a limit is a lower bound, and any other "
                                        "could be anything.");
     }
+    if (was_disturbed) {
+        table_add_note(out, "Other work took the core during some passes. Their times count only "
+                            "as upper bounds; run again on an idle machine.");
+    }
     if (lacks_samples) {
         table_add_note(out,
                        "A mean needs %d maps, or %d queries on one map ('by: map'). A "
@@ -165,7 +171,7 @@ static void fill_for_programs(table *out, const GArray *lines) {
     static const char *const keys[] = {"verdict",    "claim",     "group",      "metric",
                                        "statistic",  "algorithm", "divided_by", "minimum",
                                        "maximum",    "measured",  "queries",    "units",
-                                       "incomplete", "reason",    "counted"};
+                                       "incomplete", "reason",    "counted",    "disturbed"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         table_add_column(out, (table_column){.key = keys[i]});
     }
@@ -189,6 +195,7 @@ static void fill_for_programs(table *out, const GArray *lines) {
         table_add_integer(out, is_incomplete(line));
         table_add_text(out, line->verdict.reason);
         table_add_text(out, counted_name(line, 0));
+        table_add_integer(out, (int64_t)measured->bounds.gaps.disturbed);
     }
 }
 

@@ -155,6 +155,7 @@ void provenance_add_problem(catalog *contents, const experiment *source, const p
                            .quanta = vetted->quanta,
                            .resolution = task->frame.resolution,
                            .passable = count_passable(&task->terrain),
+                           .queries = (int64_t)task->query_count,
                            .time_limit_ns = task->limits.time_ns,
                            .expansion_limit = task->limits.expansions,
                            .memory_limit_bytes = task->limits.memory_bytes};

@@ -24,6 +24,7 @@ typedef struct problem_entry {
     double resolution;                            /* metres per cell; 0 without a metric frame */
     int64_t passable;                             /* cells */
     int64_t time_limit_ns, expansion_limit, memory_limit_bytes; /* 0 for none */
+    int64_t queries; /* in the whole experiment, whatever this file holds */
 } problem_entry;
 
 typedef struct algorithm_entry {

@@ -181,6 +181,7 @@ static const stored_column problem_columns[] = {
     {COLUMN(problem_entry, time_limit_ns, INTEGER)},
     {COLUMN(problem_entry, expansion_limit, INTEGER)},
     {COLUMN(problem_entry, memory_limit_bytes, INTEGER)},
+    {COLUMN(problem_entry, queries, INTEGER)},
 };
 
 static const stored_column algorithm_columns[] = {

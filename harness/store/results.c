@@ -16,6 +16,7 @@ struct results {
     size_t counts[ROW_KIND_COUNT];
     GArray *columns[STORED_TABLE_COUNT]; /* of stored_column: those that it has */
     catalog *contents;
+    bool was_thinned;
     join joined; /* if it has parts, they hold the rows */
 };
 
@@ -163,6 +164,18 @@ static results *results_create(const char *path) {
     return made;
 }
 
+/* A file that another program has thinned out must not pass for the whole experiment. */
+static bool lacks_runs(const results *file) {
+    const catalog *contents = file->contents;
+    double queries = 0;
+    for (int32_t i = 0; i < (int32_t)contents->problems->len; i++) {
+        queries += (double)MAX(catalog_problem(contents, i)->queries, 0);
+    }
+    return !catalog_is_one_shard(contents) &&
+           (double)file->counts[ROWS_RUNS] <
+               queries * contents->algorithms->len * contents->repetitions;
+}
+
 gb_status results_open_quietly(const char *path, results **file, gb_error *error) {
     g_autoptr(results) made = results_create(path);
     TRY(open_hdf5(made, error));
@@ -171,6 +184,8 @@ gb_status results_open_quietly(const char *path, results **file, gb_error *error
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         TRY(open_table(made, kind, error));
     }
+    made->was_thinned = !made->contents->partial && lacks_runs(made);
+    made->contents->partial |= made->was_thinned;
     *file = g_steal_pointer(&made);
     return GB_OK;
 }
@@ -178,7 +193,9 @@ gb_status results_open_quietly(const char *path, results **file, gb_error *error
 gb_status results_open(const char *path, results **file, gb_error *error) {
     TRY(results_open_quietly(path, file, error));
     const catalog *contents = (*file)->contents;
-    if (contents->partial) {
+    if ((*file)->was_thinned) {
+        warning("%s is partial: rows have been taken out of it", path);
+    } else if (contents->partial) {
         warning("%s is partial: its run was stopped, and --resume completes it", path);
     } else if (catalog_is_one_shard(contents)) {
         const shard_entry *shard = catalog_shard(contents, 0);

@@ -152,6 +152,20 @@ Test(claims, extremes_percentiles_and_instructions_see_every_call) {
     assert_cell(rows, "measured", 2, "4000");
 }
 
+Test(claims, a_disturbed_time_is_only_an_upper_bound_and_the_claim_says_so) {
+    worked_results file = worked_begin((const char *[]){"a", NULL});
+    worked_problem(&file, "map", "map", "");
+    for (int32_t query = 0; query < 9; query++) {
+        worked_solved(&file, (row_key){0, query, 0, 0}, 100 + query)->disturbed = 1;
+    }
+    worked_finish(&file, "r.h5", "");
+    assert_verdict("holds", "metric: time, algorithm: a, below: 1ms");
+    assert_verdict("undecided", "metric: time, algorithm: a, below: 50us");
+    assert_cell(one_claim("metric: time, algorithm: a, below: 1ms"), "reason", 0,
+                "passes were disturbed");
+    assert_cell(one_claim("metric: expanded, algorithm: a, below: 50"), "reason", 0, "");
+}
+
 Test(claims, preparations_are_counted_as_problems) {
     write_text("e.yaml", "problems:\n"
                          "  - map: {generate: random, width: 9, height: 9, count: 7}\n"

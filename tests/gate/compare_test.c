@@ -23,7 +23,7 @@ static worked_results begin(const char *second_label) {
         row.algorithm = algorithm;
         row.prepare_ns = 2000000;
         row.goal_prepare_ns = 0;
-        row.prepare_bytes = 1 << 20;
+        row.prepare_bytes = row.process_bytes = 1 << 20;
         row_batch_add(worked.batch, ROWS_PREPARATIONS, &row);
     }
     return worked;
@@ -264,7 +264,7 @@ Test(compare, an_added_algorithm_that_crashes_or_is_wrong_fails) {
 }
 
 /* 100 queries of three calls. Every 100th call costs `stall` times what the others do. */
-static void write_stalling(const char *path, int64_t stall) {
+static void write_stalling(const char *path, int64_t stall, bool disturbed) {
     worked_results worked = worked_begin((const char *[]){"astar", NULL});
     worked_problem(&worked, "rooms", "m", "");
     for (int32_t call = 0; call < 300; call++) {
@@ -272,13 +272,14 @@ static void write_stalling(const char *path, int64_t stall) {
         row->goal.x = call / 3;
         row->instructions = call % 100 ? 10000 : 10000 * stall;
         row->time_ns = 10 * row->instructions;
+        row->disturbed = disturbed && call % 100 == 0;
     }
     worked_finish(&worked, path, "");
 }
 
 Test(compare, a_stall_in_one_repetition_counts) {
-    write_stalling("old.h5", 1);
-    write_stalling("new.h5", 281);
+    write_stalling("old.h5", 1, false);
+    write_stalling("new.h5", 281, false);
     expect("old.h5 new.h5", 1, "instructions rose from 1000000 to 3800000");
     expect("old.h5 new.h5 --threshold instructions=off", 0,
            "have no threshold: instructions rose from 10000 to 38000");
@@ -288,6 +289,14 @@ Test(compare, a_stall_in_one_repetition_counts) {
            "time_ns:p99.5 rose");
     expect("old.h5 new.h5 --threshold instructions=off --threshold time:p90=10% --strict", 0,
            "PASS");
+}
+
+Test(compare, a_time_that_disturbed_passes_could_explain_is_undecided) {
+    write_stalling("old.h5", 1, false);
+    write_stalling("new.h5", 281, true);
+    expect("old.h5 new.h5 --threshold instructions=off --threshold time=50%", 0,
+           "passes were disturbed");
+    expect("old.h5 new.h5 --threshold instructions=off --threshold time=300% --strict", 0, "PASS");
 }
 
 #define FINISH_PREPARED_WITH(field, value)                                                         \
@@ -301,6 +310,11 @@ Test(compare, preparations_gate_when_asked_and_a_large_change_is_shown_anyway) {
     FINISH_PREPARED_WITH(prepare_bytes, (1 << 20) + 1);
     expect("old.h5 new.h5 --strict", 0, "PASS");
     expect("old.h5 new.h5 --threshold prepare_bytes=0%", 1, "jps on rooms: prepare_bytes rose");
+    FINISH_PREPARED_WITH(process_bytes, 300 << 20);
+    expect("old.h5 new.h5 --strict", 0, "no threshold: process_bytes rose");
+    expect("old.h5 new.h5 --threshold process_bytes=10%", 1, "process_bytes rose");
+    FINISH_PREPARED_WITH(process_bytes, -1);
+    expect("old.h5 new.h5 --threshold process_bytes=10% --strict", 1, "has no process_bytes");
     FINISH_PREPARED_WITH(prepare_ns, 50000000);
     expect("old.h5 new.h5 --strict", 0, "no threshold: prepare_ns rose");
     expect("old.h5 new.h5 --threshold prepare_ns=50%", 1, "prepare_ns of all problems rose");

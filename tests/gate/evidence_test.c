@@ -59,6 +59,9 @@ static results *write_data(const char *path, const whole_data *data, int64_t hea
     for (int32_t map = 0; map < MAPS; map++) {
         const char *name = kept(g_strdup_printf("map%d", map));
         worked_problem(&file, name, name, "");
+        /* Files of the first release do not say. */
+        g_array_index(file.contents->problems, problem_entry, map).queries =
+            kind == DAMAGE_DROP_QUERIES ? QUERIES : -1;
     }
     GArray *rows = file.batch->rows[ROWS_RUNS];
     for (int32_t i = 0; i < CELLS * CALLS; i++) {
@@ -115,11 +118,9 @@ Test(evidence, no_damage_turns_a_regression_into_a_pass) {
             }
             refuted++;
             cr_assert_gt(gate(old, hurt_new, thresholds[i]), GATE_PASS, "trial %d", trial);
-            /* A baseline that met a limit, or a query that is in neither file, sets no bar. */
+            /* A baseline that met a limit sets no bar. */
             if (kind != DAMAGE_CUT_BY_LIMIT) {
                 cr_assert_gt(gate(hurt_old, new, thresholds[i]), GATE_PASS, "trial %d", trial);
-            }
-            if (kind != DAMAGE_CUT_BY_LIMIT && kind != DAMAGE_DROP_QUERIES) {
                 cr_assert_gt(gate(hurt_old, hurt_new, thresholds[i]), GATE_PASS, "trial %d", trial);
             }
         }
@@ -148,9 +149,6 @@ Test(evidence, no_damage_makes_a_false_claim_hold) {
     for (int trial = 0; trial < 60; trial++) {
         whole_data data = make_data(&random);
         damage_kind kind = 1 + trial % (DAMAGE_KIND_COUNT - 1);
-        if (kind == DAMAGE_DROP_QUERIES) {
-            continue; /* that is the whole file of a smaller experiment */
-        }
         g_autoptr(results) whole = write_data("whole.h5", &data, 50, DAMAGE_NONE, &random);
         g_autoptr(results) hurt = write_data("hurt.h5", &data, 50, kind, &random);
         for (size_t i = 0; i < 2 * G_N_ELEMENTS(statistics); i++) {
