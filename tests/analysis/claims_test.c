@@ -1,6 +1,8 @@
 #include "../support/program.h"
 #include "../support/worked_results.h"
 
+#include <math.h>
+
 SCRATCH_SUITE(claims);
 
 /* On map m, `a` expands 100 + 10 m nodes, and `b` twice as many. The first path of `b` is 10% too
@@ -13,8 +15,9 @@ static void write_maps(int32_t maps) {
         worked_problem(&file, name, name, "");
         worked_solved(&file, (row_key){map, 0, 0, 0}, expanded);
         worked_solved(&file, (row_key){map, 0, 1, 0}, 2 * expanded)->cost = map ? 10 : 11;
-        worked_solved(&file, (row_key){map, 0, 2, 0}, expanded)->status =
-            map ? GB_SOLVED : GB_TIME_LIMIT;
+        run_row *limited = worked_solved(&file, (row_key){map, 0, 2, 0}, expanded);
+        limited->status = map ? GB_SOLVED : GB_TIME_LIMIT;
+        limited->cost = map ? 10 : NAN;
     }
     worked_finish(&file, "r.h5", "");
 }

@@ -66,8 +66,12 @@ def table(results, *flags):
 def test_values(results, queries, name):
     metrics = ["expanded", "time_ns", "length"]
     found = table(results, "--statistic", name, "--columns", ",".join(metrics))
+    calls = pd.read_csv(io.StringIO(gridbench("export", results))).query("status == 'solved'")
     for label, own in queries.groupby("algorithm"):
-        expected = [STATISTICS[name](own[metric]) for metric in metrics]
+        values = {metric: own[metric] for metric in metrics}
+        if name not in ("mean", "geomean", "median"):
+            values["time_ns"] = calls[calls.algorithm == label].time_ns
+        expected = [STATISTICS[name](values[metric]) for metric in metrics]
         assert list(found.loc[label]) == pytest.approx(expected, rel=1e-9)
 
 
