@@ -34,12 +34,6 @@ endif
 
 # Relative, so that an installation can be moved.
 relative = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to', bindir]
-# The program loads GraphicsMagick only when it reads an image.
-magick = dependency('GraphicsMagick', version: '>= 1.3.36', include_type: 'system')
-magick_folder = magick.get_variable(pkgconfig: 'libdir')
-magick_headers = run_command('objdump', '-p', magick_folder / 'libGraphicsMagick.so', check: true)
-magick_library = magick_folder / magick_headers.stdout().split('SONAME')[1].split()[0]
-
 config = configuration_data()
 foreach name, value : {
   'VERSION': meson.project_version(),
@@ -49,7 +43,6 @@ foreach name, value : {
   'BINDIR_TO_DATA': run_command(relative, datadir, check: true).stdout().strip(),
   'BINDIR_TO_HEADERS':
     run_command(relative, prefix / get_option('includedir'), check: true).stdout().strip(),
-  'MAGICK_LIBRARY': magick_library,
   'SOURCE_ROOT': meson.project_source_root(),
   'ROOT': meson.project_build_root(),
 }
@@ -60,7 +53,6 @@ commit_header = vcs_tag(input: 'build_commit.h.in', output: 'build_commit.h', fa
   command: ['git', '--git-dir', meson.project_source_root() / '.git', 'describe', '--always', '--dirty'])
 
 harness_needs = [gridbench_dep, cc.find_library('dl', required: false), dependency('threads')]
-harness_needs += magick.partial_dependency(compile_args: true, includes: true)
 foreach name, least : {
   'glib-2.0': '2.68',
   'hdf5': '1.10.6',

@@ -1,59 +1,13 @@
-/* GraphicsMagick decodes, as it does for Nav2. It is loaded with the first image: it brings dozens
- * of libraries, which would slow down the start of every command and every fork. */
+/* GraphicsMagick decodes, as it does for Nav2. */
 #include "problems/image.h"
 
 #include "base/files.h"
-#include "build_config.h"
 #include "problems/letters.h"
+#include "problems/magick.h"
 #include "problems/netpbm.h"
 
-#include <dlfcn.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-
-#include <magick/api.h>
-
-#define MAGICK_FUNCTIONS(EACH) \
-    EACH(BlobToImage)          \
-    EACH(CloneImageInfo)       \
-    EACH(DestroyExceptionInfo) \
-    EACH(DestroyImageInfo)     \
-    EACH(DestroyImageList)     \
-    EACH(DispatchImage)        \
-    EACH(GetExceptionInfo)     \
-    EACH(InitializeMagickEx)   \
-    EACH(PingBlob)             \
-    EACH(SetImageType)         \
-    EACH(SetMagickResourceLimit)
-
-#define DECLARE(name) __typeof__(name) *(name);
-static struct {
-    bool is_ready;
-    MAGICK_FUNCTIONS(DECLARE)
-} magick;
-
-static gb_status load_magick(gb_error *error) {
-    if (magick.is_ready) {
-        return GB_OK;
-    }
-    void *library = dlopen(BUILD_MAGICK_LIBRARY, RTLD_NOW | RTLD_LOCAL);
-    bool whole = library != NULL;
-#define FIND(name) whole = whole && (magick.name = dlsym(library, #name));
-    MAGICK_FUNCTIONS(FIND)
-    if (!whole) {
-        gb_fail(error, GB_ENVIRONMENT, "images need GraphicsMagick: %s; install it", dlerror());
-        return GB_ENVIRONMENT;
-    }
-    ExceptionInfo problem;
-    magick.GetExceptionInfo(&problem);
-    magick.InitializeMagickEx(NULL, MAGICK_OPT_NO_SIGNAL_HANDER, &problem);
-    magick.DestroyExceptionInfo(&problem);
-    /* A process that has started threads cannot safely fork. */
-    magick.SetMagickResourceLimit(ThreadsResource, 1);
-    magick.is_ready = true;
-    return GB_OK;
-}
 
 /* The library's name of the format, or NULL. It is always told which, since some of its other
  * decoders read further files or start programs. */
@@ -73,65 +27,56 @@ bool image_has_signature(const char *bytes, size_t size) {
     return format_of(bytes, size) != NULL;
 }
 
-typedef struct decoding {
-    location where;
-    const char *format;
-    ImageInfo *settings;
-    ExceptionInfo problem;
-    Image *decoded;
-} decoding;
+typedef struct decoder {
+    const magick_library *magick;
+    magick_wand *wand;
+} decoder;
 
-static void decoding_clear(decoding *job) {
-    g_clear_pointer(&job->decoded, magick.DestroyImageList);
-    magick.DestroyExceptionInfo(&job->problem);
-    magick.DestroyImageInfo(job->settings);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(decoding, decoding_clear)
-
-/* A JPEG that is cut short gives only a warning, and grey in place of the rest. */
-static gb_status check_decoded(const decoding *job, gb_error *error) {
-    const char *reason = job->problem.reason ? job->problem.reason : "it has no pixels";
-    if (job->decoded && job->problem.severity < ErrorException &&
-        !strcasestr(reason, "premature end")) {
+static gb_status decode(const decoder *self, const char *format, const GString *bytes,
+                        location where, gb_error *error) {
+    const magick_library *magick = self->magick;
+    g_autofree char *name = g_strconcat(format, ":", NULL);
+    magick->MagickSetFormat(self->wand, format);
+    magick->MagickSetFilename(self->wand, name);
+    bool is_read = magick->MagickReadImageBlob(self->wand, bytes->str, bytes->len);
+    int severity = 0;
+    char *said = magick->MagickGetException(self->wand, &severity);
+    g_autofree char *reason = g_strndup(said, strcspn(said, "("));
+    magick->MagickRelinquishMemory(said);
+    /* A JPEG that is cut short gives only a warning, and grey in place of the rest. */
+    if (is_read && severity < MAGICK_LEAST_ERROR && !strcasestr(reason, "premature end")) {
         return GB_OK;
     }
-    fail_at(error, job->where, "the %s image is damaged or truncated: %s", job->format, reason);
-    return GB_BAD_INPUT;
+    return fail_at(error, where, "the %s image is damaged, truncated or over %d pixels a side: %s",
+                   format, GB_MAX_SIDE, g_strchomp(reason));
 }
 
-static gb_status decode(decoding *job, const GString *bytes, gb_error *error) {
-    g_strlcpy(job->settings->magick, job->format, MaxTextExtent);
-    g_snprintf(job->settings->filename, MaxTextExtent, "%s:", job->format);
-    job->settings->subrange = 1;
-    job->decoded = magick.PingBlob(job->settings, bytes->str, bytes->len, &job->problem);
-    TRY(check_decoded(job, error));
-    TRY(map_check_size(job->decoded->columns, job->decoded->rows, job->where, error));
-    magick.DestroyImageList(job->decoded);
-    job->decoded = magick.BlobToImage(job->settings, bytes->str, bytes->len, &job->problem);
-    return check_decoded(job, error);
+static bool take_channel(const decoder *self, const grey_image *image, const char *channel,
+                         int type, void *values) {
+    return values &&
+           self->magick->MagickGetImagePixels(self->wand, 0, 0, (unsigned)image->width,
+                                              (unsigned)image->height, channel, type, values);
 }
 
-static bool take_channel(decoding *job, const char *channel, StorageType type, void *values) {
-    const Image *decoded = job->decoded;
-    return values && magick.DispatchImage(decoded, 0, 0, decoded->columns, decoded->rows, channel,
-                                          type, values, &job->problem);
-}
-
-static gb_status take_pixels(decoding *job, grey_image *image, gb_error *error) {
-    image->width = (int32_t)job->decoded->columns;
-    image->height = (int32_t)job->decoded->rows;
+static gb_status take_pixels(const decoder *self, location where, grey_image *image,
+                             gb_error *error) {
+    const magick_library *magick = self->magick;
+    size_t width = magick->MagickGetImageWidth(self->wand);
+    size_t height = magick->MagickGetImageHeight(self->wand);
+    TRY(map_check_size(width, height, where, error));
+    image->width = (int32_t)width;
+    image->height = (int32_t)height;
     if (!image->white) {
-        image->white = job->decoded->depth > 8 ? UINT16_MAX : UINT8_MAX;
+        image->white = magick->MagickGetImageDepth(self->wand) > 8 ? UINT16_MAX : UINT8_MAX;
     }
-    size_t count = (size_t)image->width * (size_t)image->height;
     bool taken = true;
-    if (job->decoded->matte) {
-        image->alphas = g_try_new(uint8_t, count);
-        taken = take_channel(job, "A", CharPixel, image->alphas);
+    if (magick->MagickGetImageMatte(self->wand)) {
+        image->alphas = g_try_new(uint8_t, width * height);
+        taken = take_channel(self, image, "A", MAGICK_CHAR_PIXEL, image->alphas);
     }
-    image->levels = g_try_new(uint16_t, count);
-    taken = taken && magick.SetImageType(job->decoded, GrayscaleType) &&
-            take_channel(job, "I", ShortPixel, image->levels);
+    image->levels = g_try_new(uint16_t, width * height);
+    taken = taken && magick->MagickSetImageType(self->wand, MAGICK_GRAYSCALE_TYPE) &&
+            take_channel(self, image, "I", MAGICK_SHORT_PIXEL, image->levels);
     return taken ? GB_OK : fail_map_memory(image->width, image->height, error);
 }
 
@@ -151,11 +96,13 @@ gb_status image_read(const char *path, grey_image *image, input_file *input, gb_
     if (netpbm_has_signature(bytes->str, bytes->len)) {
         TRY(netpbm_check(bytes, where, &image->white, error));
     }
-    TRY(load_magick(error));
-    g_auto(decoding) job = {where, format, .settings = magick.CloneImageInfo(NULL)};
-    magick.GetExceptionInfo(&job.problem);
-    TRY(decode(&job, bytes, error));
-    return take_pixels(&job, image, error);
+    decoder self = {0};
+    TRY(magick_load(&self.magick, error));
+    self.wand = self.magick->NewMagickWand();
+    gb_status status = decode(&self, format, bytes, where, error);
+    status = status == GB_OK ? take_pixels(&self, where, image, error) : status;
+    self.magick->DestroyMagickWand(self.wand);
+    return status;
 }
 
 double image_shade(const grey_image *image, size_t pixel) {

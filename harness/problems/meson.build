@@ -9,6 +9,7 @@ harness_sources += files(
   'layers.c',
   'letters.c',
   'lines.c',
+  'magick.c',
   'map_file.c',
   'map_format.c',
   'matrix.c',

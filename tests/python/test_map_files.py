@@ -116,7 +116,7 @@ def png_header(side):
 def test_an_image_that_claims_too_much_is_refused():
     assert "40000 x 40000" in refusal(write("i.pgm", b"P5 40000 40000 255\n"))
     assert "truncated" in refusal(write("i.pgm", b"P5 30000 30000 255\n"))
-    assert refusal(write("i.png", png_header(40000))).startswith("i.png: ")
+    assert "over 32768" in refusal(write("i.png", png_header(40000)))
     assert "truncated" in refusal(write("i.png", png_header(30000)))
 
 
