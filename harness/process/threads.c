@@ -1,15 +1,21 @@
 #include "process/threads.h"
 
+#include "base/clock.h"
+
 #include <glib.h>
 #include <stdatomic.h>
 
-/* Tasks are taken in portions: few enough to be cheap, and small enough to end together. */
-enum { PORTIONS_PER_THREAD = 32 };
+/* A thread takes a part of the tasks that are left. So neighbouring tasks mostly share a core's
+ * cache, and the last portions are small enough to end together. */
+enum { PARTS_PER_THREAD = 3 };
+
+/* Waking a thread takes longer than many jobs do, so one stays awake for a moment. */
+enum { AWAKE_NS = 100000 };
 
 typedef struct job {
     gb_task *task;
     void *user;
-    size_t count, portion;
+    size_t count, parts;
     _Atomic size_t next;
 } job;
 
@@ -17,10 +23,10 @@ struct thread_team {
     GPtrArray *threads;
     GMutex lock; /* of all below */
     GCond offered, left;
-    job *open;        /* NULL when there is none to join */
-    uint64_t serial;  /* of the last job */
-    unsigned busy;    /* threads in it, without the caller */
-    unsigned started; /* gives each thread its number */
+    job *open;               /* NULL when there is none to join */
+    _Atomic uint64_t serial; /* of the last job */
+    _Atomic uint64_t busy;   /* threads in it, without the caller */
+    unsigned started;        /* gives each thread its number */
     bool ending;
 };
 
@@ -28,12 +34,19 @@ static _Thread_local unsigned own_number;
 static _Thread_local bool in_task;
 
 static void work_on(job *shared) {
-    size_t first;
-    while ((first = atomic_fetch_add(&shared->next, shared->portion)) < shared->count) {
-        size_t end = MIN(first + shared->portion, shared->count);
-        for (size_t index = first; index < end; index++) {
-            shared->task(shared->user, index, own_number);
+    for (size_t first = shared->next; first < shared->count;) {
+        size_t end = first + (shared->count - first) / shared->parts + 1;
+        if (atomic_compare_exchange_weak(&shared->next, &first, end)) {
+            for (; first < end; first++) {
+                shared->task(shared->user, first, own_number);
+            }
         }
+    }
+}
+
+static void linger(const _Atomic uint64_t *value, uint64_t awaited) {
+    for (int64_t end = clock_ns() + AWAKE_NS; *value != awaited && clock_ns() < end;) {
+        g_thread_yield();
     }
 }
 
@@ -55,6 +68,9 @@ static void *help(void *team) {
         g_mutex_lock(&self->lock);
         self->busy--;
         g_cond_signal(&self->left);
+        g_mutex_unlock(&self->lock);
+        linger(&self->serial, seen + 1);
+        g_mutex_lock(&self->lock);
     }
     g_mutex_unlock(&self->lock);
     return NULL;
@@ -94,7 +110,7 @@ unsigned thread_team_size(const thread_team *self) {
 
 /* The caller never waits for a thread that has not woken up yet. */
 void thread_team_run(thread_team *self, size_t count, gb_task *task, void *user) {
-    job shared = {task, user, count, count / PORTIONS_PER_THREAD / thread_team_size(self) + 1, 0};
+    job shared = {task, user, count, (size_t)PARTS_PER_THREAD * thread_team_size(self), 0};
     if (in_task) {
         work_on(&shared);
         return;
@@ -109,6 +125,7 @@ void thread_team_run(thread_team *self, size_t count, gb_task *task, void *user)
     work_on(&shared);
     in_task = false;
 
+    linger(&self->busy, 0);
     g_mutex_lock(&self->lock);
     self->open = NULL;
     while (self->busy > 0) {

@@ -93,9 +93,13 @@ Test(journal, a_row_that_was_measured_again_replaces_the_first) {
 Test(journal, preparations_of_several_workers_are_combined) {
     g_autoptr(journal) log = open_journal(JOURNAL_NEW);
     g_autoptr(row_batch) batch = row_batch_create();
-    row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, 105, 5, 64, 900, .bound = 1});
+    row_batch_add(
+        batch, ROWS_PREPARATIONS,
+        &(preparation_row){0, 1, 105, 5, 64, 900, .prepare_cpu_ns = 100, .prepare_threads = 1});
     row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, -1, -1, -1, -1, .bound = 1});
-    row_batch_add(batch, ROWS_PREPARATIONS, &(preparation_row){0, 1, 87, 7, 64, 800, .bound = 1});
+    row_batch_add(
+        batch, ROWS_PREPARATIONS,
+        &(preparation_row){0, 1, 87, 7, 64, 800, .prepare_cpu_ns = 150, .prepare_threads = 2});
     cr_assert_eq(journal_append(log, batch, NULL), GB_OK);
     g_autoptr(results) file = write_and_open(log);
     g_autoptr(row_cursor) cursor = results_rows(file, ROWS_PREPARATIONS);
@@ -103,6 +107,7 @@ Test(journal, preparations_of_several_workers_are_combined) {
     cr_assert_eq(row->prepare_ns, 80 + 5 + 7);
     cr_assert_eq(row->goal_prepare_ns, 5 + 7);
     cr_assert_eq(row->allocated_bytes, 900);
+    cr_assert(row->prepare_cpu_ns == 150 && row->prepare_threads == 2);
     cr_assert_null(row_cursor_next(cursor));
 }
 

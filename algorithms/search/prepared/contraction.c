@@ -28,6 +28,7 @@ typedef struct contraction {
     standing *standings;
     uint32_t *left; /* the nodes without a rank, in order */
     uint32_t left_count, unranked;
+    bool *outranks; /* by node: it matters more than a neighbour, and none has changed since */
 
     candidate *candidates;
     size_t candidate_count, search_count, pair_count;
@@ -60,7 +61,10 @@ static uint32_t choose(contraction *self, uint32_t next, bool everyone) {
            self->pair_count < MOST_PAIRS;
          next++) {
         uint32_t node = self->left[next];
-        if (everyone || matters_least(self, node)) {
+        if (!everyone && !self->outranks[node]) {
+            self->outranks[node] = !matters_least(self, node);
+        }
+        if (!self->outranks[node]) {
             uint32_t count = self->rest.lists[node].count;
             self->candidates[self->candidate_count++] =
                 (candidate){node, (uint32_t)self->search_count, self->pair_count};
@@ -140,6 +144,9 @@ static bool remove_candidates(contraction *self) {
     gb_hierarchy *hierarchy = self->hierarchy;
     for (size_t i = 0; i < self->candidate_count; i++) {
         uint32_t node = self->candidates[i].node;
+        for (uint32_t place = 0; place < rest->lists[node].count; place++) {
+            self->outranks[gb_arcs_of(rest, node)[place].to] = false;
+        }
         rest->leaving[node] = matters_least(self, node);
         if (!rest->leaving[node]) {
             continue;
@@ -211,11 +218,12 @@ gb_status gb_hierarchy_contract(gb_hierarchy *hierarchy, const gb_graph *graph, 
     contraction self = {setup, hierarchy, .left_count = count, .unranked = count};
     self.standings = gb_allocate(allocator, count, sizeof *self.standings);
     self.left = gb_allocate(allocator, count, sizeof *self.left);
+    self.outranks = gb_allocate(allocator, count, sizeof *self.outranks);
     self.candidates = gb_allocate(allocator, count < MOST_CANDIDATES ? count : MOST_CANDIDATES,
                                   sizeof *self.candidates);
     gb_status status = GB_NO_MEMORY;
     if (gb_remainder_create(&self.rest, graph, setup) && hierarchy->ranks && hierarchy->nodes &&
-        self.standings && self.left && self.candidates) {
+        self.standings && self.left && self.outranks && self.candidates) {
         for (uint32_t node = 0; node < count; node++) {
             self.left[node] = node;
             self.standings[node].mass = 1;
@@ -227,6 +235,7 @@ gb_status gb_hierarchy_contract(gb_hierarchy *hierarchy, const gb_graph *graph, 
     }
     gb_release(allocator, self.standings);
     gb_release(allocator, self.left);
+    gb_release(allocator, self.outranks);
     gb_release(allocator, self.candidates);
     gb_release(allocator, self.needed);
     if (status == GB_OK && !collect_arcs(hierarchy, &self.rest)) {

@@ -9,7 +9,7 @@ enum {
     ENTRY_WORDS = ENTRY_BYTES / sizeof(gb_cost),
     MOST_DRAFTS = 1 << 12,
     DRAFT_ENTRIES = 1 << 18,
-    SLAB_ENTRIES = 1 << 19,
+    SLAB_ENTRIES = (1 << 19) - 16, /* with its headers, it fills whole huge pages */
     SLAB_ENTRIES_PER_NODE = 24
 };
 
@@ -45,7 +45,7 @@ static bool place_label(gb_hierarchy *self, uint32_t rank, uint32_t count) {
     slab *last = self->slabs;
     if (!last || last->used + count > last->capacity) {
         size_t capacity =
-            count + least((size_t)(self->node_count - rank) * SLAB_ENTRIES_PER_NODE, SLAB_ENTRIES);
+            least(count + (size_t)(self->node_count - rank) * SLAB_ENTRIES_PER_NODE, SLAB_ENTRIES);
         last = gb_allocate(self->allocator, 1, sizeof *last + capacity * ENTRY_BYTES);
         if (!last) {
             return false;

@@ -13,7 +13,7 @@ static const gb_option label_options[] = {
     {"bytes_per_cell", GB_OPTION_INTEGER,
      "the most that its tables may add to those of subgoal_ch, per passable cell; a query climbs "
      "the hierarchy from the subgoals that this leaves without a label",
-     "512", .minimum = 0, .maximum = 1000000},
+     "448", .minimum = 0, .maximum = 1000000},
     {0},
 };
 
