@@ -24,7 +24,7 @@ harness_tests = {
   'gate': ['compare', 'evidence', 'history', 'race', 'sequential', 'workflow'],
   'journey': ['commands', 'journey', 'patched', 'world'],
   'plots': ['gnuplot', 'picture', 'plot'],
-  'plugins': ['commands', 'gppc', 'loading'],
+  'plugins': ['commands', 'gppc', 'gppc_classic', 'loading', 'programs'],
   'problems': ['generator', 'map_file', 'robot_map', 'scenario'],
   'referee': ['referee', 'wrong_searches'],
   'run': ['anytime', 'faults', 'hidden_costs',

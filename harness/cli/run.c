@@ -1,5 +1,6 @@
 #include "run/run.h"
 #include "base/paths.h"
+#include "run/overhear.h"
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
@@ -151,6 +152,9 @@ static gb_status run_with(const run_flags *flags, char **operands, const char **
     }
     source->preparing = preparing;
     g_autoptr(notice) shown = source->preparing.shown = notice_create();
+    if (!options.dry_run) {
+        TRY(overhear_counters(source, error));
+    }
     TRY(run_experiment(source, &options, &end, error));
     if (end.stopped_by) {
         signal(end.stopped_by, SIG_DFL);

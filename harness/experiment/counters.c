@@ -47,6 +47,16 @@ gb_status place_counters(experiment *self, algorithm *owner, gb_error *error) {
     return GB_OK;
 }
 
+gb_status experiment_place_counters_anew(experiment *self, gb_error *error) {
+    self->counter_count = 0;
+    for (size_t i = 0; i < self->algorithm_count; i++) {
+        algorithm *owner = (algorithm *)&self->algorithms[i];
+        owner->counter_count = 0;
+        TRY(place_counters(self, owner, error));
+    }
+    return GB_OK;
+}
+
 void experiment_list_counters(const experiment *self, catalog *contents) {
     for (size_t i = 0; i < self->counter_count; i++) {
         catalog_add_counter(contents, self->counters[i]);

@@ -109,6 +109,9 @@ gb_status experiment_from_arguments(const experiment_arguments *arguments, exper
 gb_status experiment_read_specs(experiment *self, const char *const *specs,
                                 const algorithm **algorithms, size_t *count, gb_error *error);
 
+/* After a search's table of counters has grown. */
+gb_status experiment_place_counters_anew(experiment *self, gb_error *error);
+
 /* Adds its counters to a catalog that has none. */
 void experiment_list_counters(const experiment *self, catalog *contents);
 

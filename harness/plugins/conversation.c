@@ -62,7 +62,7 @@ static void log_line(conversation *self, const GString *line) {
         g_strlcpy(self->last_words, line->str, sizeof self->last_words);
     }
     size_t kept = self->shown_bytes + self->unshown->len;
-    if (kept >= SHOWN_LOG_BYTES) {
+    if (!self->name || kept >= SHOWN_LOG_BYTES) {
         return;
     }
     int length = (int)MIN(line->len, SHOWN_LOG_BYTES - kept);

@@ -12,8 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 typedef struct conversation conversation;
 
-/* `name` comes before each line of the program's log, and outlives the conversation. A reply of
- * more than `longest_reply` bytes is a flood. */
+/* `name` comes before each line of the program's log, and outlives the conversation. Without a
+ * name the log is not shown. A reply of more than `longest_reply` bytes is a flood. */
 gb_status conversation_start(const char *name, const char *const *command, const char *folder,
                              size_t longest_reply, conversation **started, gb_error *error);
 

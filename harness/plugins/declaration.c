@@ -102,7 +102,7 @@ static gb_status read_counter(program *self, const yaml_node *node, gb_counter *
         TRY(yaml_require(node, "name", &name, error));
     }
     const char *text = NULL;
-    const char *summary = "counted by the program";
+    const char *summary = PROGRAM_COUNTER_SUMMARY;
     int fold = GB_FOLD_SUM;
     int better = GB_LOWER_IS_BETTER;
     TRY(yaml_text(name, "counter", &text, error));
@@ -117,6 +117,7 @@ static gb_status read_counter(program *self, const yaml_node *node, gb_counter *
 static gb_status read_counters(program *self, const yaml_node *list, gb_error *error) {
     self->counters[PROGRAM_ROUND_TRIP] =
         (gb_counter){"round_trip_ns", .summary = "from a request to a program until its reply"};
+    self->awaits_counters = !list && !self->is_gppc;
     size_t count = PROGRAM_ROUND_TRIP + 1;
     for (const gb_counter *figure = gppc_counters; self->is_gppc && figure->name; figure++) {
         self->counters[count++] = *figure;
@@ -197,7 +198,7 @@ static program *program_create(const char *const *command) {
     newest_program = self;
     self->arena = yaml_arena_create();
     self->bound = INFINITY;
-    self->warned = shared_create(sizeof *self->warned);
+    self->heard = shared_create(sizeof *self->heard);
     size_t count = g_strv_length((char **)command);
     const char **words = yaml_allocate(self->arena, count + 1, sizeof *words);
     for (size_t i = 0; i < count; i++) {
@@ -229,17 +230,22 @@ gb_status program_declare_as(plugin_loader *loader, const yaml_node *entry,
     return loader_add_data(loader, place, yaml_get(entry, "files"), error);
 }
 
-static gb_status read_words(const yaml_node *node, GStrv *words, gb_error *error) {
+static gb_status read_words(yaml_arena *arena, const yaml_node *node, GPtrArray *words,
+                            gb_error *error) {
     if (node->kind == YAML_SCALAR) {
-        return g_shell_parse_argv(node->text, NULL, words, NULL)
-                   ? GB_OK
-                   : fail_at(error, node->where, "'command' is empty, or has an unclosed quote");
+        g_auto(GStrv) split = NULL;
+        if (!g_shell_parse_argv(node->text, NULL, &split, NULL)) {
+            return fail_at(error, node->where, "'command' is empty, or has an unclosed quote");
+        }
+        for (char **word = split; *word; word++) {
+            g_ptr_array_add(words, yaml_keep(arena, g_strdup(*word)));
+        }
+        return GB_OK;
     }
     TRY(yaml_check_kind(node, "command", YAML_LIST, error));
-    *words = g_new0(char *, node->count + 1);
     for (size_t i = 0; i < node->count; i++) {
         TRY(yaml_check_kind(node->items[i], "a word of the command", YAML_SCALAR, error));
-        (*words)[i] = g_strdup(node->items[i]->text);
+        g_ptr_array_add(words, (void *)node->items[i]->text);
     }
     return node->count > 0 ? GB_OK : fail_at(error, node->where, "'command' is empty");
 }
@@ -263,12 +269,12 @@ static gb_status check_runnable(const plugin_loader *loader, const char *word, l
 }
 
 /* The words of a command that name files are taken for its code. */
-static gb_status read_command(plugin_loader *loader, const yaml_node *node, GStrv *words,
+static gb_status read_command(plugin_loader *loader, const yaml_node *node, GPtrArray *words,
                               gb_error *error) {
-    TRY(read_words(node, words, error));
-    TRY(check_runnable(loader, (*words)[0], node->where, error));
-    for (char **word = *words; *word; word++) {
-        const char *path = path_from(loader->arena, loader->folder, *word);
+    TRY(read_words(loader->arena, node, words, error));
+    TRY(check_runnable(loader, words->pdata[0], node->where, error));
+    for (guint i = 0; i < words->len; i++) {
+        const char *path = path_from(loader->arena, loader->folder, words->pdata[i]);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
             loader_add_code(loader, path, "program");
         }
@@ -284,12 +290,14 @@ gb_status program_declare(plugin_loader *loader, const yaml_node *entry, gb_erro
         return fail_at(error, entry->where,
                        "a program needs either a 'command', or a 'gppc' entry's folder");
     }
-    g_auto(GStrv) words = NULL;
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
     if (command) {
-        TRY(read_command(loader, command, &words, error));
+        TRY(read_command(loader, command, words, error));
     } else {
-        words = g_new0(char *, 2);
-        TRY(gppc_build(loader, folder, &words[0], error));
+        const char *executable = NULL;
+        TRY(gppc_build(loader, folder, &executable, error));
+        g_ptr_array_add(words, (void *)executable);
     }
-    return program_declare_as(loader, entry, (const char *const *)words, error);
+    g_ptr_array_add(words, NULL);
+    return program_declare_as(loader, entry, (const char *const *)words->pdata, error);
 }

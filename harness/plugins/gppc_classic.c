@@ -4,13 +4,13 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "plugins/compile.h"
+#include "process/supervise.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { DEEPEST_FOLDER = 32, SHOWN_LOG_BYTES = 4096 };
@@ -100,7 +100,9 @@ static gb_status copy_file(const char *from, const char *to, gb_error *error) {
                : gb_fail(error, GB_ENVIRONMENT, "%s", cause->message);
 }
 
-static gb_status run_compile_script(const entry_build *job, gb_error *error) {
+static gb_status run_compile_script(void *user, int channel, gb_error *error) {
+    (void)channel;
+    const entry_build *job = user;
     const char *command[] = {"bash", "-c", "bash compile.sh >compile.log 2>&1", NULL};
     const char *log = inside(job, job->copy, "compile.log");
     g_autoptr(GError) cause = NULL;
@@ -140,7 +142,8 @@ static gb_status build(const entry_build *job, uint64_t hash, gb_error *error) {
         return gb_fail(error, GB_BAD_INPUT, "it changed while it was being copied; try again");
     }
     TRY(copy_file(job->main, inside(job, job->copy, "main.cpp"), error));
-    TRY(run_compile_script(job, error));
+    TRY(supervise(&(supervised){.work = run_compile_script, .user = (void *)job}, "the build",
+                  error));
     return file_replace(inside(job, job->copy, ".built"), "", 0, error);
 }
 
@@ -182,7 +185,7 @@ static gb_status check_entry(const char *folder, location where, gb_error *error
     return GB_OK;
 }
 
-gb_status gppc_build(plugin_loader *loader, const yaml_node *node, char **executable,
+gb_status gppc_build(plugin_loader *loader, const yaml_node *node, const char **executable,
                      gb_error *error) {
     const char *given = NULL;
     TRY(yaml_text(node, "gppc", &given, error));
@@ -201,7 +204,8 @@ gb_status gppc_build(plugin_loader *loader, const yaml_node *node, char **execut
     for (guint i = 0; i < files->len; i++) {
         loader_add_code(loader, inside(&job, job.source, files->pdata[i]), "program");
     }
-    *executable = g_canonicalize_filename(inside(&job, job.copy, "run"), NULL);
+    *executable =
+        yaml_keep(job.arena, g_canonicalize_filename(inside(&job, job.copy, "run"), NULL));
     return GB_OK;
 }
 

@@ -8,9 +8,9 @@
 /* The competition's figures, which that main.cpp reports. */
 extern const gb_counter gppc_counters[];
 
-/* Builds the entry whose folder `node` names, unless the cache has it. The caller frees
- * `*executable`. */
-gb_status gppc_build(plugin_loader *loader, const yaml_node *node, char **executable,
+/* Builds the entry whose folder `node` names, unless the cache has it. The loader's arena
+ * owns `*executable`. */
+gb_status gppc_build(plugin_loader *loader, const yaml_node *node, const char **executable,
                      gb_error *error);
 
 /* `path` did not load as a plugin. If it is an entry or a part of one, `error` is replaced by

@@ -7,6 +7,7 @@
 #include "plugins/gppc_dynamic.h"
 #include "plugins/plugins.h"
 #include "process/instructions.h"
+#include "process/usage.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -14,6 +15,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 /* dlopen dies of a bus error on a library that was only partly copied. */
@@ -82,7 +84,7 @@ static gb_status rehearse(const void *user, GString *answer, gb_error *error) {
 /* What the library prints is shown once: from here if it fails, else when it is loaded for good. */
 static gb_status load_in_child(const plugin_loader *loader, loading *job, gb_error *error) {
     job->printed = memfd_create("printed", MFD_CLOEXEC);
-    gb_status status = loader_probe(loader, "the plugin", rehearse, job, NULL, error);
+    gb_status status = loader_probe(loader, rehearse, job, NULL, error);
     char start[4096];
     ssize_t size = status == GB_OK ? 0 : pread(job->printed, start, sizeof start, 0);
     fwrite(start, 1, (size_t)MAX(size, 0), stderr);
@@ -137,6 +139,35 @@ static gb_status load_here(const plugin_loader *loader, const loading *job, void
     return status;
 }
 
+/* The processes below this one before it loaded a library, such as a shell's >(tee log). */
+static GHashTable *bystanders;
+
+static void note_bystander(pid_t id, void *user) {
+    (void)user;
+    g_hash_table_add(bystanders, GINT_TO_POINTER(id));
+}
+
+static void kill_unless_bystander(pid_t id, void *user) {
+    (void)user;
+    if (!g_hash_table_contains(bystanders, GINT_TO_POINTER(id))) {
+        kill(id, SIGKILL);
+    }
+}
+
+static void end_strays(void) {
+    usage_each_descendant(getpid(), kill_unless_bystander, NULL);
+}
+
+/* What a constructor starts here is below no keeper, so this process ends it as it exits. */
+static void adopt_strays(void) {
+    if (!bystanders) {
+        bystanders = g_hash_table_new(NULL, NULL);
+        usage_each_descendant(getpid(), note_bystander, NULL);
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+        atexit(end_strays);
+    }
+}
+
 static gb_status add_files(plugin_loader *loader, const char *path, void *handle, size_t first,
                            gb_error *error) {
     g_autoptr(GPtrArray) headers = plugin_headers(path);
@@ -161,6 +192,7 @@ gb_status library_load(plugin_loader *loader, const char *path, gb_error *error)
     TRY(load_in_child(loader, &job, error));
     size_t first = gb_registry_count(loader->registry);
     void *handle = NULL;
+    adopt_strays();
     TRY(load_here(loader, &job, &handle, error));
     return add_files(loader, path, handle, first, error);
 }

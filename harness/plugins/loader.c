@@ -1,11 +1,10 @@
 #include "plugins/loader.h"
 
 #include "base/clock.h"
+#include "process/deadline.h"
 #include "process/instructions.h"
-#include "process/machine.h"
-#include "process/watchdog.h"
+#include "process/supervise.h"
 
-#include <stdio.h>
 #include <string.h>
 
 void loader_init(plugin_loader *self) {
@@ -57,49 +56,41 @@ gb_status loader_add_data(plugin_loader *self, size_t first, const yaml_node *pa
 typedef struct probe {
     probe_body *body;
     const void *user;
+    int64_t limit_ns;
+    GString *answer;
 } probe;
 
-/* The message is the error, and then the answer. */
-static void probe_in_child(void *user, int channel) {
+static gb_status probe_in_child(void *user, int channel, gb_error *error) {
     const probe *job = user;
+    deadline_set(0, job->limit_ns ? clock_ns() + job->limit_ns : 0);
     g_autoptr(GString) answer = g_string_new(NULL);
-    gb_error error = {0};
-    error.status = job->body(job->user, answer, &error);
-    g_string_prepend_len(answer, (const char *)&error, sizeof error);
-    fflush(stdout);
+    TRY(job->body(job->user, answer, error));
     message_send(channel, answer->str, answer->len);
+    return GB_OK;
 }
 
-gb_status loader_probe(const plugin_loader *self, const char *subject, probe_body *body,
-                       const void *user, GString *answer, gb_error *error) {
+static void keep_answer(void *user, const GByteArray *message) {
+    const probe *job = user;
+    if (job->answer) {
+        g_string_append_len(job->answer, (const char *)message->data, message->len);
+    }
+}
+
+gb_status loader_probe(const plugin_loader *self, probe_body *body, const void *user,
+                       GString *answer, gb_error *error) {
     int64_t slowdown = instructions_slowdown();
-    int64_t limit_ns = MIN(self->limit_ns, INT64_MAX / 4 / slowdown) * slowdown;
-    _Atomic int64_t kill_at = limit_ns ? clock_ns() + limit_ns : 0;
-    watchdog guard = {.kill_at = &kill_at, .allowed_bytes = machine_allowed_bytes()};
-    TRY(watchdog_start(&guard, probe_in_child, &(probe){body, user}, error));
-    g_autoptr(GByteArray) message = g_byte_array_new();
-    fault found;
-    bool answered = watchdog_receive(&guard, message, &found);
-    process_stop(&guard.child);
-    if (!answered && found.outcome == GB_TIME_LIMIT) {
+    probe asked = {body, user, MIN(self->limit_ns, INT64_MAX / 4 / slowdown) * slowdown, answer};
+    supervised job = {.work = probe_in_child, .receive = keep_answer, .user = &asked};
+    gb_status status = supervise(&job, "the plugin", error);
+    if (!job.died) {
+        return status;
+    }
+    if (job.cause.outcome == GB_TIME_LIMIT) {
         return gb_fail(error, GB_BAD_INPUT,
-                       "%s was still loading after %g s and was killed; if it needs longer, raise "
-                       "`preparation` in the experiment's `limits`",
-                       subject, (double)limit_ns / 1e9);
+                       "the plugin was still loading after %g s and was killed; if it needs "
+                       "longer, raise `preparation` in the experiment's `limits`",
+                       (double)asked.limit_ns / 1e9);
     }
-    if (!answered) {
-        return gb_fail(error, found.from_outside ? GB_ENVIRONMENT : GB_BAD_INPUT,
-                       "%s %s while it was being loaded", subject, found.reason);
-    }
-    gb_error cause;
-    memcpy(&cause, message->data, sizeof cause);
-    if (cause.status != GB_OK) {
-        *error = cause;
-        return cause.status;
-    }
-    if (answer) {
-        g_string_append_len(answer, (const char *)message->data + sizeof cause,
-                            (gssize)(message->len - sizeof cause));
-    }
-    return GB_OK;
+    return gb_fail(error, job.cause.from_outside ? GB_ENVIRONMENT : GB_BAD_INPUT,
+                   "the plugin %s while it was being loaded", job.cause.reason);
 }

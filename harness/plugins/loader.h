@@ -42,9 +42,9 @@ gb_status loader_add_data(plugin_loader *self, size_t first, const yaml_node *pa
                           gb_error *error);
 
 /* Calls `body` in a supervised child, under the loader's limit. `answer` gets what it appends to
- * its own. A child that exits, crashes or hangs is an error that begins with `subject`. */
+ * its own. A child that exits, crashes or hangs is an error. */
 typedef gb_status probe_body(const void *user, GString *answer, gb_error *error);
-gb_status loader_probe(const plugin_loader *self, const char *subject, probe_body *body,
-                       const void *user, GString *answer, gb_error *error);
+gb_status loader_probe(const plugin_loader *self, probe_body *body, const void *user,
+                       GString *answer, gb_error *error);
 
 #endif

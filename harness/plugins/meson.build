@@ -9,6 +9,7 @@ harness_sources += files(
   'map_files.c',
   'npy.c',
   'plugins.c',
+  'program_counters.c',
   'program_heuristic.c',
   'program_search.c',
   'program_session.c',

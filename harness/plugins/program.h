@@ -12,6 +12,14 @@ enum { PROGRAM_PROTOCOL = 1, PROGRAM_MOST_OPTIONS = 64 };
 /* The place in every program's counters of the one that the adapter measures. */
 enum { PROGRAM_ROUND_TRIP };
 
+#define PROGRAM_COUNTER_SUMMARY "counted by the program"
+
+/* Counters that a program gave without declaring them. All processes share this. */
+typedef struct overheard {
+    char names[GB_MAX_COUNTERS - 1][64];
+    atomic_flag warned;
+} overheard;
+
 /* Like a loaded library, it lasts until the process ends. */
 typedef struct program {
     /* First, because the registry copies a descriptor but not its option table: the table's
@@ -29,7 +37,8 @@ typedef struct program {
     double bound;             /* of a search; INFINITY for none */
     const char *bound_option; /* gives the bound instead; NULL for none */
 
-    atomic_flag *warned;            /* of an undeclared counter; all processes share it */
+    bool awaits_counters; /* it declares none, and none have been adopted */
+    overheard *heard;
     struct program_session *parked; /* see program_heuristic.c */
     yaml_arena *arena;              /* owns its strings */
     struct program *older;
@@ -43,7 +52,20 @@ static inline program *program_of(const gb_config *config) {
 gb_search program_search(const program *source);
 gb_heuristic program_heuristic(const program *source);
 
+/* `config` is a search's. */
+bool is_program_search(const gb_config *config);
+
 /* The place in gb_counters of the counter with this name; NULL if it is none of those. */
 int64_t *standard_counter(gb_counters *counters, const char *name);
+
+/* Reports any other. */
+void program_report_counter(const program *source, const gb_query *query, const char *name,
+                            int64_t value);
+
+/* Whether a search is a program whose counters are yet to be learnt from its replies. */
+bool program_awaits_counters(const gb_config *config);
+
+/* Declares those that it has given so far, in any process, but for names that are taken. */
+void program_adopt_counters(const gb_config *config, bool (*is_taken)(const char *name));
 
 #endif

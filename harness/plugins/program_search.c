@@ -5,36 +5,6 @@
 
 #include <gridbench/any_angle.h>
 #include <math.h>
-#include <string.h>
-
-int64_t *standard_counter(gb_counters *counters, const char *name) {
-    const struct {
-        const char *name;
-        int64_t *place;
-    } all[] = {{"expanded", &counters->expanded},   {"generated", &counters->generated},
-               {"reopened", &counters->reopened},   {"scanned", &counters->scanned},
-               {"peak_open", &counters->peak_open}, {"memory_bytes", &counters->memory_bytes}};
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
-        if (strcmp(all[i].name, name) == 0) {
-            return all[i].place;
-        }
-    }
-    return NULL;
-}
-
-static void report_own(const program *source, const gb_query *query, const char *name,
-                       int64_t value) {
-    for (size_t place = PROGRAM_ROUND_TRIP + 1; source->counters[place].name; place++) {
-        if (strcmp(source->counters[place].name, name) == 0) {
-            gb_report_counter(query, place, value);
-            return;
-        }
-    }
-    if (!atomic_flag_test_and_set(source->warned)) {
-        warning("%s gives the counter '%.60s', which is not recorded; name it in its `counters`",
-                source->name, name);
-    }
-}
 
 static void read_counters(program_session *self, const json_t *reply, const gb_query *query,
                           gb_result *result) {
@@ -49,7 +19,7 @@ static void read_counters(program_session *self, const json_t *reply, const gb_q
         if (standard) {
             *standard = value;
         } else if (value >= 0) {
-            report_own(self->source, query, name, value);
+            program_report_counter(self->source, query, name, value);
         }
     }
 }
@@ -163,6 +133,10 @@ static double bound(const gb_config *config, unsigned promises) {
     const program *source = program_of(config);
     return source->bound_option ? fmax(gb_config_number(config, source->bound_option), 1)
                                 : source->bound;
+}
+
+bool is_program_search(const gb_config *config) {
+    return ((const gb_search *)gb_config_descriptor(config))->find == find;
 }
 
 gb_search program_search(const program *source) {

@@ -137,8 +137,9 @@ static gb_status start(program_session *self, const char *folder, gb_error *erro
     TRY(draft_folder_create(&self->folder, error));
     TRY(map_files_write(self->grid, self->folder, self->preparation, error));
     size_t longest_reply = REPLY_BYTES + (size_t)self->grid->cell_count * REPLY_BYTES_PER_CELL;
-    TRY(conversation_start(self->source->name, self->source->command, folder, longest_reply,
-                           &self->talk, error));
+    const char *log_name = self->source->is_gppc ? NULL : self->source->name;
+    TRY(conversation_start(log_name, self->source->command, folder, longest_reply, &self->talk,
+                           error));
     return prepare(self, error);
 }
 

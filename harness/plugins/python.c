@@ -70,7 +70,7 @@ gb_status python_load(plugin_loader *loader, const char *path, gb_error *error) 
                     [PLUGIN] = yaml_keep(arena, g_canonicalize_filename(path, NULL))}};
     TRY(find_interpreter(arena, &job.command[INTERPRETER], error));
     g_autoptr(GString) answer = g_string_new(NULL);
-    TRY(loader_probe(loader, "the plugin", describe, &job, answer, error));
+    TRY(loader_probe(loader, describe, &job, answer, error));
 
     /* JSON is YAML, and each function is described as an entry of `programs`. */
     const yaml_node *root = NULL;

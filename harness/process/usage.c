@@ -63,12 +63,14 @@ int64_t usage_private_bytes(pid_t id) {
     return status_bytes(status, "\nRssAnon:");
 }
 
-static void add_private_bytes(pid_t id, void *sum) {
-    *(int64_t *)sum += usage_private_bytes(id);
+static void add_private_bytes(pid_t id, void *user) {
+    family_usage *sum = user;
+    sum->bytes += usage_private_bytes(id);
+    sum->processes++;
 }
 
-int64_t usage_private_bytes_below(pid_t id) {
-    int64_t sum = 0;
+family_usage usage_below(pid_t id) {
+    family_usage sum = {0};
     usage_each_descendant(id, add_private_bytes, &sum);
     return sum;
 }

@@ -12,8 +12,12 @@ void usage_each_descendant(pid_t id, void (*visit)(pid_t id, void *user), void *
  * a plugin takes from malloc, which no allocator of ours sees. */
 int64_t usage_private_bytes(pid_t id);
 
-/* The sum of that over its descendants. */
-int64_t usage_private_bytes_below(pid_t id);
+/* The sum of that over its descendants, and their number. */
+typedef struct family_usage {
+    int64_t bytes, processes;
+} family_usage;
+
+family_usage usage_below(pid_t id);
 
 /* What this process holds from malloc, touched or not. */
 int64_t usage_heap_bytes(void);

@@ -77,7 +77,12 @@ static bool misbehaves(watchdog *self, fault *found) {
                          .reason = "did not stop at its time limit and was killed"};
         return true;
     }
-    if (usage_private_bytes_below(self->child.id) - self->inherited_bytes > self->allowed_bytes) {
+    family_usage family = usage_below(self->child.id);
+    int64_t grown = family.bytes - self->inherited_bytes;
+    if (family.processes > 1) {
+        self->family_bytes = MAX(self->family_bytes, grown);
+    }
+    if (grown > self->allowed_bytes) {
         *found = (fault){.outcome = GB_MEMORY_LIMIT,
                          .reason = "went over its memory limit and was killed"};
         return true;

@@ -25,6 +25,9 @@ typedef struct watchdog {
     process_body *body;
     void *body_user;
     int64_t inherited_bytes, memory_kills;
+    /* The most growth that was seen while the child had processes of its own. Those may end before
+     * the child can ask about them. */
+    int64_t family_bytes;
     int64_t next_look;
     int continuations;
 } watchdog;

@@ -1,5 +1,6 @@
 harness_sources += files(
   'findings.c',
+  'overhear.c',
   'pass.c',
   'pool.c',
   'progress.c',

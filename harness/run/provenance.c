@@ -202,6 +202,11 @@ gb_status provenance_seal(catalog *contents, bool instructions, char **identity,
         g_autofree char *what = g_strdup_printf("the %s %s", input->kind, input->path);
         identify(contents, lines, what, input->hash);
     }
+    /* A journal's rows have them by place, and a program's are learnt anew in each sitting. */
+    for (guint i = 0; i < contents->counters->len; i++) {
+        g_string_append_printf(lines, "the counter in place %u\t%s\n", i + 1,
+                               g_array_index(contents->counters, counter_entry, i).name);
+    }
     const shard_entry *part = catalog_shard(contents, 0);
     g_string_append_printf(lines, "the value of --shard\t%d/%d\n", part->index, part->count);
     *identity = g_string_free(lines, FALSE);

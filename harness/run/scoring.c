@@ -66,6 +66,9 @@ static void add_preparation(row_batch *batch, const runner *who, const span *cla
     row.allocated_bytes = figures.allocated_bytes;
     row.bound = who->shared->bound;
     row.process_bytes = who->shared->process_bytes;
+    if (row.process_bytes >= 0) {
+        row.process_bytes = MAX(row.process_bytes, who->guard.family_bytes);
+    }
     row.heuristic_bytes = figures.heuristic_bytes;
     row.prepare_cpu_ns = figures.cpu_ns;
     row.prepare_threads = figures.threads;

@@ -69,7 +69,7 @@ def search(
     *,
     optimal: bool = False,
     bound: float | str | None = None,
-    counters: Counters = (),
+    counters: Counters | None = None,
     prepare: Callable[..., Any] | None = None,
     files: Files = (),
 ) -> Callable[[Function], Function]:
@@ -82,7 +82,7 @@ def search(
     *,
     optimal: bool = False,
     bound: float | str | None = None,
-    counters: Counters = (),
+    counters: Counters | None = None,
     prepare: Callable[..., Any] | None = None,
     files: Files = (),
 ) -> Any:
@@ -93,10 +93,9 @@ def search(
     `bound` is the most that a path costs, as a multiple of the optimum, or the name of the option
     that says so. `counters` names its own keys of `grid.counters`. The rest is as for `heuristic`.
     """
-    entry: dict[str, Any] = {
-        "kind": "search",
-        "counters": [counters] if isinstance(counters, str) else list(counters),
-    }
+    entry: dict[str, Any] = {"kind": "search"}
+    if counters is not None:
+        entry["counters"] = [counters] if isinstance(counters, str) else list(counters)
     if optimal or bound not in (None, math.inf):
         entry["bound"] = 1 if optimal else bound
     declare = _declarer(entry, ["grid", "start", "goal"], prepare, files)

@@ -77,7 +77,8 @@ class Grid:
             legal = self.passable & free(dx, dy)
             if dx and dy:
                 legal &= free(dx, 0).astype(int) + free(0, dy) >= free_sides
-            costs[legal, direction] = self.cheapest_diagonal if dx and dy else self.cheapest_straight
+            step = self.cheapest_diagonal if dx and dy else self.cheapest_straight
+            costs[legal, direction] = step
         return _read_only(costs)
 
     def moves(self, cell: Cell) -> list[tuple[Cell, float]]:

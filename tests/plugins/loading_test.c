@@ -134,6 +134,7 @@ static void write_wayward_plugin(void) {
                  "  if (told(\"exit\")) { puts(\"no licence\"); exit(0); }\n"
                  "  if (told(\"_exit\")) _exit(0);\n"
                  "  if (told(\"abort\")) abort();\n"
+                 "  if (told(\"start\")) system(\"sleep 60 >&- 2>&- & echo $! >>started\");\n"
                  "  while (told(\"hang\")) pause();\n}\n"
                  "__attribute__((destructor)) static void end(void) {\n"
                  "  if (told(\"late\")) _exit(0);\n}",
@@ -163,6 +164,13 @@ Test(loading, a_constructor_that_exits_aborts_or_hangs_fails_every_command) {
     output raced = shell("DO=exit gridbench race e.yaml --old mine.c --new mine.c");
     cr_assert_gt(raced.exit_code, 1);
     assert_contains(raced.err, "while it was being loaded");
+}
+
+Test(loading, a_process_that_a_constructor_starts_ends_with_the_command) {
+    write_wayward_plugin();
+    shell_ok("DO=start gridbench run e.yaml; sleep 0.2; test -s started");
+    cr_assert_str_empty(
+        shell("for id in $(<started); do grep -s '^State:.[^Z]' /proc/$id/status; done").out);
 }
 
 Test(loading, a_constructor_that_fails_only_the_second_time_fails_too) {

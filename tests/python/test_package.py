@@ -1,0 +1,166 @@
+"""Python plugins, and the package as a user installs it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "scripts"))
+import gridbench  # noqa: E402
+
+PROGRAM = os.path.abspath(os.environ["GRIDBENCH"])
+ROOMS = {"name": "rooms", "map": {"generate": "rooms", "width": 24, "height": 17, "room": 5},
+         "queries": {"random": 4}}
+CORRIDOR = {"name": "corridor", "map": {"rows": ["...."]},
+            "queries": [{"from": [0, 0], "to": [x, 0]} for x in (1, 2, 3)]}
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GRIDBENCH", PROGRAM)
+    monkeypatch.setenv("PYTHON", sys.executable)
+    monkeypatch.setenv("PATH", os.path.dirname(PROGRAM) + os.pathsep + os.environ["PATH"])
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
+
+def shell(command, code=0):
+    done = subprocess.run(["bash", "-ec", command], capture_output=True, text=True)
+    assert done.returncode == code, command + "\n" + done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def plugin(source, name="idea.py"):
+    Path(name).write_text("import numpy\nimport gridbench\n" + source)
+    return [name]
+
+
+def test_the_tutorial_works_as_it_is_written():
+    page = (ROOT / "docs/heuristics.md").read_text()
+    tutorial = page.split("## Tutorial in Python")[1].split("\n## ")[0]
+    printed = ""
+    for language, text in re.findall(r"```(\w+)\n(.*?)```", tutorial, re.S):
+        if language == "python":
+            assert len(text.splitlines()) < 15
+            Path("idea.py").write_text(text)
+        elif language == "sh":
+            printed = shell(text)
+            shell("sed -i 's/random: 100/random: 8/; s/128/48/g; /repetitions/d' idea.yaml")
+        else:
+            assert all(line in printed for line in text.splitlines()), printed
+    expanded = gridbench.load("idea.h5").groupby("algorithm").expanded.sum()
+    assert expanded["8 landmarks"] < expanded["octile"] and expanded["idea"] < expanded["octile"]
+    assert Path("idea.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_starters_match_the_built_ins_under_every_rule():
+    shell("gridbench new search mine --python; gridbench new heuristic plain.py")
+    swamp = {"name": "swamp", "map": {"rows": [".SS..", ".@S@.", "....."]}, "terrain": {"S": 2.5},
+             "queries": {"random": 3}, "cost_model": "mean"}
+    corners = {**ROOMS, "name": "corners", "map": {"generate": "random", "width": 9, "height": 7},
+               "movement": {"corner_cutting": ["one_blocked", "always"], "diagonal_cost": 1.5}}
+    four = {**ROOMS, "name": "four", "movement": {"connectivity": 4}}
+    walk = {**ROOMS, "name": "walk", "journey": {"known": "none"}, "queries": {"random": 1}}
+    runs = gridbench.run({
+        "plugins": ["mine.py", "plain.py"], "problems": [ROOMS, swamp, corners, four, walk],
+        "algorithms": ["mine", {"name": "astar", "heuristic": "plain", "label": "plain"}, "astar"]})
+    assert set(runs.check) == {"ok"} and set(runs.status) == {"solved"}
+    rooms = runs[runs.problem == "rooms-0"].pivot(index="query", columns="algorithm")
+    assert list(rooms.expanded.plain) == list(rooms.expanded.astar)
+    assert (rooms.expanded.mine >= rooms.expanded.astar).all()
+
+
+def test_options_preparation_counters_and_data_reach_a_function():
+    Path("there").mkdir()
+    Path("there/helper.py").write_text("FACTOR = 100\n")
+    Path("there/corridor.txt").write_text("7")
+    plugin("""from helper import FACTOR
+def read(grid, extra):
+    return int(open(grid.name + ".txt").read()) + extra
+
+@gridbench.search(prepare=read, files="*.txt")
+def mine(grid, start, goal, extra=0, *, scale=1.0, word="1"):
+    print({"not": "a reply"})
+    assert isinstance(extra, int) and isinstance(scale, float) and word == "1"
+    grid.counters["mark"] += numpy.int64(grid.prepared * FACTOR + goal[0])
+    return numpy.array([start, goal])
+""", "there/idea.py")
+    runs = gridbench.run({"plugins": [Path("idea.py")], "problems": [CORRIDOR],
+                          "algorithms": [{"name": "mine", "extra": range(2)}]},
+                         "kept.h5", folder="there")
+    assert sorted(runs["mark"]) == [701, 702, 703, 801, 802, 803]
+    inputs = gridbench.load("kept.h5", "inputs")
+    assert list(inputs.path) == ["idea.py", "helper.py", "corridor.txt"]
+
+
+@pytest.mark.parametrize("source, algorithm", [
+    ("@gridbench.search\ndef mine(grid, start, goal):\n    1 / (goal[0] - 2)\n"
+     "    return [start, goal]\n", "mine"),
+    ("@gridbench.heuristic\ndef mine(grid, goal):\n    1 / (goal[0] - 2)\n"
+     "    return numpy.zeros(grid.shape)\n", {"name": "astar", "heuristic": "mine"}),
+])
+def test_an_exception_costs_its_row_and_shows_its_traceback_once(source, algorithm):
+    with pytest.warns(gridbench.FindingsWarning) as caught:
+        runs = gridbench.run({"plugins": plugin(source), "problems": [CORRIDOR],
+                              "algorithms": [algorithm], "repetitions": 2})
+    assert list(runs.status) == ["solved"] * 2 + ["crashed"] * 2 + ["solved"] * 2
+    message = str(caught[0].message)
+    assert message.count('idea.py", line 5, in mine') == 1 and "_host" not in message
+    assert "ZeroDivisionError: division by zero (idea.py, line 5)" in message
+
+
+@pytest.mark.parametrize("body, cause", [
+    ("numpy.full(grid.shape, 9)", "not admissible"),
+    ("numpy.zeros(grid.shape).T", "shape (4, 1); the grid's shape is (1, 4)"),
+    ("grid.pasable", 'idea.py", line 5, in mine'),
+])
+def test_the_audit_finds_what_is_wrong_with_a_heuristic(body, cause):
+    plugin(f"@gridbench.heuristic(admissible=True)\ndef mine(grid, goal):\n    return {body}\n")
+    Path("e.yaml").write_text(f"plugins: [idea.py]\nproblems: [{CORRIDOR}]\n"
+                              "algorithms: [{name: astar, heuristic: mine}]\n")
+    assert cause in shell("gridbench audit e.yaml", code=1)
+
+
+@pytest.mark.parametrize("source, cause", [
+    ("def mine(:\n", "SyntaxError"),
+    ("import sys; sys.exit(0)\n", "SystemExit"),
+    ("import os; os._exit(0)\n", "exited with status 0"),
+    ("while True: pass\n", "still loading after 1 s"),
+    ("def mine(grid, goal): pass\n", "no function is marked"),
+    ("@gridbench.search\ndef mine(start, goal): pass\n", "must take (grid, start, goal)"),
+    ("@gridbench.search\ndef astar(grid, start, goal): pass\n", "idea.py: the name 'astar' is"),
+])
+def test_a_plugin_that_does_not_load_is_bad_input(source, cause):
+    limits = {"preparation": "1s" if "while" in source else "60s"}
+    with pytest.raises(gridbench.GridbenchError, match=re.escape(cause)):
+        gridbench.run({"plugins": plugin(source), "problems": [CORRIDOR], "algorithms": ["astar"],
+                       "limits": limits})
+
+
+def test_a_missing_interpreter_or_numpy_is_named():
+    plugin("")
+    assert "name an interpreter in PYTHON" in shell(
+        "PYTHON=no-python gridbench list --plugin idea.py", code=3)
+    Path("bare").write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n')
+    assert "has no NumPy" in shell(
+        "chmod +x bare; PYTHON=./bare gridbench list --plugin idea.py", code=2)
+
+
+def test_the_wheel_is_typed_and_works_outside_the_checkout():
+    shutil.copytree(ROOT / "scripts", "source/scripts")
+    shutil.copy(ROOT / "pyproject.toml", "source")
+    shell(f"'{sys.executable}' -m build --wheel --no-isolation --outdir . source; rm -r source; "
+          "unzip -q gridbench-*.whl -d site")
+    version = shell("gridbench --version").split()[1]
+    assert Path("site/gridbench/py.typed").exists()
+    assert Path(f"site/gridbench-{version}.dist-info").exists()
+    Path("use.py").write_text(
+        "import gridbench, gridbench_results\n"
+        "assert gridbench.load is gridbench_results.load and '/site/' in gridbench.__file__\n"
+        f"print(list(gridbench.run(dict(problems=[{CORRIDOR}], algorithms=['jps'])).cost))\n")
+    assert "[1.0, 2.0, 3.0]" in shell(f"PYTHONPATH=$PWD/site '{sys.executable}' use.py")
