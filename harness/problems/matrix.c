@@ -8,16 +8,16 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct text_reader {
+typedef struct matrix_reader {
     sheet cells;
     matrix *read;
     double *row; /* room for GB_MAX_SIDE + 1 */
     size_t count;
     GPtrArray *warnings;
     gb_error *error;
-} text_reader;
+} matrix_reader;
 
-static gb_status add_number(text_reader *self, word cell) {
+static gb_status add_number(matrix_reader *self, word cell) {
     if (self->count > GB_MAX_SIDE) {
         return map_check_size(self->count, 1, cell.where, self->error);
     }
@@ -31,7 +31,7 @@ static gb_status add_number(text_reader *self, word cell) {
                      self->error);
 }
 
-static gb_status end_row(text_reader *self, location where) {
+static gb_status end_row(matrix_reader *self, location where) {
     matrix *read = self->read;
     if (read->height > 0 && self->count != (size_t)read->width) {
         return fail_at(self->error, where, "the row has %zu numbers, but the first has %d",
@@ -77,7 +77,7 @@ typedef struct layout {
 
 /* Passes titles and a header, and stands on the first row of numbers. A header whose first cell is
  * empty stands over a column of labels, as pandas and R write it. */
-static gb_status find_layout(text_reader *self, layout *found) {
+static gb_status find_layout(matrix_reader *self, layout *found) {
     sheet *cells = &self->cells;
     bool has_header = false;
     while (sheet_next_row(cells)) {
@@ -109,7 +109,7 @@ static gb_status find_layout(text_reader *self, layout *found) {
                    "the file has no row of numbers");
 }
 
-static gb_status read_digit_run(text_reader *self, word run) {
+static gb_status read_digit_run(matrix_reader *self, word run) {
     for (word digit = {run.text, 1, run.where}; digit.text < run.text + run.length; digit.text++) {
         TRY(add_number(self, digit));
         digit.where.column++;
@@ -117,7 +117,7 @@ static gb_status read_digit_run(text_reader *self, word run) {
     return GB_OK;
 }
 
-static gb_status read_row(text_reader *self, const layout *form) {
+static gb_status read_row(matrix_reader *self, const layout *form) {
     sheet *cells = &self->cells;
     location start = sheet_location(cells);
     word cell;
@@ -143,7 +143,7 @@ static gb_status read_row(text_reader *self, const layout *form) {
     }
 }
 
-static gb_status read_rows(text_reader *self) {
+static gb_status read_rows(matrix_reader *self) {
     layout form = {0};
     TRY(find_layout(self, &form));
     do {
@@ -168,7 +168,7 @@ static word take_token(sheet *text) {
     return token;
 }
 
-static gb_status fail_json(text_reader *self, const char *expected) {
+static gb_status fail_json(matrix_reader *self, const char *expected) {
     sheet *text = &self->cells;
     if (text->at == text->end) {
         return fail_at(self->error, sheet_location(text), "expected %s, but the file ends",
@@ -181,7 +181,7 @@ static gb_status fail_json(text_reader *self, const char *expected) {
 
 /* Jansson would take 40 bytes a cell, and refuses the NaN and Infinity that Python writes. Commas
  * are optional, since NumPy prints none. */
-static gb_status read_json(text_reader *self) {
+static gb_status read_json(matrix_reader *self) {
     sheet *text = &self->cells;
     do {
         if (!take_mark(text, '[')) {
@@ -203,7 +203,9 @@ static gb_status read_json(text_reader *self) {
     return text->at == text->end ? GB_OK : fail_json(self, "the end of the file");
 }
 
-static gb_status read_array(const char *bytes, size_t size, matrix *read, gb_error *error) {
+static gb_status read_array(const char *bytes, size_t size, const matrix_reader *self) {
+    matrix *read = self->read;
+    gb_error *error = self->error;
     npy_array array;
     TRY(npy_open(bytes, size, &array, error));
     TRY(map_check_size(array.width, array.height, (location){0}, error));
@@ -211,10 +213,9 @@ static gb_status read_array(const char *bytes, size_t size, matrix *read, gb_err
     read->width = (int32_t)array.width;
     read->height = (int32_t)array.height;
     read->by_columns = array.by_columns;
-    g_autofree double *numbers = g_new(double, npy_line_length(&array));
     for (size_t line = 0; line < npy_line_count(&array); line++) {
-        npy_read_line(&array, line, numbers, 1);
-        TRY(read->take(read->user, numbers, npy_line_length(&array), error));
+        npy_read_line(&array, line, self->row, 1);
+        TRY(read->take(read->user, self->row, npy_line_length(&array), error));
     }
     return GB_OK;
 }
@@ -242,12 +243,14 @@ gb_status matrix_read(const char *path, matrix *read, input_file *input, GPtrArr
     size_t size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
     g_autoptr(GBytes) text = g_bytes_ref(bytes);
+    g_autoptr(GArray) row = g_array_sized_new(FALSE, FALSE, sizeof(double), GB_MAX_SIDE + 1);
+    matrix_reader self = {
+        .read = read, .row = (double *)(void *)row->data, .warnings = warnings, .error = error};
     if (npy_has_signature(data, size)) {
-        TRY(read_array(data, size, read, error) == GB_OK ? GB_OK
-                                                         : locate(error, (location){.file = path}));
+        if (read_array(data, size, &self) != GB_OK) {
+            return locate(error, (location){.file = path});
+        }
     } else {
-        g_autofree double *row = g_new(double, GB_MAX_SIDE + 1);
-        text_reader self = {.read = read, .row = row, .warnings = warnings, .error = error};
         TRY(sheet_open(&text, path, &self.cells, error));
         sheet json = self.cells;
         if (sheet_next_row(&json) && take_mark(&json, '[')) {

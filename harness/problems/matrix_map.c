@@ -133,7 +133,7 @@ static gb_status fail_unnamed(const double *unnamed, size_t count, const value_c
     g_autoptr(GString) line = g_string_new(NULL);
     for (size_t i = 0; i < MIN(count, MOST_SHOWN); i++) {
         bool is_free = unnamed[i] == 0 && values->other != OTHER_OWN_COST;
-        g_string_append_printf(list, "%s%.15g", i ? ", " : "", unnamed[i]);
+        g_string_append_printf(list, "%s%g", i ? ", " : "", unnamed[i]);
         g_string_append_printf(line, "%s%.15g: %s", i ? ", " : "", unnamed[i],
                                is_free ? "free" : "blocked");
     }

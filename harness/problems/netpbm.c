@@ -24,10 +24,13 @@ bool netpbm_has_signature(const char *bytes, size_t size) {
            (g_ascii_isspace(bytes[at + 2]) || bytes[at + 2] == '#');
 }
 
-/* The next number after spaces and comments; false if something else comes. */
-static bool scan_number(const char **at, bool is_one_digit, uint64_t *number) {
+/* The next number after spaces and comments; false if something else comes. Comments are blanked,
+ * since GraphicsMagick prints a complaint about a second one. */
+static bool scan_number(char **at, bool is_one_digit, uint64_t *number) {
     while (g_ascii_isspace(**at) || **at == '#') {
-        *at += **at == '#' ? strcspn(*at, "\r\n") : 1;
+        size_t length = **at == '#' ? strcspn(*at, "\r\n") : 1;
+        memset(*at, ' ', length);
+        *at += length;
     }
     const char *start = *at;
     for (*number = 0; g_ascii_isdigit(**at) && !(is_one_digit && *at > start); ++*at) {
@@ -50,7 +53,7 @@ static gb_status fail_count(const header *read, bool too_few, const char *what, 
 }
 
 static gb_status check_text(GString *file, const header *read, location where, gb_error *error) {
-    const char *at = file->str + read->end;
+    char *at = file->str + read->end;
     size_t count = 0;
     for (uint64_t level = 0; scan_number(&at, read->is_bitmap, &level); count++) {
         if (level > read->white) {
@@ -100,7 +103,7 @@ gb_status netpbm_check(GString *file, location where, uint32_t *white, gb_error 
                    .is_bitmap = kind == '1' || kind == '4',
                    .channels = kind == '3' || kind == '6' ? 3 : 1,
                    .white = 1};
-    const char *at = file->str + 2;
+    char *at = file->str + 2;
     if (!scan_number(&at, false, &read.width) || !scan_number(&at, false, &read.height) ||
         (!read.is_bitmap && !scan_number(&at, false, &read.white)) || read.white < 1 ||
         read.white > UINT16_MAX) {

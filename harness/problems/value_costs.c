@@ -59,7 +59,7 @@ gb_status terrain_read(yaml_arena *arena, const yaml_node *node, letter_costs *l
             named[values->count++] = entry;
         }
     }
-    if (values->count > 1) {
+    if (named) {
         qsort(named, values->count, sizeof *named, compare_named);
     }
     return GB_OK;

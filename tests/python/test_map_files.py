@@ -88,7 +88,7 @@ def test_a_ros_map_may_have_any_of_these_images(ending):
         b"P6\n3 2\n255\n" + b"\xff" * 3 + b"\0" * 3 + b"\xff" * 12,
         pgm() + b"\n\r\n\n\n",
         b"P5\r\n3 2\r\n255\r\n\xff\0\xff\xff\xff\xff\r\n",
-        b"P1\n# dense\n3 2\n010\n000",
+        b"P1\n# dense\n3 # wide\n2\n010\n000",
         b"\xef\xbb\xbfP2 3 2 1 1 0 1 1 1 1",
     ],
 )

@@ -6,11 +6,11 @@
 
 enum { MOST_ARGUMENTS = 64 };
 
-int execve(const char *path, char *const arguments[], char *const environment[]) {
+int execve(const char *path, char *const argv[], char *const envp[]) {
     const char *command[MOST_ARGUMENTS + 2] = {getenv("EMULATOR"), path};
-    for (size_t i = 1; i < MOST_ARGUMENTS && arguments[i]; i++) {
-        command[i + 1] = arguments[i];
+    for (size_t i = 1; i < MOST_ARGUMENTS && argv[i]; i++) {
+        command[i + 1] = argv[i];
     }
-    syscall(SYS_execve, path, arguments, environment);
-    return (int)syscall(SYS_execve, command[0], command, environment);
+    syscall(SYS_execve, path, argv, envp);
+    return (int)syscall(SYS_execve, command[0], command, envp);
 }
