@@ -93,6 +93,7 @@ gb_status choose_settings(const results *file, const summary_request *request, c
     }
     g_autoptr(summary) training = NULL;
     TRY(summarise_training(file, *request, on, &training, error));
+    g_assert(training);
     TRY(keep_best(training, deciding, choice->labels, error));
     g_ptr_array_add(choice->labels, NULL);
     choice->explanation =

@@ -102,7 +102,7 @@ gb_status reproduction_create(const catalog *contents, const published_table *pu
 }
 
 /* Why the measured figure is not the whole of what the paper's stands for; else NULL. */
-static const char *find_gap(const figure_outcome *outcome) {
+static const char *find_gap(const published_figure *figure, const figure_outcome *outcome) {
     const summary_row *row = outcome->row;
     if (!row) {
         return outcome->verdict.reason ? outcome->verdict.reason : "not run";
@@ -110,11 +110,15 @@ static const char *find_gap(const figure_outcome *outcome) {
     if (summary_row_is_incomplete(row) || row->baseline_is_incomplete) {
         return "not every query was answered";
     }
+    if (measure_is_timed(&figure->measure) && !figure->unjudged &&
+        (row->timing.disturbed > 0 || row->timing.baseline_disturbed)) {
+        return passes_disturbed;
+    }
     return row->measurements->unknown > 0 && row->measurements->count > 0 ? values_lacking : NULL;
 }
 
 static claim_verdict judge(const published_figure *figure, const figure_outcome *outcome) {
-    const char *gap = find_gap(outcome);
+    const char *gap = find_gap(figure, outcome);
     if (gap || figure->unjudged) {
         return (claim_verdict){CLAIM_UNDECIDED, gap ? gap : figure->unjudged};
     }

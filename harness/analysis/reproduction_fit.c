@@ -123,6 +123,7 @@ static GArray *list_values(const GArray *open, size_t number) {
     GArray *values = g_array_new(false, false, sizeof(setting));
     for (guint i = open->len; i-- > 0;) {
         const open_setting *each = &g_array_index(open, open_setting, i);
+        g_assert(each->values->len > 0);
         g_array_prepend_vals(
             values, &(setting){each->name, each->values->pdata[number % each->values->len]}, 1);
         number /= each->values->len;

@@ -128,6 +128,16 @@ static bool is_answered(const query_record *query, int32_t algorithm) {
     return kind == ANSWER_SOLVED || (answer_denies_path(kind) && !query->has_path);
 }
 
+static bool is_disturbed(const summary_state *state, const query_answer *answer) {
+    const GArray *marks = answer->calls[state->disturbed_slot];
+    for (guint i = 0; answer->kind == ANSWER_SOLVED && i < marks->len; i++) {
+        if (g_array_index(marks, double, i) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void count_answer(const summary *self, summary_row *row, const query_record *query) {
     const summary_state *state = self->state;
     const query_answer *answer = &query->answers[row->algorithm];
@@ -142,7 +152,10 @@ static void count_answer(const summary *self, summary_row *row, const query_reco
         row->timing.own_clock += answer->values[state->time_slot] < round_trip;
         row->timing.round_trip += answer->values[state->time_slot] >= round_trip;
     }
-    row->timing.disturbed += answer->values[state->disturbed_slot] > 0;
+    row->timing.disturbed += is_disturbed(state, answer);
+    row->timing.baseline_disturbed |=
+        self->baseline >= 0 && is_disturbed(state, &query->answers[self->baseline]);
+    row->timing.prepare_disturbed += answer->values[state->prepare_disturbed_slot] > 0;
 }
 
 /* What a query is the first of in its group. Each includes those before it. */

@@ -30,7 +30,9 @@ typedef struct timing_origin {
     bool later_file;   /* some are not from the first of the joined files */
     bool across_files; /* some are from another file than the baseline's on the same query */
     size_t own_clock, round_trip; /* queries that a program timed, and that were timed around it */
-    size_t disturbed;             /* queries */
+    size_t disturbed;             /* queries, in any of their repetitions */
+    size_t prepare_disturbed;     /* queries on the problems whose set-up was */
+    bool baseline_disturbed;
 } timing_origin;
 
 typedef struct summary_row {

@@ -8,7 +8,7 @@ const char *const claim_outcome_names[CLAIM_OUTCOME_COUNT] = {"holds", "fails", 
 const char too_few_samples[] = "too few samples";
 const char queries_cut_short[] = "queries met a limit";
 const char values_lacking[] = "values are lacking";
-static const char passes_disturbed[] = "passes were disturbed";
+const char passes_disturbed[] = "passes were disturbed";
 const char partial_results[] = "partial results";
 
 /* Sums of equal costs differ by this share, so nearer values count as equal. */
@@ -120,6 +120,9 @@ claim_verdict claim_judge(const claim *judged, const catalog *contents, const su
     }
     if (claim_quantity(judged) == QUANTITY_TIME && !isnan(range->value)) {
         return (claim_verdict){CLAIM_UNDECIDED, TIMES_NEED_RATIOS};
+    }
+    if (judged->metric->quantity == QUANTITY_TIME && row->timing.across_files) {
+        return (claim_verdict){CLAIM_UNDECIDED, "timed in different runs"};
     }
     estimate possible;
     const char *reason = bound_values(judged, contents, row, &possible);

@@ -1,4 +1,4 @@
-/* One metric against another, with a line through each sweep and a ring around what nothing beats.
+/* One metric against another, with a line through each sweep and a disc under what nothing beats.
  */
 #include "analysis/families.h"
 #include "report/plot_kinds.h"
@@ -126,7 +126,7 @@ gb_status plot_pareto(plot_job *job, gb_error *error) {
     add_points(job, figures, measures, all, names);
     plot_explain_statistic(job);
     chart_note(job->chart,
-               "Rings mark the front: no other point is as good on both axes and better "
+               "Grey discs mark the front: no other point is as good on both axes and better "
                "on one. A line joins a sweep, and numbers are its settings.");
     if (lacking->len > 0) {
         chart_note(job->chart, "Not measured, and left out: %s.", lacking->str + strlen(", "));

@@ -119,7 +119,7 @@ static bool has_several_cpus(const results *file) {
     return false;
 }
 
-typedef enum timing_remark { DISTURBED, OWN_CLOCK, ROUND_TRIP } timing_remark;
+typedef enum timing_remark { DISTURBED, OWN_CLOCK, ROUND_TRIP, PREPARE_DISTURBED } timing_remark;
 
 /* The algorithms that it is true of; empty if there is none. */
 static GString *list_algorithms(const summary *source, const GPtrArray *rows,
@@ -130,7 +130,7 @@ static GString *list_algorithms(const summary *source, const GPtrArray *rows,
     for (guint i = 0; i < rows->len; i++) {
         const summary_row *row = rows->pdata[i];
         const size_t by_remark[] = {row->timing.disturbed, row->timing.own_clock,
-                                    row->timing.round_trip};
+                                    row->timing.round_trip, row->timing.prepare_disturbed};
         counts[row->algorithm] += by_remark[remark];
         queries[row->algorithm] += row->answers[ANSWER_SOLVED];
     }
@@ -140,7 +140,8 @@ static GString *list_algorithms(const summary *source, const GPtrArray *rows,
             g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "",
                                    catalog_algorithm(source->contents, (int32_t)i)->label);
         }
-        if (counts[i] > 0 && counts[i] < queries[i]) {
+        if (remark != PREPARE_DISTURBED && counts[i] > 0 &&
+            (remark == DISTURBED || counts[i] < queries[i])) {
             g_string_append_printf(list, " (%zu of %zu queries)", counts[i], queries[i]);
         }
     }
@@ -187,5 +188,12 @@ void add_timing_notes(table *out, const summary *source, const GPtrArray *rows, 
     for (guint i = 0; i < sentences->len; i++) {
         table_add_caveat(out, other_run && i == 0 ? OTHER_RUN_MARK : "", "%s",
                          (char *)sentences->pdata[i]);
+    }
+}
+
+void add_preparation_note(table *out, const summary *source, const GPtrArray *rows) {
+    g_autoptr(GString) list = list_algorithms(source, rows, PREPARE_DISTURBED);
+    if (list->len > 0) {
+        table_add_caveat(out, "", "The core was shared during a preparation of: %s.", list->str);
     }
 }

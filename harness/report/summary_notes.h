@@ -14,4 +14,7 @@ GPtrArray *timing_sentences(const summary *source, const GPtrArray *rows, bool o
 /* The same under a table. */
 void add_timing_notes(table *out, const summary *source, const GPtrArray *rows, bool other_run);
 
+/* For a table that shows how long preparations took. */
+void add_preparation_note(table *out, const summary *source, const GPtrArray *rows);
+
 #endif

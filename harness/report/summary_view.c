@@ -112,7 +112,8 @@ static void add_cell(const summary_view *view, const summary_column *column, con
 /* What the table's columns and cells call for under it. */
 typedef struct remarks {
     bool ratios, ratios_of_means, savings, counts, payoff;
-    bool intervals, dropped_zeros, dropped_ratios, times, other_run, map_copies, goal_work;
+    bool intervals, dropped_zeros, dropped_ratios, times, other_run, map_copies, goal_work,
+        prepare_times;
     size_t needed_units;
     GString *patchy; /* the figures that are */
 } remarks;
@@ -136,6 +137,8 @@ static void remark_on_cell(const summary_view *view, const summary_column *colum
     found->dropped_zeros |= measured->left_out > 0 && is_geometric;
     found->dropped_ratios |= measured->left_out > 0 && !is_geometric;
     found->goal_work |= is_known && column->unranked;
+    found->prepare_times |=
+        is_known && (shown->kind == MEASURE_PAYOFF || metric_is(shown->metric, "prepare_ns"));
     found->times |= is_known && measure_is_timed(shown);
     found->other_run |= is_known && is_from_other_run(shown, row);
     if (shown->interval && is_known && isnan(measured->estimate.low)) {
@@ -214,6 +217,9 @@ static void add_notes(const summary_view *view, const GPtrArray *columns, const 
     }
     if (found.times) {
         add_timing_notes(out, view->source, rows, found.other_run);
+    }
+    if (found.prepare_times) {
+        add_preparation_note(out, view->source, rows);
     }
     add_comparison_notes(view->options, &found, out);
     add_method_notes(view, &found, out);

@@ -1,5 +1,5 @@
 # One metric against another. A line joins each series in the order of its rows, a point whose
-# `front` is 1 gets a ring, and a `setting` is written beside its point.
+# `front` is 1 lies on a grey disc, and a `setting` is written beside its point.
 #
 #   gnuplot -e "data='pareto.csv'; output='pareto.png'; x_label='Bytes'; y_label='Nodes'" pareto.gp
 
@@ -19,7 +19,7 @@ on_front(name) = column("front") == 1 ? in_panel(name, p) : NaN
 
 fitted_axis(axis, count) = is_log ? measured_axis(axis, count) : close_axis(axis, count)
 
-# Points at either end of an axis stand clear of it, with their rings.
+# Points at either end of an axis stand clear of it, with their discs.
 widened(axis, a, b) = is_log ? sprintf("set %srange [%.12g:%.12g]; ", axis, a * (a / b)**0.04, b * (b / a)**0.04) : \
                                sprintf("set %srange [%.12g:%.12g]; ", axis, a - 0.04 * (b - a), b + 0.04 * (b - a))
 
@@ -35,7 +35,7 @@ do for [p = 1:panel_count] {
     eval open_panel
     eval name_axes
     plot data using (on_x(on_front("x"))):(on_y(on_front("y"))) \
-             with points pointtype 6 pointsize 2.2 * mark_size(0) linewidth 0.7 linecolor rgb ink, \
+             with points pointtype 7 pointsize 2.4 * mark_size(0) linecolor rgb "#CCCCCC", \
          for [s = 1:|labels|] data using (x_of(s)):(y_of(s)) with linespoints linewidth 1 \
              linecolor rgb colour(s) dashtype dash(s) pointtype mark(s) pointsize mark_size(0), \
          for [s = 1:|labels|] data using (x_of(s)):(y_of(s)):(strcol("setting")) \

@@ -162,3 +162,11 @@ Test(published, a_mistake_is_located_and_its_advice_is_for_published_tables) {
         assert_contains(ran.err, cases[i][1]);
     }
 }
+
+/* With one map in place of the set. */
+Test(published, the_shipped_papers_are_valid) {
+    shell_ok("for paper in '%s'/*.yaml; do "
+             "sed -E 's#[.][.]/[.][.]/data/movingai/[^ ,}]*scen#%s#' \"$paper\" > e.yaml && "
+             "gridbench run e.yaml --dry-run || exit; done",
+             source_path("scenarios/papers"), data_path("movingai/dao/arena.map.scen"));
+}

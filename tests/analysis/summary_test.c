@@ -1,6 +1,7 @@
 #include "../support/program.h"
 #include "../support/worked_results.h"
 #include "analysis/statistics.h"
+#include "store/counters.h"
 
 #include <math.h>
 
@@ -195,6 +196,7 @@ static void write_with_goal_work(void) {
         prepared.prepare_bytes = i == 1 ? -1 : 4096 + 1024 * i;
         prepared.heuristic_bytes = i == 1 ? -1 : 2048 + 1024 * i;
         prepared.process_bytes = 900 + i;
+        prepared.prepare_disturbed = i == 0;
         row_batch_add(file.batch, ROWS_PREPARATIONS, &prepared);
         run_row *row = worked_solved(&file, (row_key){0, 0, i, 0}, i == 1 ? 1 : 4 + i);
         row->total_time_ns = row->time_ns + prepared.goal_prepare_ns;
@@ -208,6 +210,7 @@ Test(summary, work_for_goals_counts_in_the_ranking_and_what_is_unknown_is_empty)
     const char *text = shell_ok("gridbench table r.h5 | tr -s ' '");
     assert_contains(text, "\nplain 1/1 4 4 4*\neager 1/1 1* 1 13\n");
     assert_contains(text, "\nplain 10 100% 0* 4* 2* 900\neager 10 100% 12 901\n");
+    assert_contains(text, "shared during a preparation of: plain.");
     assert_contains(text, "Time leaves out a heuristic's work for each goal");
     assert_contains(csv(""),
                     ",prepare_bytes,allocated_bytes,total_time_ns,heuristic_bytes,process_bytes\n");
@@ -224,7 +227,8 @@ Test(summary, every_format_says_what_qualifies_its_figures) {
         assert_contains(shell_ok(command, formats[i], ""), "quitter did not answer 1 of 4 queries");
         assert_contains(shell_ok(command, formats[i], "--wide map"), "did not answer 1 of 4");
         write_with_goal_work();
-        assert_contains(shell_ok(command, formats[i], ""), "while they were taken: other.");
+        assert_contains(shell_ok(command, formats[i], ""),
+                        "while they were taken: other (1 of 1 queries).");
     }
     write_with_a_time_out();
     assert_contains(shell_ok("gridbench table r.h5 --wide map --columns expanded"), " 10†\n");
@@ -242,4 +246,18 @@ Test(summary, a_count_of_maps_says_when_it_skips_copies) {
     worked_finish(&file, "r.h5", "");
     assert_cell(csv("--columns maps"), "maps", 0, "1");
     assert_contains(shell_ok("gridbench table r.h5 --columns maps"), "the same cells count as one");
+}
+
+Test(summary, a_table_of_times_says_who_took_them) {
+    worked_results file = worked_begin((const char *[]){"ours", "own", "piped", NULL});
+    catalog_add_counter(file.contents, &(gb_counter){.name = "round_trip_ns", .summary = ""});
+    worked_problem(&file, "p", "m", "");
+    worked_solved(&file, (row_key){0, 0, 0, 0}, 1);
+    worked_solved(&file, (row_key){0, 0, 1, 0}, 1)->declared[0] = 9000;
+    worked_solved(&file, (row_key){0, 0, 2, 0}, 9)->declared[0] = 9000;
+    worked_finish(&file, "r.h5", "");
+    const char *text = shell_ok("gridbench table r.h5 --columns time");
+    assert_contains(text, "own clock, and not by gridbench: own.\n");
+    assert_contains(text, "includes the pipe: piped.\n");
+    cr_assert_null(strstr(shell_ok("gridbench table r.h5 --columns expanded"), "Timed"));
 }

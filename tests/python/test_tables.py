@@ -188,11 +188,31 @@ def test_joined_files_give_the_table_of_one_run(whole, parts):
     pd.testing.assert_frame_equal(table(*parts, *flags), table(whole, *flags))
 
 
+def test_a_long_file_is_joined_out_of_order(tmp_path):
+    """It has more rows than are read at once, so its reader has to go back."""
+    problems = [{"name": f"p{side}", "map": {"generate": "open", "width": side, "height": 2},
+                 "queries": {"random": 12000}} for side in (2, 3, 4)]
+    files = [run(tmp_path / f"{label}.h5", order, [{"name": "astar", "label": label}])
+             for label, order in (("a", problems), ("b", problems[::-1]))]
+    found = table(*files, "--by", "problem", "--baseline", "a", "-a", "b", "--columns",
+                  "solved,cost_wins,cost_losses")
+    assert found.iloc[:, 2:].values.tolist() == [[12000, 0, 0]] * 3
+
+
 def test_times_of_another_run_are_marked(parts):
     lines = gridbench("table", *parts, "--columns", "expanded,time").stdout.splitlines()
     assert [line.split()[0] for line in lines if "‡" in line] == ["WA*"] * 3 + ["‡"]
     assert "Timed in another run" in gridbench("table", *parts, "--format", "csv").stderr
     assert "‡" not in gridbench("table", *parts, "--columns", "expanded").stdout
+
+
+def test_a_ratio_of_times_from_two_runs_settles_no_claim(tmp_path, parts):
+    claims = [{"metric": metric, "algorithm": "dijkstra", "divided_by": "WA* 3", "above": 0}
+              for metric in ("expanded", "time")]
+    (tmp_path / "c.yaml").write_text(json.dumps({"claims": claims}))
+    found = table(*parts, "--claims", tmp_path / "c.yaml", "--show", "claims")
+    assert list(found.verdict) == ["holds", "undecided"]
+    assert found.reason[1] == "timed in different runs"
 
 
 def test_files_on_other_maps_add_their_problems(folder, whole):
