@@ -7,6 +7,7 @@
 #include "plugins/gppc_dynamic.h"
 #include "plugins/plugins.h"
 #include "process/instructions.h"
+#include "process/keeper.h"
 #include "process/usage.h"
 
 #include <dlfcn.h>
@@ -115,6 +116,7 @@ static gb_status load_here(const plugin_loader *loader, const loading *job, void
         "%s: the plugin loaded once, but exited, crashed or hung when it was loaded again\n",
         job->path);
     complaint = text;
+    keeper_stand_in(); /* a constructor may start a process */
     atexit(complain_of_exit);
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         sigaction(signals[i], &(struct sigaction){.sa_handler = complain}, &before[i]);

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -36,6 +37,23 @@ static void kill_process(pid_t id, void *user) {
     kill(id, SIGKILL);
 }
 
+static void end_descendants(pid_t child, int *child_status) {
+    do {
+        usage_each_descendant(getpid(), kill_process, NULL);
+    } while (reap(child, child_status, 0) > 0);
+}
+
+static void end_all(void) {
+    int unused = 0;
+    end_descendants(0, &unused);
+}
+
+void keeper_stand_in(void) {
+    static bool arranged;
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    arranged = arranged || atexit(end_all) == 0;
+}
+
 static _Noreturn void end_like(int status) {
     if (WIFSIGNALED(status)) {
         sigset_t only;
@@ -61,9 +79,7 @@ static _Noreturn void keep(pid_t child) {
     if (status == -1) {
         kill(child, SIGKILL);
     }
-    do {
-        usage_each_descendant(getpid(), kill_process, NULL);
-    } while (reap(child, &status, 0) > 0);
+    end_descendants(child, &status);
     end_like(status);
 }
 

@@ -13,4 +13,7 @@ pid_t keeper_fork(int child_end);
 /* Has the keeper do that now, and returns the child's wait status. */
 int keeper_stop(pid_t keeper);
 
+/* For a process that runs foreign code itself: it ends all that is below it when it exits. */
+void keeper_stand_in(void);
+
 #endif

@@ -88,6 +88,8 @@ Test(hidden_costs, a_process_that_a_plugin_starts_ends_with_the_command) {
     assert_no_daemon_is_left();
     shell_ok("gridbench solve e.yaml");
     assert_no_daemon_is_left();
+    shell_ok("DAEMON_ON_LOAD=1 gridbench run e.yaml --dry-run");
+    assert_no_daemon_is_left();
 
     write_experiment("{name: costly, habit: daemon}, {name: costly, habit: sleeps}",
                      "repetitions: 50");

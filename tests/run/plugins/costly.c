@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <threads.h>
 #include <time.h>
 #include <unistd.h>
@@ -41,8 +42,12 @@ static void start_daemon(void) {
         sleep(id == 0 ? 100 : 0);
         _exit(0);
     }
-    while (access("daemons", F_OK) != 0) {
-        usleep(1000);
+    wait(NULL);
+}
+
+__attribute__((constructor)) static void on_load(void) {
+    if (getenv("DAEMON_ON_LOAD")) {
+        start_daemon();
     }
 }
 
