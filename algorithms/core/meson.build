@@ -2,6 +2,7 @@ library_sources += files(
   'allocator.c',
   'angles.c',
   'backward.c',
+  'batch.c',
   'builtins.c',
   'config.c',
   'error.c',

@@ -4,7 +4,7 @@
 #ifndef GRIDBENCH_CORE_OPEN_LIST_H
 #define GRIDBENCH_CORE_OPEN_LIST_H
 
-#include "ring.h"
+#include "batch.h"
 #include "step_queues.h"
 
 typedef enum gb_open_kind {
@@ -12,11 +12,14 @@ typedef enum gb_open_kind {
     GB_BINARY_HEAP,
     GB_LAZY_HEAP,
     GB_ARRAY,
-    GB_STEP_QUEUES
+    GB_STEP_QUEUES,
+    GB_STEADY_RING, /* for keys that never fall, and rise by a known most */
+    GB_BATCHED_RING
 } gb_open_kind;
 
 typedef struct gb_open_list {
     gb_ring ring;
+    gb_batch batch;
     gb_step_queues steps;
     gb_heap heap; /* both heaps; for GB_ARRAY, in no order */
     uint32_t heap_peak;
@@ -27,11 +30,15 @@ GB_INLINE bool gb_open_is_lazy(gb_open_kind kind) {
     return kind != GB_BINARY_HEAP && kind != GB_ARRAY;
 }
 
-/* Makes room for one expansion's insertions. False when memory is short. The ring makes
- * room as it pops. */
+GB_INLINE bool gb_open_has_ring(gb_open_kind kind) {
+    return kind == GB_RING || kind >= GB_STEADY_RING;
+}
+
+/* Makes room for one expansion's insertions. False when memory is short. The ring makes its own
+ * room, and a failure shows when it pops. */
 GB_INLINE bool gb_open_reserve(gb_open_list *open, gb_open_kind kind) {
     return kind == GB_STEP_QUEUES ? gb_step_queues_reserve(&open->steps)
-                                  : kind == GB_RING || gb_heap_reserve(&open->heap, 8);
+                                  : gb_open_has_ring(kind) || gb_heap_reserve(&open->heap, 8);
 }
 
 /* `is_open` says that the entry's node is on the list already. */
@@ -42,8 +49,12 @@ GB_INLINE void gb_open_insert(gb_open_list *open, gb_entry entry, bool is_open, 
         gb_step_queues_push(&open->steps, entry, by_diagonal);
         return;
     }
-    if (kind == GB_RING) {
-        gb_ring_push(&open->ring, entry, tie_break);
+    if (kind == GB_RING || kind == GB_STEADY_RING) {
+        gb_ring_insert(&open->ring, entry, tie_break, kind == GB_STEADY_RING);
+        return;
+    }
+    if (kind == GB_BATCHED_RING) {
+        gb_batch_push(&open->batch, &open->ring, entry, tie_break);
         return;
     }
     bool replaces = is_open && !gb_open_is_lazy(kind);
@@ -79,6 +90,12 @@ GB_INLINE bool gb_open_pop(gb_open_list *open, gb_entry *entry, gb_open_kind kin
     if (kind == GB_RING) {
         return gb_ring_pop(&open->ring, entry, tie_break);
     }
+    if (kind == GB_STEADY_RING) {
+        return gb_ring_pop_steadily(&open->ring, entry, tie_break);
+    }
+    if (kind == GB_BATCHED_RING) {
+        return gb_batch_pop(&open->batch, &open->ring, entry, tie_break);
+    }
     if (!open->heap.count) {
         return false;
     }
@@ -91,8 +108,11 @@ static inline int64_t gb_open_peak_bytes(const gb_open_list *open, gb_open_kind 
     if (kind == GB_STEP_QUEUES) {
         return (int64_t)(open->steps.peak * sizeof(gb_step));
     }
-    return kind == GB_RING ? gb_ring_peak_bytes(&open->ring)
-                           : (int64_t)(open->heap_peak * sizeof(gb_entry));
+    if (kind == GB_BATCHED_RING) {
+        return (int64_t)(open->batch.peak * sizeof(gb_entry));
+    }
+    return gb_open_has_ring(kind) ? gb_ring_peak_bytes(&open->ring)
+                                  : (int64_t)(open->heap_peak * sizeof(gb_entry));
 }
 
 #endif

@@ -34,7 +34,7 @@ void gb_queue_start(gb_queue *queue, gb_cost first_key, gb_cost below, gb_cost a
 /* Empties it as the last step of a query. Returns the bytes of its entries at their peak. */
 int64_t gb_queue_clear(gb_queue *queue);
 
-/* For one of the GB_RING_PUSHES pushes that follow gb_queue_take, or gb_queue_start. */
+/* After gb_queue_take or gb_queue_start, until the first entry is looked at again. */
 GB_INLINE void gb_queue_push_successor(gb_queue *queue, gb_queued added) {
     int64_t order = gb_entry_order(GB_LIFO, ++queue->pushes);
     gb_ring_push(&queue->ring, (gb_entry){added.key, added.g, order, added.cell, 0}, GB_LIFO);
@@ -42,10 +42,6 @@ GB_INLINE void gb_queue_push_successor(gb_queue *queue, gb_queued added) {
 
 /* At any time. */
 GB_INLINE void gb_queue_push(gb_queue *queue, gb_queued added) {
-    if (GB_RARELY(!gb_ring_reserve(&queue->ring))) {
-        queue->out_of_memory = true;
-        return;
-    }
     if (queue->holds_first && added.key <= queue->first.key) {
         gb_queued held = queue->first;
         queue->first = added;

@@ -1,43 +1,52 @@
 /* The tuned open list: a ring of buckets, each for a narrow range of keys and each a sorted list.
  *
  * The buckets are so narrow that one seldom holds two different keys, so a push links an entry at
- * one end of a list and a pop follows a bitmap to the next list. An entry whose key is outside the
- * ring's window, or whose place is deep inside a list, goes to a heap instead. The order is
- * therefore exactly that of gb_entry_before, for any keys at all. Ties are GB_LIFO or GB_FIFO.
+ * one end of a list and a pop follows a bitmap to the first list. Neither has a branch that depends
+ * on where the key lies. An entry whose key is outside the ring's window, or whose place is deep
+ * inside a list, goes to a heap instead. The order is therefore exactly that of gb_entry_before,
+ * for any keys that are not negative. Ties are GB_LIFO or GB_FIFO.
  *
- * Every query begins with few buckets, and they are split whenever lists grow long. So the cost of
- * a query depends on its own work and not on the size of the map. */
+ * Every query begins with few buckets. They are split whenever lists grow long, and widened
+ * whenever keys miss the window. So the cost of a query depends on its own work and not on the size
+ * of the map. */
 #ifndef GRIDBENCH_CORE_RING_H
 #define GRIDBENCH_CORE_RING_H
 
 #include "heap.h"
 
-/* The most pushes between two pops. */
-enum { GB_RING_PUSHES = 8 };
+/* A group is the 64 buckets that share a word of the bitmap. */
+enum { GB_RING_GROUP_SHIFT = 6 };
 
-/* A link is an entry's offset in bytes. Link 0 ends every list; its entry has the largest key. */
+/* Above every key, and safe to add 1 to. */
+#define GB_RING_LAST_KEY (INT64_MAX - 1)
+
+/* A link is an entry's offset in bytes. Link 0 ends every list; its entry has the largest key.
+ * Buckets and groups are numbered without end, and each has the place of its number modulo their
+ * count. */
 typedef struct gb_ring {
     char *entries;
-    uint32_t *heads;       /* by bucket */
-    uint32_t *tails;       /* by bucket, for GB_FIFO; meaningless where the head is 0 */
-    uint64_t *occupied;    /* a bit per bucket, cleared only when the cursor leaves it empty */
-    uint32_t *current;     /* the cursor's head, or `none` while a pop has more to do */
-    gb_cost current_key;   /* a key that belongs in `current`, or -1 */
-    uint64_t mask;         /* buckets - 1 */
-    uint64_t shift;        /* a key's bucket number is key >> shift */
-    int64_t cursor;        /* no entry has a lower bucket number */
-    uint64_t ahead;        /* the window has mask + 1 bucket numbers and ends at cursor + ahead */
-    uint64_t reach;        /* the least `ahead` after the cursor has advanced */
+    uint32_t *heads;     /* by bucket */
+    uint32_t *tails;     /* by bucket, for GB_FIFO; meaningless where the head is 0 */
+    uint64_t *occupied;  /* by group, a bit for each bucket that has an entry */
+    uint64_t shift;      /* a key's bucket number is key >> shift */
+    uint64_t mask;       /* buckets - 1 */
+    uint64_t group_mask; /* groups - 1 */
+    int64_t cursor;      /* no entry is in a lower group */
+    int64_t top;         /* the window's last group */
+    int64_t reach;       /* the least that `top` lies above a cursor that has advanced */
+    int64_t alarm;       /* from this group on, a pop has more to do than to follow the bitmap */
+
+    /* For steady pops: the list of the last one, or `none`. Its bit stays set if it is empty. */
+    uint32_t *current, none;
+
     size_t used, capacity; /* bytes of `entries`; `used` is also the peak */
     size_t free;           /* a list of entries below `used` */
-    size_t count;          /* entries in the buckets */
-    bool disturbed;        /* the overflow has entries, room is short, or a split is due */
-    bool out_of_memory;
+    bool out_of_memory;    /* an entry was lost, and no pop succeeds until the next start */
     gb_heap overflow;
     uint32_t overflow_peak;
-    uint32_t none, spare; /* heads outside the ring: one always 0, one for a single entry */
     uint64_t most_buckets;
-    uint64_t walked; /* entries passed by insertions since the last split */
+    uint64_t walked; /* entries passed by insertions since the buckets last changed */
+    uint64_t missed; /* keys that came near the window but not into it, since then */
 } gb_ring;
 
 /* It must not be moved. Destroy it even after a failure. */
@@ -56,143 +65,143 @@ static inline int64_t gb_ring_peak_bytes(const gb_ring *ring) {
     return (int64_t)(ring->used - sizeof(gb_entry) + ring->overflow_peak * sizeof(gb_entry));
 }
 
-/* The rare paths. The second makes room, and returns the head of the list to pop from: NULL when
- * there is no entry or no memory. */
+/* The rare paths. */
 void gb_ring_insert_slowly(gb_ring *ring, uint32_t link, gb_tie_break tie_break);
-uint32_t *gb_ring_settle(gb_ring *ring, gb_tie_break tie_break);
-bool gb_ring_make_room(gb_ring *ring);
+bool gb_ring_grow(gb_ring *ring);
+void gb_ring_fail(gb_ring *ring);
+
+/* Puts the first entry of all at the head of the cursor's first list. False when there is no entry
+ * or no memory. */
+bool gb_ring_settle(gb_ring *ring, gb_tie_break tie_break);
 
 GB_INLINE gb_entry *gb_ring_entry(const gb_ring *ring, size_t link) {
     return (gb_entry *)(ring->entries + link);
 }
 
-GB_INLINE void gb_ring_disturb(gb_ring *ring) {
-    ring->disturbed = true;
-    ring->current_key = -1;
-    ring->current = &ring->none;
-}
-
-GB_INLINE bool gb_ring_is_short_of_room(const gb_ring *ring) {
-    return ring->used + (GB_RING_PUSHES + 2) * sizeof(gb_entry) > ring->capacity;
-}
-
-/* For a push that is not among the first GB_RING_PUSHES after a pop. False when memory is short. */
-GB_INLINE bool gb_ring_reserve(gb_ring *ring) {
-    return !GB_RARELY(ring->disturbed) || gb_ring_make_room(ring);
-}
-
+/* 0 when memory is short. */
 GB_INLINE size_t gb_ring_take_entry(gb_ring *ring) {
     size_t link = ring->free;
-    if (GB_RARELY(!link)) {
+    if (!GB_RARELY(!link)) {
+        ring->free = gb_ring_entry(ring, link)->link;
+    } else if (!GB_RARELY(ring->used == ring->capacity) || gb_ring_grow(ring)) {
         link = ring->used;
         ring->used += sizeof(gb_entry);
-        if (gb_ring_is_short_of_room(ring)) {
-            gb_ring_disturb(ring);
-        }
-    } else {
-        ring->free = gb_ring_entry(ring, link)->link;
     }
     return link;
 }
 
-/* Whether a bucket number is in the window. If it is below the cursor, the cursor moves to it. */
-GB_INLINE bool gb_ring_admits(gb_ring *ring, int64_t number) {
-    uint64_t distance = (uint64_t)(number - ring->cursor);
-    if (GB_RARELY(distance > ring->ahead)) {
-        if (ring->ahead - distance > ring->mask) {
-            return false;
-        }
-        ring->ahead -= distance;
-        ring->cursor = number;
-        ring->current_key = -1;
-        ring->current = ring->disturbed ? &ring->none : &ring->heads[(uint64_t)number & ring->mask];
+GB_INLINE void gb_ring_give_back(gb_ring *ring, size_t link) {
+    gb_ring_entry(ring, link)->link = (uint32_t)ring->free;
+    ring->free = link;
+}
+
+GB_INLINE bool gb_ring_admits(const gb_ring *ring, int64_t group) {
+    return (uint64_t)(ring->top - group) <= ring->group_mask;
+}
+
+/* A `steady` key is at least the last one popped, and at most `above` over it. */
+GB_INLINE void gb_ring_insert(gb_ring *ring, gb_entry entry, gb_tie_break tie_break, bool steady) {
+    size_t link = gb_ring_take_entry(ring);
+    if (GB_RARELY(!link)) {
+        return;
     }
-    return true;
+    int64_t number = entry.key >> ring->shift;
+    int64_t group = number >> GB_RING_GROUP_SHIFT;
+    uint64_t bucket = (uint64_t)number & ring->mask;
+    uint32_t *head = &ring->heads[bucket];
+    uint32_t first = *head;
+    gb_entry *added = gb_ring_entry(ring, link);
+    added->key = entry.key;
+    added->g = entry.g;
+    added->order = entry.order;
+    added->cell = entry.cell;
+    bool admitted = steady || gb_ring_admits(ring, group);
+    if (tie_break == GB_FIFO && admitted &&
+        (!first || gb_ring_entry(ring, ring->tails[bucket])->key <= entry.key)) {
+        *(first ? &gb_ring_entry(ring, ring->tails[bucket])->link : head) = (uint32_t)link;
+        added->link = 0;
+        ring->tails[bucket] = (uint32_t)link;
+    } else if (GB_RARELY(!admitted) ||
+               GB_RARELY(gb_ring_entry(ring, first)->key < entry.key + (tie_break == GB_FIFO))) {
+        gb_ring_insert_slowly(ring, (uint32_t)link, tie_break);
+        return;
+    } else {
+        added->link = first;
+        *head = (uint32_t)link;
+    }
+    ring->occupied[bucket / 64] |= (uint64_t)1 << (bucket % 64);
+    if (!steady) {
+        ring->cursor = group < ring->cursor ? group : ring->cursor;
+    }
 }
 
 /* The entry's `link` is the ring's to use. */
 GB_INLINE void gb_ring_push(gb_ring *ring, gb_entry entry, gb_tie_break tie_break) {
-    size_t link = gb_ring_take_entry(ring);
-    gb_entry *added = gb_ring_entry(ring, link);
-    /* As a branch of its own, this lets the next pop begin before the key has been computed. */
-    if (tie_break == GB_LIFO && entry.key == ring->current_key &&
-        gb_ring_entry(ring, *ring->current)->key >= entry.key) {
-        entry.link = *ring->current;
-        *added = entry;
-        *ring->current = (uint32_t)link;
-        ring->count++;
-        return;
-    }
-    int64_t number = entry.key >> ring->shift;
-    uint64_t bucket = (uint64_t)number & ring->mask;
-    uint32_t *head = &ring->heads[bucket];
-    const gb_entry *first = gb_ring_entry(ring, *head);
-    entry.link = *head;
-    *added = entry;
-    bool admitted = gb_ring_admits(ring, number);
-    if (tie_break == GB_FIFO && admitted &&
-        (!entry.link || gb_ring_entry(ring, ring->tails[bucket])->key <= entry.key)) {
-        *(entry.link ? &gb_ring_entry(ring, ring->tails[bucket])->link : head) = (uint32_t)link;
-        added->link = 0;
-        ring->tails[bucket] = (uint32_t)link;
-    } else if (GB_RARELY(!admitted || first->key < entry.key + (tie_break == GB_FIFO))) {
-        gb_ring_insert_slowly(ring, (uint32_t)link, tie_break);
-        return;
-    } else {
-        *head = (uint32_t)link;
-    }
-    ring->occupied[bucket / 64] |= (uint64_t)1 << (bucket % 64);
-    ring->count++;
+    gb_ring_insert(ring, entry, tie_break, false);
 }
 
-GB_INLINE void gb_ring_advance(gb_ring *ring, uint64_t distance) {
-    int64_t ahead = (int64_t)(ring->ahead - distance);
-    ring->ahead = ahead > (int64_t)ring->reach ? (uint64_t)ahead : ring->reach;
-    ring->cursor += (int64_t)distance;
+GB_INLINE uint64_t *gb_ring_word(const gb_ring *ring, int64_t group) {
+    return &ring->occupied[(uint64_t)group & ring->group_mask];
 }
 
-/* Moves the cursor to the first bucket that has an entry, and returns its head; NULL for none. */
-GB_INLINE uint32_t *gb_ring_first(gb_ring *ring) {
-    if (GB_RARELY(!ring->count)) {
-        return NULL;
-    }
-    uint64_t bucket = (uint64_t)ring->cursor & ring->mask;
-    while (!ring->heads[bucket]) {
-        ring->occupied[bucket / 64] &= ~((uint64_t)1 << (bucket % 64));
-        uint64_t bits = ring->occupied[bucket / 64] >> (bucket % 64);
-        uint64_t next = bucket;
-        while (!bits) {
-            next = (next | 63U) + 1;
-            bits = ring->occupied[(next & ring->mask) / 64];
+GB_INLINE uint32_t *gb_ring_heads(const gb_ring *ring, int64_t group) {
+    return &ring->heads[((uint64_t)group & ring->group_mask) * 64];
+}
+
+/* The head of the first list in a group that has one. */
+GB_INLINE uint32_t *gb_ring_first_head(const gb_ring *ring, int64_t group) {
+    return gb_ring_heads(ring, group) + (unsigned)__builtin_ctzll(*gb_ring_word(ring, group));
+}
+
+/* The window follows a cursor that rises. */
+GB_INLINE void gb_ring_move_cursor(gb_ring *ring, int64_t group) {
+    ring->cursor = group;
+    ring->top = group + ring->reach > ring->top ? group + ring->reach : ring->top;
+}
+
+/* Moves the cursor to the first group that has an entry. False if it meets the alarm instead. */
+GB_INLINE bool gb_ring_advance(gb_ring *ring) {
+    int64_t group = ring->cursor;
+    if (GB_RARELY(!*gb_ring_word(ring, group))) {
+        while (group < ring->alarm && !*gb_ring_word(ring, ++group)) {
         }
-        next += (unsigned)__builtin_ctzll(bits);
-        gb_ring_advance(ring, next - bucket);
-        bucket = next & ring->mask;
+        gb_ring_move_cursor(ring, group);
     }
-    return &ring->heads[bucket];
+    return group < ring->alarm;
 }
 
 /* False when it is empty or `out_of_memory`. */
 GB_INLINE bool gb_ring_pop(gb_ring *ring, gb_entry *entry, gb_tie_break tie_break) {
+    if (GB_RARELY(!gb_ring_advance(ring)) && !gb_ring_settle(ring, tie_break)) {
+        return false;
+    }
+    uint64_t *word = gb_ring_word(ring, ring->cursor);
+    uint32_t *head = gb_ring_first_head(ring, ring->cursor);
+    size_t link = *head;
+    *entry = *gb_ring_entry(ring, link);
+    *head = entry->link;
+    *word &= *word - (entry->link == 0); /* the bit to clear is the lowest */
+    gb_ring_give_back(ring, link);
+    return true;
+}
+
+/* The same where all pushes are steady. No key can then come before the current list, so a pop need
+ * not wait for the bitmap that those pushes write. Pops of the two kinds cannot be mixed. */
+GB_INLINE bool gb_ring_pop_steadily(gb_ring *ring, gb_entry *entry, gb_tie_break tie_break) {
     uint32_t *head = ring->current;
     if (!*head) {
-        if (GB_RARELY(ring->disturbed || !ring->count)) {
-            head = gb_ring_settle(ring, tie_break);
-        } else {
-            head = ring->current = gb_ring_first(ring);
-            ring->current_key = gb_ring_entry(ring, *head)->key;
+        uint64_t *word = gb_ring_word(ring, ring->cursor);
+        *word &= *word - (head != &ring->none);
+        ring->current = &ring->none;
+        if (GB_RARELY(!gb_ring_advance(ring))) {
+            return gb_ring_pop(ring, entry, tie_break);
         }
-        if (GB_RARELY(!head)) {
-            return false;
-        }
+        head = ring->current = gb_ring_first_head(ring, ring->cursor);
     }
     size_t link = *head;
-    gb_entry *first = gb_ring_entry(ring, link);
-    *entry = *first;
-    *head = first->link;
-    first->link = (uint32_t)ring->free;
-    ring->free = link;
-    ring->count--;
+    *entry = *gb_ring_entry(ring, link);
+    *head = entry->link;
+    gb_ring_give_back(ring, link);
     return true;
 }
 

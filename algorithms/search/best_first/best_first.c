@@ -65,6 +65,32 @@ gb_status gb_best_first_accepts(const gb_grid *grid, const gb_config *config, gb
                : GB_OK;
 }
 
+/* Whatever a plugin promises of its formula, the steady ring relies on this. */
+static bool is_consistent(gb_formula formula, const gb_grid *grid) {
+    gb_cost longer = llabs(formula.longer);
+    gb_cost shorter = llabs(formula.shorter);
+    return longer <= grid->cheapest[GB_NORTH] && shorter <= grid->cheapest[GB_NORTH] &&
+           (grid->movement.connectivity == 4 || longer + shorter <= grid->cheapest[GB_NORTH_EAST]);
+}
+
+static gb_open_kind fastest_open_list(const best_first *self, variant is) {
+    /* The ring has no bound on its entries, and by low g a new one would pass all of its ties. */
+    if (is.hashed || is.tie_break == GB_LOW_G) {
+        return GB_BINARY_HEAP;
+    }
+    if (is.tie_break == GB_HIGH_G ||
+        (is.tie_break == GB_LIFO && is.estimate == BY_CALL && !is.weighted_key)) {
+        return GB_BATCHED_RING;
+    }
+    if (is.uniform && !self->heuristic && is.tie_break == GB_FIFO &&
+        self->grid.cheapest[GB_NORTH_EAST] > self->grid.cheapest[GB_NORTH]) {
+        return GB_STEP_QUEUES;
+    }
+    return is.closed == CLOSED_IS_FINAL && is_consistent(self->formula, &self->grid)
+               ? GB_STEADY_RING
+               : GB_RING;
+}
+
 static variant choose_variant(const best_first *self, const gb_config *config) {
     const gb_estimator *heuristic = self->heuristic;
     variant chosen = {
@@ -96,15 +122,8 @@ static variant choose_variant(const best_first *self, const gb_config *config) {
         /* A call may be inconsistent by a rounding error, whatever it promises. */
         chosen.closed = CLOSED_STAYS;
     }
-    /* The ring has no bound on its entries, and sorting its lists by g costs more than a heap. */
-    bool by_g = chosen.tie_break == GB_HIGH_G || chosen.tie_break == GB_LOW_G;
-    if (chosen.open_list == GB_RING && (chosen.hashed || by_g)) {
-        chosen.open_list = GB_BINARY_HEAP;
-    }
-    if (chosen.open_list == GB_RING && chosen.uniform && !heuristic &&
-        self->grid.cheapest[GB_NORTH_EAST] > self->grid.cheapest[GB_NORTH] &&
-        chosen.tie_break == GB_FIFO) {
-        chosen.open_list = GB_STEP_QUEUES;
+    if (chosen.open_list == GB_RING) {
+        chosen.open_list = fastest_open_list(self, chosen);
     }
     return chosen;
 }
@@ -142,22 +161,20 @@ static bool allocate_block(best_first *self) {
     return true;
 }
 
-/* Keys lie closer together on a larger map. */
-static uint32_t most_buckets(const gb_grid *grid) {
-    return (uint32_t)(grid->width + grid->height) * 64;
+/* Keys lie closer together on a larger map, and weighted ones need a wider window. */
+static uint32_t most_buckets(const best_first *self) {
+    return (uint32_t)(self->grid.width + self->grid.height) *
+           (self->variant.weighted_key ? 256 : 64);
 }
 
 static bool create_open_list(best_first *self) {
+    variant is = self->variant;
     self->open.steps.allocator = self->allocator;
-    switch (self->variant.open_list) {
-    case GB_RING:
-        return gb_ring_create(&self->open.ring, self->allocator, most_buckets(&self->grid),
-                              self->variant.tie_break);
-    case GB_STEP_QUEUES:
-        return gb_step_queues_grow(&self->open.steps);
-    default:
-        return true;
+    self->open.batch.nodes = &self->nodes;
+    if (gb_open_has_ring(is.open_list)) {
+        return gb_ring_create(&self->open.ring, self->allocator, most_buckets(self), is.tie_break);
     }
+    return is.open_list != GB_STEP_QUEUES || gb_step_queues_grow(&self->open.steps);
 }
 
 gb_status gb_best_first_create(const gb_setup *setup, gb_cost g_weight, gb_cost h_weight,
@@ -175,6 +192,7 @@ gb_status gb_best_first_create(const gb_setup *setup, gb_cost g_weight, gb_cost 
         };
         if (self->heuristic) {
             self->formula = self->heuristic->formula;
+            self->excess = self->formula.longer - self->formula.shorter;
         }
         for (unsigned direction = 0; direction < 8; direction++) {
             self->steps[direction] =
@@ -193,6 +211,7 @@ gb_status gb_best_first_create(const gb_setup *setup, gb_cost g_weight, gb_cost 
 void gb_best_first_destroy(void *state) {
     best_first *self = state;
     gb_ring_destroy(&self->open.ring);
+    gb_release(self->allocator, self->open.batch.block);
     gb_release(self->allocator, self->open.steps.steps);
     if (!self->variant.hashed) {
         gb_release(self->allocator, self->open.heap.entries);
@@ -207,6 +226,10 @@ gb_outcome gb_best_first_find(void *state, const gb_query *query, gb_result *res
     if (self->backward) {
         self->query.start = query->goal;
         self->query.goal = query->start;
+    }
+    for (size_t direction = 0; direction < 8; direction++) {
+        self->from_goal_x[direction] = self->steps[direction].x - self->query.goal.x;
+        self->from_goal_y[direction] = self->steps[direction].y - self->query.goal.y;
     }
     return (query->trace ? gb_best_first_find_any : self->instance)(self, result);
 }

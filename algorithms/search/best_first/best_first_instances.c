@@ -3,12 +3,14 @@
 
 /* The variants that get a copy of their own: open list, tie rule, closed nodes, estimate, whether
  * the grid is uniform, and whether the key is weighted. */
-#define TUNED(X)                                                                         \
-    X(dijkstra, GB_STEP_QUEUES, GB_FIFO, CLOSED_IS_FINAL, NO_ESTIMATE, true, false)      \
-    X(dijkstra_on_terrain, GB_RING, GB_FIFO, CLOSED_IS_FINAL, NO_ESTIMATE, false, false) \
-    X(astar, GB_RING, GB_LIFO, CLOSED_IS_FINAL, BY_FORMULA, true, false)                 \
-    X(astar_on_terrain, GB_RING, GB_LIFO, CLOSED_IS_FINAL, BY_FORMULA, false, false)     \
-    X(astar_by_call, GB_RING, GB_LIFO, CLOSED_STAYS, BY_CALL, true, false)               \
+#define TUNED(X)                                                                                \
+    X(dijkstra, GB_STEP_QUEUES, GB_FIFO, CLOSED_IS_FINAL, NO_ESTIMATE, true, false)             \
+    X(dijkstra_on_terrain, GB_STEADY_RING, GB_FIFO, CLOSED_IS_FINAL, NO_ESTIMATE, false, false) \
+    X(astar, GB_STEADY_RING, GB_LIFO, CLOSED_IS_FINAL, BY_FORMULA, true, false)                 \
+    X(astar_on_terrain, GB_STEADY_RING, GB_LIFO, CLOSED_IS_FINAL, BY_FORMULA, false, false)     \
+    X(astar_high_g, GB_BATCHED_RING, GB_HIGH_G, CLOSED_IS_FINAL, BY_FORMULA, true, false)       \
+    X(astar_by_call, GB_BATCHED_RING, GB_LIFO, CLOSED_STAYS, BY_CALL, true, false)              \
+    X(astar_reopening, GB_BATCHED_RING, GB_LIFO, CLOSED_REOPENS, BY_CALL, true, false)          \
     X(wastar, GB_RING, GB_LIFO, CLOSED_STAYS, BY_FORMULA, true, true)
 
 #define VARIANT(list, tie, closing, estimating, is_uniform, is_weighted)                        \
@@ -39,6 +41,8 @@ static bool is_plain(variant is) {
 
 TUNED(TUNED_INSTANCE)
 INSTANCE(with_ring, with_list(search->variant, GB_RING))
+INSTANCE(with_steady_ring, with_list(search->variant, GB_STEADY_RING))
+INSTANCE(with_batched_ring, with_list(search->variant, GB_BATCHED_RING))
 INSTANCE(with_binary_heap, with_list(search->variant, GB_BINARY_HEAP))
 INSTANCE(with_lazy_heap, with_list(search->variant, GB_LAZY_HEAP))
 
@@ -67,6 +71,10 @@ best_first_instance *gb_best_first_instance(variant is) {
     switch (is.open_list) {
     case GB_RING:
         return find_with_ring;
+    case GB_STEADY_RING:
+        return find_with_steady_ring;
+    case GB_BATCHED_RING:
+        return find_with_batched_ring;
     case GB_BINARY_HEAP:
         return find_with_binary_heap;
     case GB_LAZY_HEAP:

@@ -6,164 +6,7 @@
 #ifndef GRIDBENCH_SEARCH_BEST_FIRST_LOOP_H
 #define GRIDBENCH_SEARCH_BEST_FIRST_LOOP_H
 
-#include "best_first_state.h"
-
-/* The counters of one query. They are apart from the search so that they can live in registers. */
-typedef struct run {
-    best_first *search;
-    int64_t expanded, generated, reopened, touched, peak_open;
-    int64_t refreshed; /* insertions that only raised a key */
-    gb_cost highest_g; /* of the nodes expanded */
-
-    /* The highest key taken so far, and the expansions before it was first taken. */
-    gb_cost lower_bound;
-    int64_t expanded_below;
-} run;
-
-GB_INLINE uint32_t slot_of(run *self, gb_cell cell, variant is) {
-    return is.hashed ? gb_nodes_probe(&self->search->nodes, cell) : cell;
-}
-
-GB_INLINE gb_point beside(const run *self, gb_point point, size_t direction) {
-    gb_point step = self->search->steps[direction];
-    return (gb_point){point.x + step.x, point.y + step.y};
-}
-
-GB_INLINE gb_cost estimate(const run *self, gb_point point, variant is) {
-    const best_first *search = self->search;
-    gb_point goal = search->query.goal;
-    if (is.estimate == BY_CALL) {
-        return is.reversed ? gb_estimate(search->heuristic, goal, point)
-                           : gb_estimate(search->heuristic, point, goal);
-    }
-    return is.estimate == BY_FORMULA ? gb_formula_at(search->formula, point, goal) : 0;
-}
-
-GB_INLINE gb_cost key_of(const run *self, gb_cost g, gb_cost h, variant is) {
-    gb_fraction weight = {self->search->h_weight, self->search->g_weight};
-    if (is.priority != GB_LINEAR) {
-        return is.priority == GB_XDP ? gb_xdp_key(weight, g, h) : gb_xup_key(weight, g, h);
-    }
-    return is.weighted_key ? weight.denominator * g + weight.numerator * h : g + h;
-}
-
-/* What a step of the search costs. */
-GB_INLINE gb_cost move_cost(const run *self, gb_cell cell, unsigned direction, variant is) {
-    const gb_grid *grid = &self->search->grid;
-    return is.uniform    ? grid->cheapest[direction]
-           : is.reversed ? gb_arrival_cost(grid, cell, direction)
-                         : gb_priced_move_cost(grid, cell, direction);
-}
-
-/* Whether `promising_moves` leaves it to its caller to compare the costs. */
-GB_INLINE bool tries_every_move(variant is) {
-    return is.hashed || is.reversed;
-}
-
-GB_INLINE void trace(const run *self, gb_event event, variant is) {
-    if (is.traced) {
-        event.type = gb_event_on_side(event.type, self->search->backward);
-        self->search->query.trace(self->search->query.trace_user, &event);
-    }
-}
-
-GB_INLINE void insert(run *self, gb_cell cell, uint32_t slot, gb_cost g, gb_cost h, bool is_open,
-                      unsigned direction, variant is) {
-    int64_t order =
-        gb_entry_order(is.tie_break, self->generated + (is.pathmax ? self->refreshed : 0));
-    gb_open_insert(&self->search->open, (gb_entry){key_of(self, g, h, is), g, order, cell, slot},
-                   is_open, direction >= GB_NORTH_EAST, is.open_list, is.tie_break);
-}
-
-/* The moves that give a cheaper way to a neighbour. All eight neighbours are tested, on the map or
- * not, since a branch for each would often be mispredicted. */
-GB_INLINE unsigned promising_moves(const run *self, gb_cell cell, gb_cost g, variant is) {
-    const gb_grid *grid = &self->search->grid;
-    const gb_nodes *nodes = &self->search->nodes;
-    if (tries_every_move(is)) {
-        return gb_grid_moves(grid, cell);
-    }
-    unsigned cheaper = 0;
-#pragma GCC unroll 8
-    for (int direction = 7; direction >= 0; direction--) {
-        ptrdiff_t next =
-            cell + gb_direction_y(direction) * (ptrdiff_t)grid->width + gb_direction_x(direction);
-        unsigned alike = direction < GB_NORTH_EAST ? GB_NORTH : GB_NORTH_EAST;
-        gb_cost cost = is.uniform ? grid->cheapest[alike] : move_cost(self, cell, direction, is);
-        cheaper = 2 * cheaper +
-                  (gb_node_make(g + cost, GB_NODE_FLAGS) < nodes->words[next] - nodes->base);
-    }
-    return gb_grid_moves(grid, cell) & cheaper;
-}
-
-/* Bidirectional pathmax, one step deep (Felner and others, "Inconsistent Heuristics in Theory and
- * Practice", 2011): the neighbours' estimates raise this node's, and it raises theirs. */
-GB_INLINE void propagate_estimates(run *self, gb_cell cell, gb_cost *neighbour_h, variant is) {
-    const gb_grid *grid = &self->search->grid;
-    gb_cost *raised_h = self->search->raised_h;
-    gb_cost *own = &raised_h[slot_of(self, cell, is)];
-    for (unsigned moves = gb_grid_moves(grid, cell); moves;) {
-        unsigned direction = gb_take_direction(&moves);
-        uint32_t slot = slot_of(self, gb_grid_neighbour(grid, cell, direction), is);
-        neighbour_h[direction] =
-            gb_node_is_new(gb_nodes_get(&self->search->nodes, slot))
-                ? estimate(self, beside(self, gb_grid_point(grid, cell), direction), is)
-                : raised_h[slot];
-        gb_cost implied =
-            neighbour_h[direction] - move_cost(self, gb_grid_neighbour(grid, cell, direction),
-                                               gb_direction_reverse(direction), is);
-        *own = implied > *own ? implied : *own;
-    }
-    for (unsigned moves = gb_grid_moves(grid, cell); moves;) {
-        unsigned direction = gb_take_direction(&moves);
-        gb_cost implied = *own - move_cost(self, cell, direction, is);
-        neighbour_h[direction] =
-            implied > neighbour_h[direction] ? implied : neighbour_h[direction];
-        raised_h[slot_of(self, gb_grid_neighbour(grid, cell, direction), is)] =
-            neighbour_h[direction];
-    }
-}
-
-/* False when `max_nodes` is too few. */
-GB_INLINE bool expand(run *self, gb_cell cell, gb_cost g, variant is) {
-    gb_point point = gb_grid_point(&self->search->grid, cell);
-    gb_cost neighbour_h[8];
-    if (is.pathmax) {
-        propagate_estimates(self, cell, neighbour_h, is);
-    }
-    for (unsigned moves = promising_moves(self, cell, g, is); moves;) {
-        unsigned direction = gb_take_direction(&moves);
-        gb_cell next = gb_grid_neighbour(&self->search->grid, cell, direction);
-        gb_cost next_g = g + move_cost(self, cell, direction, is);
-        uint32_t slot = slot_of(self, next, is);
-        gb_node old = gb_nodes_get(&self->search->nodes, slot);
-        if (tries_every_move(is) && gb_node_g(old) <= next_g) {
-            continue;
-        }
-        bool is_new = gb_node_is_new(old);
-        if (is.hashed && is_new && self->touched == self->search->max_nodes) {
-            return false;
-        }
-        bool was_closed = is.closed == CLOSED_REOPENS && !is_new && (old & GB_NODE_CLOSED);
-        self->touched += is_new;
-        self->reopened += was_closed;
-        self->generated++;
-        gb_nodes_set(&self->search->nodes, slot, gb_node_make(next_g, direction));
-
-        gb_cost h = is.pathmax ? neighbour_h[direction]
-                               : estimate(self, beside(self, point, direction), is);
-        if (is.pathmax) {
-            self->search->raised_h[slot] = h;
-        }
-        bool is_open = !is_new && !was_closed;
-        insert(self, next, slot, next_g, h, is_open, direction, is);
-        trace(self,
-              (gb_event){is_open ? GB_EVENT_IMPROVE : GB_EVENT_GENERATE,
-                         beside(self, point, direction), point, next_g, h},
-              is);
-    }
-    return true;
-}
+#include "best_first_expand.h"
 
 GB_INLINE void trace_expansion(run *self, gb_cell cell, uint32_t slot, gb_node node, variant is) {
     unsigned direction = node & GB_NODE_DIRECTION;
@@ -207,13 +50,14 @@ GB_INLINE gb_outcome extract_path(run *self, gb_result *result, variant is) {
     return GB_MEMORY_LIMIT;
 }
 
-/* Empties the open list, and tells the ring how far keys will lie from the last one taken. */
+/* Empties the open list, and tells the ring how far keys are likely to lie from the last one taken.
+ */
 static inline void start_open_list(best_first *search, gb_cost first_key) {
     search->open.heap.count = search->open.heap_peak = 0;
     if (search->variant.open_list == GB_STEP_QUEUES) {
         gb_step_queues_start(&search->open.steps);
     }
-    if (search->variant.open_list != GB_RING) {
+    if (!gb_open_has_ring(search->variant.open_list)) {
         return;
     }
     variant is = search->variant;
@@ -224,8 +68,9 @@ static inline void start_open_list(best_first *search, gb_cost first_key) {
     if (is.weighted_key) {
         fall = rise + first_key / search->h_weight * (search->h_weight - search->g_weight);
     } else if (search->heuristic && !(search->heuristic->promises & GB_CONSISTENT)) {
-        fall = rise + first_key / 2;
+        fall = rise;
     }
+    gb_batch_start(&search->open.batch);
     gb_ring_start(&search->open.ring, first_key, fall, fall + rise);
 }
 
@@ -312,7 +157,7 @@ GB_INLINE gb_outcome find(best_first *search, gb_result *result, variant is) {
         .memory_bytes =
             self.touched * search->node_bytes + gb_open_peak_bytes(&search->open, is.open_list),
     };
-    if (is.open_list == GB_RING) {
+    if (gb_open_has_ring(is.open_list)) {
         gb_ring_finish(&search->open.ring);
     }
     gb_nodes_forget(&search->nodes, self.highest_g + search->grid.dearest_move);
