@@ -56,8 +56,10 @@ static bool stage_open(stage *scene, const char *search, const char *settings) {
                             (grid->movement.corner_cutting ? GB_SUPPORTS_CORNER_CUTTING : 0) |
                             (grid->uniform ? 0 : GB_SUPPORTS_WEIGHTS);
         const gb_search *refuser = (const gb_search *)gb_config_descriptor(scene->config);
-        quickly_assert((features & ~refuser->supports) || refuser->angles == GB_ANY_ANGLE_ONLY,
-                       "%s", error.message);
+        /* The scanner of blocks serves less than its search does. */
+        unsigned supports = strcmp(settings, "scan=blocks") == 0 ? 0 : refuser->supports;
+        quickly_assert((features & ~supports) || refuser->angles == GB_ANY_ANGLE_ONLY, "%s",
+                       error.message);
         return false;
     }
     quickly_assert(gb_planner_create(scene->config, grid, NULL, 1, &scene->planner, &error) ==

@@ -146,3 +146,88 @@ Test(jump, a_diagonal_cost_of_1_or_2_is_refused) {
     }
     gb_config_destroy(config);
 }
+
+typedef struct answer {
+    gb_counters counters;
+    uint64_t events;
+} answer;
+
+static void fold_event(void *user, const gb_event *event) {
+    uint64_t *events = user;
+    *events = gb_seed_derive(*events + event->type, "",
+                             (uint64_t)event->point.x * 256 + (uint64_t)event->point.y);
+}
+
+/* The referee has checked it. */
+static answer answer_of(world *place, const char *name, const char *settings, gb_query query) {
+    gb_config *config = config_named(GB_SEARCH, name, settings);
+    gb_planner *planner = NULL;
+    quickly_assert(gb_planner_create(config, place->grid, NULL, 1, &planner, NULL) == GB_OK, "%s",
+                   world_text(place, config));
+    answer got = {0};
+    query.trace = fold_event;
+    query.trace_user = &got.events;
+    const gb_result *result = gb_planner_find(planner, &query);
+    world_judge(place, config, &query, result);
+    got.counters = result->counters;
+    gb_planner_destroy(planner);
+    gb_config_destroy(config);
+    return got;
+}
+
+static gb_query open_scattered(world *place, gb_random *random, gb_movement movement) {
+    world_scatter(place, random, 2 + (int32_t)gb_random_below(random, 30),
+                  2 + (int32_t)gb_random_below(random, 30), ".");
+    place->movement = movement;
+    quickly_assert(world_open(place), "no grid");
+    gb_point start = world_point(place, random);
+    return gb_query_between(start, world_point(place, random));
+}
+
+Test(jump, scanning_cells_gives_the_events_of_scanning_blocks) {
+    gb_random random = {21};
+    for (int round = 0; round < 1000; round++) {
+        world place;
+        gb_query query = open_scattered(&place, &random, gb_movement_default());
+        answer blocks = answer_of(&place, "jps", round % 2 ? "prune=false" : "", query);
+        answer cells =
+            answer_of(&place, "jps", round % 2 ? "prune=false scan=cells" : "scan=cells", query);
+        quickly_assert(blocks.events == cells.events, "%s", world_text(&place, NULL));
+        world_close(&place);
+    }
+}
+
+Test(jump, it_is_optimal_and_saves_expansions_with_corner_cutting_and_with_4_moves) {
+    gb_random random = {22};
+    for (int rule = 0; rule < 3; rule++) {
+        gb_movement movement = gb_movement_default();
+        movement.connectivity = rule ? 8 : 4;
+        movement.corner_cutting = (gb_corner_cutting)rule;
+        int64_t plain = 0;
+        int64_t jumping = 0;
+        int64_t pruned = 0;
+        for (int round = 0; round < 1000; round++) {
+            world place;
+            movement.diagonal_cost = round % 2 ? 1.5 : GB_SQRT2;
+            gb_query query = open_scattered(&place, &random, movement);
+            plain += answer_of(&place, "astar", "", query).counters.expanded;
+            jumping += answer_of(&place, "jps", "prune=false", query).counters.expanded;
+            pruned += answer_of(&place, "jps", "", query).counters.expanded;
+            world_close(&place);
+        }
+        cr_expect(pruned < jumping && jumping < plain * 2 / 3, "rule %d", rule);
+    }
+}
+
+Test(jump, blocks_are_refused_where_they_do_not_serve) {
+    gb_config *config = config_named(GB_SEARCH, "jps", "scan=blocks");
+    world place;
+    world_draw(&place, "../..");
+    place.movement.corner_cutting = GB_CUT_ALWAYS;
+    cr_assert(world_open(&place));
+    gb_error error;
+    cr_assert_eq(gb_search_accepts(config, place.grid, &error), GB_BAD_INPUT);
+    assert_contains(error.message, "scan: cells");
+    world_close(&place);
+    gb_config_destroy(config);
+}

@@ -192,7 +192,7 @@ Test(solve, bad_usage_names_its_cause) {
                               {"e.yaml -a astar -a jps --trace t.json", "one search"},
                               {"e.yaml --draw p.gif", ".png"},
                               {"missing.map --from 0,0 --to 1,1", "missing.map"},
-                              {WALL " -a jps --movement '{connectivity: 4}'", "jps"}};
+                              {WALL " -a jps_plus --movement '{connectivity: 4}'", "jps_plus"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         output ran = shell("gridbench solve %s", cases[i][0]);
         cr_assert_eq(ran.exit_code, 2, "%s", cases[i][0]);

@@ -2,8 +2,11 @@
  * only where an obstacle forces a turn. Optimal with an admissible heuristic.
  *
  * Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving
- * Jump Point Search", 2014, for the scanning of bits and for diagonal pruning. */
-#include "jump_search.h"
+ * Jump Point Search", 2014, for the scanning of bits and for diagonal pruning. The scanner of
+ * single cells is in jump_cells.c. */
+#include "jump_cells.h"
+
+enum { SCAN_AUTO, SCAN_BLOCKS, SCAN_CELLS };
 
 static const gb_option options[] = {
     GB_HEURISTIC_OPTION,
@@ -11,11 +14,18 @@ static const gb_option options[] = {
      .type = GB_OPTION_FLAG,
      .summary = "skip the jump points on diagonals; false gives the original node counts",
      .default_value = "true"},
+    {.name = "scan",
+     .type = GB_OPTION_CHOICE,
+     .summary = "up to 64 cells at a time, or one; auto takes blocks where they serve the rule: "
+                "8 moves without corner cutting",
+     .default_value = "auto",
+     .choices = "auto|blocks|cells"},
     {0}};
 
 typedef struct jps {
     gb_jump_search search;
     bool prune;
+    gb_jump_rules rules[]; /* only if it scans cells */
 } jps;
 
 /* The diagonals toward the forced neighbours of a node that a straight jump arrived at. */
@@ -77,6 +87,9 @@ GB_JUMP_INLINE bool expand_original(gb_jump_search *search, uint32_t node, bool 
 
 static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     jps *self = state;
+    if (self->search.rules) {
+        return gb_jump_cells_find(&self->search, query, result);
+    }
     gb_cell start = gb_grid_cell(self->search.grid, query->start);
     gb_cell goal = gb_grid_cell(self->search.grid, query->goal);
     return self->prune ? gb_jump_find(&self->search, expand_pruned, query, start, goal, result)
@@ -85,7 +98,9 @@ static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
 
 static gb_status update(void *state, const gb_cell *cells, size_t count) {
     jps *self = state;
-    gb_jump_board_update(&self->search.board, cells, count);
+    if (!self->search.rules) {
+        gb_jump_board_update(&self->search.board, cells, count);
+    }
     return GB_OK;
 }
 
@@ -95,11 +110,29 @@ static void destroy(void *state) {
     gb_release(self->search.allocator, self);
 }
 
+static bool blocks_serve(const gb_grid *grid) {
+    return grid->movement.connectivity == 8 && grid->movement.corner_cutting == GB_CUT_NEVER;
+}
+
+static gb_status accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
+    if (gb_config_choice(config, "scan") == SCAN_BLOCKS && !blocks_serve(grid)) {
+        return gb_fail(
+            error, GB_BAD_INPUT,
+            "jps scans blocks only with 8 moves and no corner cutting; use `scan: cells`");
+    }
+    return gb_jump_accepts(grid, config, error);
+}
+
 static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
-    jps *self = gb_allocate(setup->allocator, 1, sizeof *self);
+    bool cells =
+        gb_config_choice(setup->config, "scan") == SCAN_CELLS || !blocks_serve(setup->grid);
+    jps *self = gb_allocate(setup->allocator, 1, sizeof *self + cells * sizeof *self->rules);
     if (self) {
         self->prune = gb_config_flag(setup->config, "prune");
-        if (gb_jump_search_create(&self->search, setup) &&
+        if (cells) {
+            gb_jump_rules_init(self->rules, setup->grid, self->prune);
+        }
+        if (gb_jump_search_create(&self->search, setup, cells ? self->rules : NULL) &&
             gb_jump_search_set_keys(&self->search, setup->grid->cell_count)) {
             *state = self;
             return GB_OK;
@@ -113,10 +146,10 @@ const gb_search gb_jps = {
     .info = GB_SEARCH_INFO("jps", "jump point search, scanning up to 64 cells at a time", options),
     .family = GB_FAMILY_JUMP,
     .guarantee = GB_OPTIMAL,
-    .supports = GB_SUPPORTS_ANY_DIAGONAL_COST,
+    .supports = GB_SUPPORTS_4_MOVES | GB_SUPPORTS_ANY_DIAGONAL_COST | GB_SUPPORTS_CORNER_CUTTING,
     .find = find,
     .create = create,
     .destroy = destroy,
     .update = update,
-    .accepts = gb_jump_accepts,
+    .accepts = accepts,
 };

@@ -189,7 +189,7 @@ static bool fill_table(jps_plus *self, unsigned diagonal) {
 }
 
 static bool prepare(jps_plus *self, const gb_setup *setup) {
-    bool fits = gb_jump_search_create(&self->search, setup) && number_corners(self);
+    bool fits = gb_jump_search_create(&self->search, setup, NULL) && number_corners(self);
     for (unsigned diagonal = GB_NORTH_EAST; fits && diagonal <= GB_NORTH_WEST; diagonal++) {
         fits = fill_table(self, diagonal);
     }

@@ -9,7 +9,7 @@
 gb_status gb_jump_accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
     (void)config;
     double diagonal = grid->movement.diagonal_cost;
-    if (diagonal <= 1 || diagonal >= 2) {
+    if (grid->movement.connectivity == 8 && (diagonal <= 1 || diagonal >= 2)) {
         return gb_fail(error, GB_BAD_INPUT,
                        "jump point search prunes on the ground that a diagonal costs more than one "
                        "straight step and less than two, and here it costs %g; use astar",
@@ -18,11 +18,15 @@ gb_status gb_jump_accepts(const gb_grid *grid, const gb_config *config, gb_error
     return GB_OK;
 }
 
-bool gb_jump_search_create(gb_jump_search *search, const gb_setup *setup) {
+bool gb_jump_search_create(gb_jump_search *search, const gb_setup *setup,
+                           const gb_jump_rules *rules) {
     search->grid = setup->grid;
     search->allocator = setup->allocator;
     search->heuristic = setup->heuristic;
-    if (!gb_jump_board_create(&search->board, setup->grid, setup->allocator) ||
+    search->rules = rules;
+    search->four_moves = setup->grid->movement.connectivity == 4;
+    search->jump_cost = gb_default_heuristic(setup->grid)->formula(setup->grid);
+    if ((!rules && !gb_jump_board_create(&search->board, setup->grid, setup->allocator)) ||
         !gb_jump_reserve(search, FIRST_NODE_CAPACITY)) {
         return false;
     }
@@ -80,11 +84,23 @@ bool gb_jump_reserve(gb_jump_search *search, size_t more) {
     return nodes != NULL;
 }
 
+/* How many moves in one direction are free, up to `most`. */
+static int32_t walk(const gb_grid *grid, gb_point from, unsigned direction, int32_t most) {
+    gb_cell cell = gb_grid_cell(grid, from);
+    int32_t steps = 0;
+    for (; steps < most && (gb_grid_moves(grid, cell) & 1U << direction); steps++) {
+        cell = gb_grid_neighbour(grid, cell, direction);
+    }
+    return steps;
+}
+
 void gb_jump_begin(gb_jump_search *search, const gb_query *query, uint32_t goal_key) {
     search->query = query;
     search->goal = gb_jump_to(goal_key, 0, query->goal);
     for (unsigned direction = 0; direction < 4; direction++) {
-        search->goal_runs[direction] = gb_jump_free_run(&search->board, query->goal, direction);
+        search->goal_runs[direction] =
+            search->rules ? walk(search->grid, query->goal, direction, GB_MAX_SIDE)
+                          : gb_jump_free_run(&search->board, query->goal, direction);
     }
     search->open = 0;
     search->counters = (gb_counters){0};
@@ -110,15 +126,15 @@ bool gb_jump_diagonal_is_free(const gb_jump_search *search, gb_point from) {
                                             {GB_SOUTH_WEST, GB_SOUTH_EAST}};
     int32_t dx = search->goal.x - from.x;
     int32_t dy = search->goal.y - from.y;
-    unsigned diagonal = diagonals[dy > 0][dx > 0];
-    gb_cell cell = gb_grid_cell(search->grid, from);
-    for (int32_t left = abs(dx) < abs(dy) ? abs(dx) : abs(dy); left > 0; left--) {
-        if (!(gb_grid_moves(search->grid, cell) & 1U << diagonal)) {
-            return false;
-        }
-        cell = gb_grid_neighbour(search->grid, cell, diagonal);
-    }
-    return true;
+    int32_t steps = abs(dx) < abs(dy) ? abs(dx) : abs(dy);
+    return walk(search->grid, from, diagonals[dy > 0][dx > 0], steps) == steps;
+}
+
+bool gb_jump_corner_is_free(const gb_jump_search *search, gb_point from) {
+    int32_t dx = search->goal.x - from.x;
+    int32_t dy = search->goal.y - from.y;
+    return abs(dy) <= search->goal_runs[dy > 0 ? GB_NORTH : GB_SOUTH] &&
+           walk(search->grid, from, dx > 0 ? GB_EAST : GB_WEST, abs(dx)) == abs(dx);
 }
 
 /* Writes the `count` cells after `from`, and up to RUN_CHUNK more that are later overwritten. */
@@ -149,8 +165,14 @@ static gb_point *write_jump(gb_point *points, gb_point from, gb_point to) {
     return points + (dx + dy - diagonal);
 }
 
+/* The same with 4 moves. */
+static gb_point *write_corner(gb_point *points, gb_point from, gb_point to) {
+    gb_point turn = {to.x, from.y};
+    return write_jump(write_jump(points, from, turn), turn, to);
+}
+
 static bool write_path(gb_jump_search *search, uint32_t goal, gb_path *path) {
-    const gb_formula moves = {.longer = 1};
+    const gb_formula moves = {.longer = 1, .shorter = search->four_moves};
     gb_jump_node *nodes = search->nodes;
     size_t count = 1;
     nodes[goal].next = 0;
@@ -168,7 +190,7 @@ static bool write_path(gb_jump_search *search, uint32_t goal, gb_path *path) {
     *end++ = from;
     for (uint32_t node = nodes[GB_JUMP_START].next; node; node = nodes[node].next) {
         gb_point to = gb_jump_point(nodes[node].jump);
-        end = write_jump(end, from, to);
+        end = search->four_moves ? write_corner(end, from, to) : write_jump(end, from, to);
         from = to;
     }
     path->count = count;

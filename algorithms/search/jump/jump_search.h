@@ -1,5 +1,6 @@
 /* A* over jump points: all that `jps` and `jps_plus` share. They differ only in how they come by a
- * node's jumps. A jump is a run of diagonal moves and then a run of straight ones. */
+ * node's jumps. A jump is a run of diagonal moves and then a run of straight ones; with 4 moves, a
+ * horizontal run and then a vertical one. */
 #ifndef ALGORITHMS_SEARCH_JUMP_SEARCH_H
 #define ALGORITHMS_SEARCH_JUMP_SEARCH_H
 
@@ -19,10 +20,15 @@
 #define GB_ALL_DIAGONALS 0xF0U
 #define GB_JUMP_PAGE 1024
 
+typedef struct gb_jump_rules gb_jump_rules;
+
 typedef struct gb_jump_search {
     const gb_grid *grid;
     gb_allocator *allocator;
     gb_estimator *heuristic;
+    const gb_jump_rules *rules; /* for jumps that walk cell by cell, and then there is no board */
+    bool four_moves;
+    gb_formula jump_cost;
 
     /* By key: the cheapest node there, or 0; all 0 between queries. A search reaches a small part
      * of a large map, so a page is `blank` until it is first written. */
@@ -50,7 +56,8 @@ typedef bool gb_jump_expander(gb_jump_search *search, uint32_t node, bool genera
 gb_status gb_jump_accepts(const gb_grid *grid, const gb_config *config, gb_error *error);
 
 /* These return false when memory is short. Destroy the search, which starts zeroed, either way. */
-bool gb_jump_search_create(gb_jump_search *search, const gb_setup *setup);
+bool gb_jump_search_create(gb_jump_search *search, const gb_setup *setup,
+                           const gb_jump_rules *rules);
 bool gb_jump_search_set_keys(gb_jump_search *search, size_t key_count);
 void gb_jump_search_destroy(gb_jump_search *search);
 
@@ -61,6 +68,9 @@ void gb_jump_trace(const gb_jump_search *search, gb_event_type type, uint32_t no
 
 /* Whether the jump from a cell to the goal is free, given that its straight part is. */
 bool gb_jump_diagonal_is_free(const gb_jump_search *search, gb_point from);
+
+/* Whether that jump is free with 4 moves. */
+bool gb_jump_corner_is_free(const gb_jump_search *search, gb_point from);
 
 /* Fills in the result, with the path to `node` if the query is solved, and forgets the query. */
 gb_outcome gb_jump_finish(gb_jump_search *search, gb_outcome outcome, uint32_t node,
@@ -107,13 +117,12 @@ GB_JUMP_INLINE bool gb_jump_relax(gb_jump_search *search, uint32_t parent, const
     if (search->node_count + count > search->node_capacity && !gb_jump_reserve(search, count)) {
         return false;
     }
-    const gb_cost *move = search->grid->cheapest;
-    gb_formula octile = {move[GB_NORTH], move[GB_NORTH_EAST] - move[GB_NORTH]};
+    gb_formula cost = search->jump_cost;
     gb_jump_node *nodes = search->nodes;
     gb_point from = gb_jump_point(nodes[parent].jump);
     gb_cost base = nodes[parent].g;
     for (size_t i = 0; i < count; i++) {
-        gb_cost g = base + gb_formula_at(octile, from, gb_jump_point(jumps[i]));
+        gb_cost g = base + gb_formula_at(cost, from, gb_jump_point(jumps[i]));
         if (g < nodes[*gb_jump_best(search, jumps[i], general)].g &&
             !gb_jump_generate(search, jumps[i], g, parent, general)) {
             return false;
@@ -124,6 +133,9 @@ GB_JUMP_INLINE bool gb_jump_relax(gb_jump_search *search, uint32_t parent, const
 
 /* Whether one jump leads to the goal. Few do, and most fail on the straight part at its end. */
 static inline bool gb_jump_sees_goal(const gb_jump_search *search, gb_point from) {
+    if (search->four_moves) {
+        return gb_jump_corner_is_free(search, from);
+    }
     int32_t dx = from.x - search->goal.x;
     int32_t dy = from.y - search->goal.y;
     int32_t excess = abs(dx) - abs(dy);
