@@ -157,6 +157,8 @@ static json_t *describe_answer(const problem *task, const solution *answer) {
         json_object_set_new(object, "journey", describe_journey(task, &figures->journey));
     }
     json_object_set_new(object, "counters", describe_counters(answer));
+    json_object_set_new(object, "turns", count(row->turns));
+    json_object_set_new(object, "turning", number_json(row->turning));
     return object;
 }
 

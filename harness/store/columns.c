@@ -54,6 +54,10 @@ static const stored_column run_columns[] = {
      .metric = {METRIC(RUNS, "total_time_ns", "Total time", TIME, LOWER), .varies = true}},
     {COLUMN(run_row, disturbed, INTEGER), .fold = FOLD_MAX,
      .metric = {METRIC(RUNS, "disturbed", "Disturbed", FRACTION, NEITHER), .is_share = true, .varies = true, .without_path = true}},
+    {COLUMN(run_row, turns, INTEGER),
+     .metric = {METRIC(RUNS, "turns", "Turns", LENGTH, LOWER)}},
+    {COLUMN(run_row, turning, REAL),
+     .metric = {METRIC(RUNS, "turning", "Turning", LENGTH, LOWER), .unit = "degrees"}},
 };
 
 static const stored_column preparation_columns[] = {

@@ -68,6 +68,8 @@ static run_row make_run_row(const trial_answer *answer, const answered_query *as
     row.cost = answer->walked.cost;
     row.length = answer->walked.length;
     row.steps = answer->walked.steps;
+    row.turns = answer->walked.turns;
+    row.turning = answer->walked.turning;
     row.counters = answer->counters;
     for (size_t i = 0; asked->search && i < asked->search->counter_count; i++) {
         counter_place place = asked->search->counters[i];
