@@ -33,6 +33,7 @@ harness_tests = {
   'solve': ['solve'],
   'store': ['export', 'file', 'journal', 'merge'],
   'tables': ['render', 'report'],
+  'waypoints': ['commands'],
 }
 
 support_sources = files(

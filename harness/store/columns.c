@@ -57,7 +57,7 @@ static const stored_column run_columns[] = {
     {COLUMN(run_row, turns, INTEGER),
      .metric = {METRIC(RUNS, "turns", "Turns", LENGTH, LOWER)}},
     {COLUMN(run_row, turning, REAL),
-     .metric = {METRIC(RUNS, "turning", "Turning", LENGTH, LOWER), .unit = "degrees"}},
+     .metric = {METRIC(RUNS, "turning", "Turning", NUMBER, LOWER), .unit = "degrees"}},
 };
 
 static const stored_column preparation_columns[] = {

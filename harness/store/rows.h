@@ -40,10 +40,10 @@ typedef struct run_row {
     gb_counters counters;
     int64_t time_ns;
     int64_t instructions;
-    int64_t total_time_ns;           /* with the heuristic's work for the goal */
-    int64_t disturbed;               /* 1 if other work took the core meanwhile */
+    int64_t total_time_ns; /* with the heuristic's work for the goal */
+    int64_t disturbed;     /* 1 if other work took the core meanwhile */
     int64_t turns;
-    double turning; /* in degrees */
+    double turning;                  /* in degrees */
     int64_t declared[MOST_COUNTERS]; /* by catalog.counters; it stays the last field */
 } run_row;
 
