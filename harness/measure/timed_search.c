@@ -7,6 +7,8 @@
 #include "process/instructions.h"
 #include "process/memory.h"
 
+enum { WAKE_UP_EXPANSIONS = 4000 };
+
 static const gb_point no_goal = {-1, -1};
 
 struct timed_search {
@@ -27,6 +29,7 @@ struct timed_search {
     gb_point goal; /* the last that was prepared */
     int64_t goal_ns;
     gb_status goal_status;
+    gb_point last_other_end; /* of the last query, beside the heuristic's goal */
 };
 
 static int64_t begin_preparing(const timed_search *self) {
@@ -194,6 +197,19 @@ static void take_solutions(timed_search *self, gb_query query, int64_t limit_ns,
     }
 }
 
+/* A core that has waited for a program has lost its caches and its branch history, which a built-in
+ * heuristic's work would have kept. A short search from the last query's end restores them without
+ * teaching the predictor this query. */
+static void wake_up(timed_search *self, gb_query query, const query_limits *limits) {
+    bool to_goal = query.goal.x == self->goal.x && query.goal.y == self->goal.y;
+    gb_query other = to_goal ? gb_query_between(self->last_other_end, query.goal)
+                             : gb_query_between(query.start, self->last_other_end);
+    self->last_other_end = to_goal ? query.start : query.goal;
+    other.max_expansions = WAKE_UP_EXPANSIONS;
+    other.interrupt = limit_begin_query(limits->time_ns);
+    gb_planner_find(self->planner, &other);
+}
+
 declared_counts declared_counts_unknown(void) {
     declared_counts unknown;
     for (size_t i = 0; i < GB_MAX_COUNTERS; i++) {
@@ -205,6 +221,9 @@ declared_counts declared_counts_unknown(void) {
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits) {
     limits = limits ? limits : &self->map->task->limits;
     prepare_goal(self, gb_planner_heuristic_goal(self->planner, &query));
+    if (remarks_take().waited && self->goal_status == GB_OK && !query.replan) {
+        wake_up(self, query, limits);
+    }
     instructions_prepare();
     int64_t allocations = self->memory.allocations;
     timed_result timed = time_query(self, query, limits);

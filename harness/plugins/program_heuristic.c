@@ -5,17 +5,43 @@
 
 #include <glib/gstdio.h>
 
+#define NOT_A_NUMBER INT64_MIN
+
+/* The array arrives as doubles, and is turned into the grid's integers where it lies. */
+typedef union entry {
+    double steps;
+    gb_cost cost;
+} entry;
+
 typedef struct estimates {
-    double *by_cell;
+    entry *block, *by_cell; /* the block has a spare row at either end */
     size_t width;
+    gb_estimator *own;
     program_session *session;
     bool outdated;
 } estimates;
 
-static double estimate(void *state, gb_point from, gb_point to) {
-    (void)to;
+static gb_cost exact(void *state, gb_point from, gb_point to) {
     const estimates *self = state;
-    return self->by_cell[(size_t)from.y * self->width + (size_t)from.x];
+    const entry *place = self->by_cell + (size_t)from.y * self->width + (size_t)from.x;
+    /* A search that generates this cell is likely to ask for its neighbours later. */
+    __builtin_prefetch(place - self->width);
+    __builtin_prefetch(place + self->width);
+    gb_cost cost = place->cost;
+    return G_LIKELY(cost != NOT_A_NUMBER) ? cost
+                                          : gb_estimate_out_of_range(self->own, NAN, from, to);
+}
+
+/* As gb_estimate would at every call. What is no estimate stays none, for it to report. */
+static gb_cost to_cost(const gb_estimator *own, double steps) {
+    if (steps >= 0 && steps <= own->ceiling) {
+        double above = steps * own->unit + 0.5;
+        return (gb_cost)above;
+    }
+    if (steps > 0) {
+        return isinf(steps) ? GB_COST_INFINITE : own->cost_ceiling;
+    }
+    return isnan(steps) ? NOT_A_NUMBER : (gb_cost)floor(fmax(steps, -own->ceiling) * own->unit);
 }
 
 static gb_status prepare_goal(void *state, gb_point goal) {
@@ -27,8 +53,13 @@ static gb_status prepare_goal(void *state, gb_point goal) {
     g_autoptr(json_t) reply = session_ask(self->session, request);
     gb_error error;
     gb_status status =
-        reply ? npy_read(file, grid->width, grid->height, self->by_cell, &error) : GB_BAD_INPUT;
+        reply ? npy_read(file, grid->width, grid->height, &self->by_cell->steps, &error)
+              : GB_BAD_INPUT;
     g_unlink(file);
+    for (gb_cell cell = 0; status == GB_OK && cell < grid->cell_count; cell++) {
+        self->by_cell[cell].cost = to_cost(self->own, self->by_cell[cell].steps);
+    }
+    remarks_open()->waited = true;
     if (reply && status != GB_OK) {
         remarks *said = remarks_open();
         g_snprintf(said->failure, sizeof said->failure, "failed: %s %s",
@@ -49,7 +80,7 @@ static bool survives(void *state, const gb_cell *cells, size_t count) {
 static void destroy(void *state) {
     estimates *self = state;
     program *source = program_of(self->session->config);
-    gb_release(self->session->allocator, self->by_cell);
+    gb_release(self->session->allocator, self->block);
     if (self->outdated && !source->parked) {
         source->parked = self->session;
     } else {
@@ -67,12 +98,18 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
     } else {
         TRY(session_open(setup, &session, error));
     }
-    double *by_cell = gb_allocate(setup->allocator, setup->grid->cell_count, sizeof *by_cell);
-    if (!by_cell) {
+    size_t width = (size_t)setup->grid->width;
+    entry *block =
+        gb_allocate(setup->allocator, setup->grid->cell_count + 2 * width, sizeof *block);
+    if (!block) {
         session_close(session);
         return gb_fail(error, GB_NO_MEMORY, "no memory for its estimates");
     }
-    estimates self = {.by_cell = by_cell, .width = (size_t)setup->grid->width, .session = session};
+    estimates self = {.block = block,
+                      .by_cell = block + width,
+                      .width = width,
+                      .own = setup->heuristic,
+                      .session = session};
     *state = g_memdup2(&self, sizeof self);
     return GB_OK;
 }
@@ -80,7 +117,7 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
 gb_heuristic program_heuristic(const program *source) {
     return (gb_heuristic){.info = GB_HEURISTIC_INFO(source->name, source->summary, source->options),
                           .promises = source->promises,
-                          .estimate = estimate,
+                          .exact = exact,
                           .create = create,
                           .destroy = destroy,
                           .prepare_goal = prepare_goal,

@@ -9,6 +9,7 @@
 typedef struct remarks {
     bool timed; /* `time_ns` leaves out the adapter's own work, and stands for the call's time */
     int64_t time_ns;
+    bool waited;       /* for another process, to prepare a goal */
     bool hides_memory; /* what was prepared is not in the allocator's figures */
     char failure[200]; /* why the call failed, as a phrase that follows its subject; or empty */
 } remarks;
