@@ -100,7 +100,7 @@ const gb_frontier_node *gb_frontier_start(gb_frontier *frontier, const gb_query 
     start_open_list(side, first, h);
     if (first != GB_COST_INFINITE) {
         gb_side_open(side, way, h, false);
-        gb_queue_push(&side->open, (gb_queued){key_of(first), 0, way.cell});
+        gb_queue_push(&side->open, (gb_queued){key_of(first), way.cell, 0});
     }
     frontier->peak_open = gb_side_open_count(side);
     return find_first(frontier);
@@ -118,7 +118,7 @@ GB_INLINE const gb_frontier_node *expand(gb_frontier *frontier, bool plain) {
         gb_cost priority = frontier->priority(frontier->user, way.cell, way.g, h);
         if (priority != GB_COST_INFINITE) {
             gb_side_open(side, way, h, plain);
-            gb_queue_push_successor(&side->open, (gb_queued){key_of(priority), way.g, way.cell});
+            gb_queue_push_successor(&side->open, (gb_queued){key_of(priority), way.cell, way.g});
         }
     }
     int64_t open = gb_side_open_count(side);

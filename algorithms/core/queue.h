@@ -7,9 +7,12 @@
 
 #include <gridbench/grid.h>
 
+/* `key` and `g` are apart so that no compiler copies them as one vector. Such a load would wait for
+ * the two stores of a push just before. */
 typedef struct gb_queued {
-    gb_cost key, g;
+    gb_cost key;
     gb_cell cell;
+    gb_cost g;
 } gb_queued;
 
 /* It must not be moved. */
@@ -58,7 +61,7 @@ GB_INLINE const gb_queued *gb_queue_first(gb_queue *queue) {
             queue->out_of_memory |= queue->ring.out_of_memory;
             return NULL;
         }
-        queue->first = (gb_queued){entry.key, entry.g, entry.cell};
+        queue->first = (gb_queued){entry.key, entry.cell, entry.g};
         queue->holds_first = true;
     }
     return &queue->first;

@@ -53,7 +53,7 @@ GB_INLINE void expand(arastar *self, gb_queued entry, bool plain) {
             self->waiting.entries[self->waiting.count++] = (gb_entry){.g = way.g, .cell = way.cell};
         } else {
             gb_queue_push_successor(&side->open,
-                                    (gb_queued){key_of(self, way.g, h), way.g, way.cell});
+                                    (gb_queued){key_of(self, way.g, h), way.cell, way.g});
         }
     }
     int64_t open = gb_side_open_count(side);
@@ -163,7 +163,7 @@ static void begin_round(arastar *self) {
     gb_queue_start(&side->open, least, fall, fall + rise + self->weights.one * highest_h / 2);
     while (waiting->count > 0) {
         gb_entry entry = waiting->entries[--waiting->count];
-        gb_queue_push(&side->open, (gb_queued){entry.key, entry.g, entry.cell});
+        gb_queue_push(&side->open, (gb_queued){entry.key, entry.cell, entry.g});
     }
 }
 

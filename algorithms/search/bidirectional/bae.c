@@ -19,7 +19,7 @@ GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h, b
     gb_cost d = way.g - gb_side_estimate(&both->sides[!side], way.point, plain);
     /* A heuristic that breaks its promise must not make a key negative. */
     gb_cost b = way.g + h + (d > 0 ? d : 0);
-    gb_queue_push_successor(&both->sides[side].open, (gb_queued){b, way.g, way.cell});
+    gb_queue_push_successor(&both->sides[side].open, (gb_queued){b, way.cell, way.g});
 }
 
 GB_INLINE gb_cost lower_bound(const bae *self, gb_cost forward_b, gb_cost backward_b) {

@@ -36,7 +36,7 @@ GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h, b
     (void)plain;
     mm *self = (mm *)both;
     gb_cost rest = h > way.g + self->epsilon ? h : way.g + self->epsilon;
-    gb_queue_push_successor(&both->sides[side].open, (gb_queued){way.g + rest, way.g, way.cell});
+    gb_queue_push_successor(&both->sides[side].open, (gb_queued){way.g + rest, way.cell, way.g});
     if (self->fills_heaps) {
         push_on_heaps(self, side, way.cell, way.g, h);
     }
@@ -55,7 +55,7 @@ static void fill_heaps(mm *self, int side) {
     }
     while (drained->count > 0) {
         gb_entry entry = drained->entries[--drained->count];
-        gb_queue_push(&own->open, (gb_queued){entry.key, entry.g, entry.cell});
+        gb_queue_push(&own->open, (gb_queued){entry.key, entry.cell, entry.g});
         push_on_heaps(self, side, entry.cell, entry.g,
                       gb_side_estimate(own, gb_grid_point(own->grid, entry.cell), false));
     }

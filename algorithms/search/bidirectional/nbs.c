@@ -35,7 +35,7 @@ GB_INLINE void enlist(gb_bidirectional *both, int side, gb_way way, gb_cost h, b
     if (way.g + h < self->bound) {
         make_ready(self, side, way.cell, way.g);
     } else {
-        gb_queue_push(&both->sides[side].open, (gb_queued){way.g + h, way.g, way.cell});
+        gb_queue_push(&both->sides[side].open, (gb_queued){way.g + h, way.cell, way.g});
     }
 }
 
