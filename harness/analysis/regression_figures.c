@@ -14,9 +14,9 @@ static const double large_factor = 2;
 static const double one_delay_ns = 20e6;
 
 /* A measured value, and the least that it may truly be: a disturbed time is only an upper bound. */
-typedef struct reading {
+typedef struct known_value {
     double value, least;
-} reading;
+} known_value;
 
 typedef struct query_place {
     int32_t problem, query;
@@ -24,7 +24,7 @@ typedef struct query_place {
 } query_place;
 
 typedef struct total {
-    reading sums[SIDE_COUNT];
+    known_value sums[SIDE_COUNT];
     query_place risen, fallen; /* the most */
 } total;
 
@@ -116,35 +116,36 @@ void figure_judge_leave_out(figure_judge *self, const matched_pair *pair) {
     problem_of(self, pair)->was_cut = true;
 }
 
-static reading read_call(const figure_judge *self, guint figure, const matched_row *row,
-                         uint32_t call) {
+static known_value read_call(const figure_judge *self, guint figure, const matched_row *row,
+                             uint32_t call) {
     const metric_info *metric = comparison_figure(self->result, figure)->metric;
     size_t count = self->metrics[metric->source]->len;
     const double *values = row->values + call * (count + 1);
     double value = values[self->slots[figure]];
-    return (reading){value, metric->quantity == QUANTITY_TIME && values[count] != 0 ? 0 : value};
+    return (known_value){value,
+                         metric->quantity == QUANTITY_TIME && values[count] != 0 ? 0 : value};
 }
 
 /* What varies counts with the mean of its calls, so that a stall in one of them is paid for, and
  * anything else with the worst. NaN if any call lacks it. */
-static reading fold_calls(const figure_judge *self, guint figure, const matched_row *row) {
+static known_value fold_calls(const figure_judge *self, guint figure, const matched_row *row) {
     if (!row) {
-        return (reading){NAN, NAN};
+        return (known_value){NAN, NAN};
     }
     const metric_info *metric = comparison_figure(self->result, figure)->metric;
-    reading folded = read_call(self, figure, row, 0);
+    known_value folded = read_call(self, figure, row, 0);
     for (uint32_t call = 1; call < row->calls; call++) {
-        reading next = read_call(self, figure, row, call);
+        known_value next = read_call(self, figure, row, call);
         bool is_worse =
             metric->better == BETTER_HIGHER ? next.value < folded.value : next.value > folded.value;
         if (metric->varies) {
-            folded = (reading){folded.value + next.value, folded.least + next.least};
+            folded = (known_value){folded.value + next.value, folded.least + next.least};
         } else if (is_worse || isnan(next.value)) {
             folded = next;
         }
     }
     double count = metric->varies ? row->calls : 1;
-    return (reading){folded.value / count, folded.least / count};
+    return (known_value){folded.value / count, folded.least / count};
 }
 
 double figure_judge_mean(const figure_judge *self, guint figure, const matched_row *row) {
@@ -155,7 +156,7 @@ static void keep_calls(const figure_judge *self, guint figure, const matched_row
                        call_list *list) {
     list->values = list->values ? list->values : g_array_new(FALSE, FALSE, sizeof(double));
     for (uint32_t call = 0; call < row->calls; call++) {
-        reading next = read_call(self, figure, row, call);
+        known_value next = read_call(self, figure, row, call);
         if (next.least < next.value && !list->least) {
             list->least = g_array_copy(list->values);
         }
@@ -166,7 +167,7 @@ static void keep_calls(const figure_judge *self, guint figure, const matched_row
     }
 }
 
-static void add_to_total(total *sum, const matched_row *new, const reading *readings) {
+static void add_to_total(total *sum, const matched_row *new, const known_value *readings) {
     for (int side = 0; side < SIDE_COUNT; side++) {
         sum->sums[side].value += readings[side].value;
         sum->sums[side].least += readings[side].least;
@@ -190,11 +191,11 @@ static bool exceeds(const metric_info *metric, double value, double base, double
 }
 
 /* Fills in the verdict, the doubt and the two values. */
-static void judge_readings(const metric_info *metric, const reading *readings, double allowed,
+static void judge_readings(const metric_info *metric, const known_value *readings, double allowed,
                            change *found) {
     bool is_reversed = metric->better == BETTER_HIGHER;
-    reading base = readings[is_reversed ? SIDE_NEW : SIDE_OLD];
-    reading judged = readings[is_reversed ? SIDE_OLD : SIDE_NEW];
+    known_value base = readings[is_reversed ? SIDE_NEW : SIDE_OLD];
+    known_value judged = readings[is_reversed ? SIDE_OLD : SIDE_NEW];
     found->before = readings[SIDE_OLD].value;
     found->after = readings[SIDE_NEW].value;
     found->verdict = GATE_PASS;
@@ -223,7 +224,7 @@ static bool is_judged_singly(const gated_figure *figure) {
     return !figure->has_statistic && (!metric->varies || metric->quantity == QUANTITY_BYTES);
 }
 
-static void note_lack(figure_state *state, const matched_pair *pair, const reading *readings) {
+static void note_lack(figure_state *state, const matched_pair *pair, const known_value *readings) {
     const matched_row *new = pair->rows[SIDE_NEW];
     bool in_old = !isnan(readings[SIDE_OLD].value);
     if (!in_old && isnan(readings[SIDE_NEW].value)) {
@@ -240,8 +241,8 @@ static void add_figure(figure_judge *self, guint place, const matched_pair *pair
     const gated_figure *figure = comparison_figure(self->result, place);
     figure_state *state = &self->states[(size_t)pair->label * self->result->figures->len + place];
     compared_figure *shown = &self->result->algorithms[pair->label].figures[place];
-    reading readings[] = {fold_calls(self, place, pair->rows[SIDE_OLD]),
-                          fold_calls(self, place, pair->rows[SIDE_NEW])};
+    known_value readings[] = {fold_calls(self, place, pair->rows[SIDE_OLD]),
+                              fold_calls(self, place, pair->rows[SIDE_NEW])};
     if (isnan(readings[SIDE_OLD].value) || isnan(readings[SIDE_NEW].value)) {
         note_lack(state, pair, readings);
         return;
@@ -327,12 +328,12 @@ static double statistic_of(statistic wanted, GArray *list) {
 static change judge_statistic(const figure_judge *self, int32_t label, guint place,
                               const figure_state *state) {
     const gated_figure *figure = comparison_figure(self->result, place);
-    reading readings[SIDE_COUNT];
+    known_value readings[SIDE_COUNT];
     for (int side = 0; side < SIDE_COUNT; side++) {
         const call_list *calls = &state->calls[side];
         double value = statistic_of(figure->statistic, calls->values);
-        readings[side] =
-            (reading){value, calls->least ? statistic_of(figure->statistic, calls->least) : value};
+        readings[side] = (known_value){
+            value, calls->least ? statistic_of(figure->statistic, calls->least) : value};
     }
     change found = {.kind = CHANGE_STATISTIC, .label = label, .problem = -1, .figure = place};
     judge_readings(figure->metric, readings, self->result->algorithms[label].figures[place].allowed,

@@ -187,7 +187,7 @@ static gboolean keys_equal(const void *one, const void *other) {
 }
 
 /* One side, in one reading of its file. */
-typedef struct reader {
+typedef struct side_reader {
     side *source;
     row_cursor *cursor;
     const void *ahead; /* the next stored row; NULL at the end */
@@ -201,9 +201,9 @@ typedef struct reader {
     bool skips_values; /* of a row that an earlier reading took */
     GHashTable *queues;
     size_t waiting_bytes;
-} reader;
+} side_reader;
 
-static void add_call(reader *self, const match_request *request, bool is_disturbed) {
+static void add_call(side_reader *self, const match_request *request, bool is_disturbed) {
     if (self->skips_values) {
         return;
     }
@@ -223,7 +223,7 @@ static match_key key_of(const side *source, int32_t problem, int32_t algorithm) 
                        .label = g_array_index(source->labels, int32_t, algorithm)};
 }
 
-static void read_preparation(reader *self, const match_request *request) {
+static void read_preparation(side_reader *self, const match_request *request) {
     const preparation_row *stored = self->ahead;
     self->key = key_of(self->source, stored->problem, stored->algorithm);
     self->row = (matched_row){.problem = stored->problem, .query = -1};
@@ -235,7 +235,7 @@ static bool same_query(const row_key *one, const row_key *other) {
     return one->problem == other->problem && one->query == other->query;
 }
 
-static void read_repetitions(reader *self, const match_request *request) {
+static void read_repetitions(side_reader *self, const match_request *request) {
     const run_row *stored = self->ahead;
     const row_key first = stored->key;
     matched_row *row = &self->row;
@@ -266,15 +266,15 @@ static void read_repetitions(reader *self, const match_request *request) {
     self->algorithms = ends_query ? 0 : self->algorithms;
 }
 
-typedef struct walker {
+typedef struct pairing {
     const match_request *request;
-    reader readers[SIDE_COUNT];
+    side_reader readers[SIDE_COUNT];
 
     /* Once a row has been passed over, no later one may wait: its partner may be that row. */
     bool is_full;
-} walker;
+} pairing;
 
-static void hand_over(const walker *self, int own, const match_key *key, const matched_row *row,
+static void hand_over(const pairing *self, int own, const match_key *key, const matched_row *row,
                       const matched_row *partner, bool has_counterpart) {
     matched_pair pair = {.label = key->label, .has_counterpart = has_counterpart};
     pair.rows[own] = row;
@@ -282,7 +282,7 @@ static void hand_over(const walker *self, int own, const match_key *key, const m
     self->request->take(self->request->user, &pair);
 }
 
-static void begin_waiting(reader *self) {
+static void begin_waiting(side_reader *self) {
     size_t bytes = self->values->len * sizeof(double);
     waiting_row *added = g_malloc(sizeof *added + bytes);
     *added = (waiting_row){
@@ -297,7 +297,7 @@ static void begin_waiting(reader *self) {
     }
 }
 
-static void end_waiting(reader *self, waiting_row *first) {
+static void end_waiting(side_reader *self, waiting_row *first) {
     g_hash_table_remove(self->queues, first);
     if (first->next) {
         first->next->last = first->last;
@@ -308,9 +308,9 @@ static void end_waiting(reader *self, waiting_row *first) {
 }
 
 /* False if the row is left to a later reading. */
-static bool place_row(walker *self, int own) {
-    reader *from = &self->readers[own];
-    reader *other = &self->readers[!own];
+static bool place_row(pairing *self, int own) {
+    side_reader *from = &self->readers[own];
+    side_reader *other = &self->readers[!own];
     waiting_row *partner = g_hash_table_lookup(other->queues, &from->key);
     if (partner) {
         hand_over(self, own, &from->key, &from->row, &partner->row, true);
@@ -328,8 +328,8 @@ static bool place_row(walker *self, int own) {
     return true;
 }
 
-static void take_row(walker *self, int own) {
-    reader *from = &self->readers[own];
+static void take_row(pairing *self, int own) {
+    side_reader *from = &self->readers[own];
     guint8 *byte = &from->is_taken[from->ordinal / 8];
     guint8 bit = (guint8)(1U << (from->ordinal++ % 8));
     from->skips_values = *byte & bit;
@@ -344,7 +344,7 @@ static void take_row(walker *self, int own) {
     }
 }
 
-static void release_unpaired(const walker *self, int own) {
+static void release_unpaired(const pairing *self, int own) {
     GHashTableIter each;
     g_hash_table_iter_init(&each, self->readers[own].queues);
     for (void *first; g_hash_table_iter_next(&each, &first, NULL);) {
@@ -357,11 +357,11 @@ static void release_unpaired(const walker *self, int own) {
 }
 
 /* The side with fewer waiting rows is the one that lags. */
-static gb_status read_once(walker *self, gb_error *error) {
-    reader *old = &self->readers[SIDE_OLD];
-    reader *new = &self->readers[SIDE_NEW];
+static gb_status read_once(pairing *self, gb_error *error) {
+    side_reader *old = &self->readers[SIDE_OLD];
+    side_reader *new = &self->readers[SIDE_NEW];
     self->is_full = false;
-    for (reader *each = old; each <= new; each++) {
+    for (side_reader *each = old; each <= new; each++) {
         each->cursor = results_rows(each->source->file, self->request->kind);
         each->ahead = row_cursor_next(each->cursor);
         each->queues = g_hash_table_new(key_hash, keys_equal);
@@ -373,7 +373,7 @@ static gb_status read_once(walker *self, gb_error *error) {
     }
     gb_status status = GB_OK;
     for (int own = 0; own < SIDE_COUNT; own++) {
-        reader *each = &self->readers[own];
+        side_reader *each = &self->readers[own];
         release_unpaired(self, own);
         status = status == GB_OK ? row_cursor_status(each->cursor, error) : status;
         g_hash_table_unref(each->queues);
@@ -383,15 +383,15 @@ static gb_status read_once(walker *self, gb_error *error) {
 }
 
 gb_status matching_walk(matching *self, const match_request *request, gb_error *error) {
-    walker walking = {.request = request};
+    pairing walking = {.request = request};
     for (int own = 0; own < SIDE_COUNT; own++) {
         side *source = &self->sides[own];
-        reader *each = &walking.readers[own];
-        *each =
-            (reader){.source = source,
-                     .metrics = g_new(metric_reader, request->metrics->len),
-                     .values = g_array_new(FALSE, FALSE, sizeof(double)),
-                     .is_taken = g_malloc0(results_row_count(source->file, request->kind) / 8 + 1)};
+        side_reader *each = &walking.readers[own];
+        *each = (side_reader){
+            .source = source,
+            .metrics = g_new(metric_reader, request->metrics->len),
+            .values = g_array_new(FALSE, FALSE, sizeof(double)),
+            .is_taken = g_malloc0(results_row_count(source->file, request->kind) / 8 + 1)};
         for (guint i = 0; i < request->metrics->len; i++) {
             each->metrics[i] = metric_reader_for(source->contents, request->metrics->pdata[i]);
         }
@@ -400,7 +400,7 @@ gb_status matching_walk(matching *self, const match_request *request, gb_error *
     do {
         status = read_once(&walking, error);
     } while (status == GB_OK && walking.is_full);
-    for (reader *each = walking.readers; each < walking.readers + SIDE_COUNT; each++) {
+    for (side_reader *each = walking.readers; each < walking.readers + SIDE_COUNT; each++) {
         g_free(each->metrics);
         g_array_unref(each->values);
         g_free(each->is_taken);
