@@ -34,6 +34,7 @@ GB_INLINE bool gb_is_tangent(gb_point obstacle, gb_point direction) {
 }
 
 GB_INLINE int64_t gb_slope(int32_t run, int32_t rows, int32_t outward) {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a root lies between its first row's walls
     return run * GB_CONE_ONE / rows + outward;
 }
 
