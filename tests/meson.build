@@ -62,11 +62,13 @@ foreach folder, names : library_tests + harness_tests
     suite: folder in library_tests ? 'library' : 'harness')
 endforeach
 
-# Debian's own interpreter, since it is the one that sees Debian's h5py and pandas.
-python = find_program('/usr/bin/python3', 'python3', required: get_option('tests'))
+# Debian's own interpreter, since it is the one that sees Debian's h5py and pandas. Python is
+# optional, so without it or its packages the suite is skipped.
+python = find_program('/usr/bin/python3', 'python3', required: false)
 if python.found()
-  test('python', python,
-    args: ['-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'python'],
+  test('python', find_program('sh'),
+    args: ['-c', '"$0" -c "import h5py, pandas, pytest" || exit 77; exec "$0" "$@"', python.full_path(),
+      '-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'python'],
     depends: program, env: {'GRIDBENCH': program.full_path()}, timeout: 280, priority: 1,
     suite: 'harness')
 endif

@@ -35,7 +35,10 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         # A plugin needs neither pandas nor h5py, and should not wait for them.
         if name == "load":
-            from gridbench_results import load
-
+            try:
+                from gridbench_results import load
+            except ModuleNotFoundError as missing:
+                hint = f"{missing}; `load` and `run` need h5py and pandas, so install them"
+                raise ModuleNotFoundError(hint, name=missing.name) from None
             return load
         raise AttributeError(f"module 'gridbench' has no attribute '{name}'")

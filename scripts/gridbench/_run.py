@@ -40,7 +40,7 @@ def run(
     one is replaced. `flags` go to `gridbench run`. The program is $GRIDBENCH, or else the
     gridbench on the PATH. Python plugins run in this interpreter, unless $PYTHON names another.
     """
-    from gridbench_results import load
+    from . import load
 
     program = shutil.which(os.environ.get("GRIDBENCH") or "gridbench")
     if not program:

@@ -86,6 +86,7 @@ Test(race, what_is_no_racer_is_an_error) {
 }
 
 Test(race, the_program_speaks_version_1_to_a_newer_caller) {
+    need_python();
     write_text("e.yaml", PROBLEMS "algorithms: [astar, jps]");
     write_text(
         "talk.py",
@@ -96,7 +97,7 @@ Test(race, the_program_speaks_version_1_to_a_newer_caller) {
         "subprocess.run('gridbench race --serve 9 -- e.yaml 3<&0', shell=True, stdin=theirs)\n"
         "theirs.close()\n"
         "print(ours.makefile().read(), end='')\n");
-    const char *said = shell_ok("/usr/bin/python3 talk.py");
+    const char *said = shell_ok("python3 talk.py");
     cr_assert(g_regex_match_simple("^gridbench-race 1\nok 1 2\nok jps\nok 1 [0-9a-f]{16} tiny\nok\n"
                                    "ok \\d+:solved \\d+:solved\nerror 2 \t.+\n$",
                                    said, 0, 0),

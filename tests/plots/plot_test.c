@@ -191,6 +191,7 @@ Test(plot, an_algorithm_keeps_its_colour_when_others_are_left_out) {
 }
 
 Test(plot, hostile_labels_stay_text) {
+    need_python();
     static const char *const labels[] = {"A*_1 & \"x\" <b>",   "=1+1",       "`touch $OLDPWD/ran`",
                                          "跳点搜索",           "]]> &#xZZ;", "5%s @pad",
                                          "it's \\1011 {/a}^2", NULL};

@@ -10,6 +10,7 @@ SCRATCH_SUITE(solve);
 /* The value of a Python expression, in which `all` is the command's JSON and `one` its first
  * result. */
 static const char *answer(const char *command, const char *expression) {
+    need_python();
     write_text("ask.py", kept(g_strdup_printf("import json, sys\nall = json.load(sys.stdin)\n"
                                               "one = all['results'][0]\nprint(%s, end='')\n",
                                               expression)));

@@ -84,6 +84,12 @@ const char *source_path(const char *relative) {
     return kept(g_build_filename(BUILD_SOURCE_ROOT, relative, NULL));
 }
 
+void need_python(void) {
+    if (!kept(g_find_program_in_path("python3"))) {
+        cr_skip_test("there is no python3 on the PATH");
+    }
+}
+
 const char *data_path(const char *relative) {
     const char *root = g_getenv("GRIDBENCH_DATA");
     if (!root) {

@@ -35,6 +35,9 @@ const char *source_path(const char *relative);
 /* A path in the public data that GRIDBENCH_DATA names. Skips the test without it. */
 const char *data_path(const char *relative);
 
+/* Skips the test where there is no Python, which gridbench itself does not need. */
+void need_python(void);
+
 /* Takes a string from GLib's allocator, and frees it when the test ends. */
 const char *kept(char *text);
 
