@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "gate/racer.h"
 #include "plugins/plugins.h"
+#include "process/chill.h"
 #include "trial/trial.h"
 
 #include <inttypes.h>
@@ -108,6 +109,9 @@ static gb_status open_experiment(race_server *self, int64_t limit_ns, gb_error *
     limits->time_ns = limits->time_ns ? MIN(limits->time_ns, limit_ns) : limit_ns;
     /* Optima would take most of the time, and `run` is the command that holds costs to them. */
     self->source->verify = VERIFY_PATH;
+    if (self->source->cold) {
+        chill_prepare();
+    }
     g_string_append_printf(self->reply, " %zu %zu", self->source->problem_count,
                            self->source->algorithm_count);
     return GB_OK;

@@ -1,8 +1,6 @@
 #include "measure/instance.h"
 
 #include "measure/limits.h"
-#include "process/chill.h"
-#include "process/instructions.h"
 
 #include <gridbench/planner.h>
 #include <math.h>
@@ -65,9 +63,6 @@ gb_status instance_open(const experiment *source, const problem *task, uint8_t *
     limit_pricing(self); /* the searches are asked for their headroom too */
     TRY(create_grid(self, error));
     TRY(referee_create(&self->terrain, task->movement, task->cost_model, &self->judge, error));
-    if (source->cold && !instructions_counted()) {
-        chill_prepare();
-    }
     instance_watch(self);
     *opened = g_steal_pointer(&self);
     return GB_OK;

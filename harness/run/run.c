@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "process/chill.h"
 #include "run/pool.h"
 #include "run/provenance.h"
 #include "store/results.h"
@@ -155,6 +156,9 @@ gb_status run_experiment(const experiment *source, const run_options *options, r
         return GB_OK;
     }
     TRY(check_absent(options, error));
+    if (source->cold && !options->instructions) {
+        chill_prepare();
+    }
 
     journal_mode mode = options->resume  ? JOURNAL_RESUME
                         : options->force ? JOURNAL_REPLACE

@@ -326,8 +326,9 @@ static void list_legs(gb_router *router, const meeting *best) {
 
 gb_outcome gb_router_find(gb_router *router, gb_cost bound, const gb_query *query,
                           gb_counters *counters) {
-    inquiry self = {router, query, counters,
-                    .best = {bound < router->ceiling ? bound : router->ceiling, GB_NO_NODE}};
+    inquiry self = {
+        router, query, counters,
+        .best = {bound < router->ceiling ? bound : router->ceiling, .peak = GB_NO_NODE}};
     size_t ends = router->end_counts[GB_SOURCES] + router->end_counts[GB_TARGETS];
     *counters = (gb_counters){.generated = (int64_t)ends, .scanned = counters->scanned};
     router->leg_count = 0;

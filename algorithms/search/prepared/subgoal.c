@@ -13,10 +13,10 @@ static const gb_option options[] = {GB_HEURISTIC_OPTION, {0}};
 enum { SUBGOALS, SUBGOAL_EDGES, GRID_EDGES };
 
 static const gb_counter counters[] = {
-    [SUBGOALS] = {"subgoals", "the nodes of the map's subgoal graph", GB_FOLD_MAX},
-    [SUBGOAL_EDGES] = {"subgoal_edges", "its edges, once for each direction", GB_FOLD_MAX},
+    [SUBGOALS] = {"subgoals", "the nodes of the map's subgoal graph", .fold = GB_FOLD_MAX},
+    [SUBGOAL_EDGES] = {"subgoal_edges", "its edges, once for each direction", .fold = GB_FOLD_MAX},
     [GRID_EDGES] = {"grid_edges", "the legal moves of the whole grid", GB_FOLD_MAX,
-                    GB_NEITHER_IS_BETTER},
+                    .better = GB_NEITHER_IS_BETTER},
     {0},
 };
 

@@ -20,7 +20,7 @@ static const gb_option label_options[] = {
 enum { LABEL_ENTRIES };
 
 static const gb_counter label_counters[] = {
-    [LABEL_ENTRIES] = {"label_entries", "the entries of the labels that a query merged"},
+    [LABEL_ENTRIES] = {"label_entries", .summary = "the entries of the labels that a query merged"},
     {0},
 };
 
