@@ -94,6 +94,7 @@ ROWS = {
     "jps": Row(JPS, WARTHOG_JPS2, ALL),
     "unpruned": Row(ours("jps", "prune: false"), Contender("warthog jps", "jps", "warthog_jps")),
     "jps_plus": Row(JPS_PLUS, Contender("warthog jps2+", "jps2+", "warthog_jps"), ALL),
+    "scan_cells": Row(JPS, ours("jps", "scan: cells")),
 
     # Prepared searches.
     "subgoal": Row(SUBGOAL, WARTHOG_JPS2, ALL),

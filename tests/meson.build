@@ -9,7 +9,7 @@ library_tests = {
   'conformance': ['inconsistent', 'known_faults', 'random_grids'],
   'core': ['context', 'counters', 'grid', 'plugin_interface', 'registry', 'ring'],
   'costs': ['models'],
-  'heuristics': ['scaled', 'tables'],
+  'heuristics': ['budget', 'scaled', 'tables'],
   'jump': ['jump', 'plain_twin', 'published_counts'],
   'prepared': ['hierarchy', 'searches'],
   'replanning': ['dstar_lite', 'idastar', 'queue'],

@@ -1,20 +1,52 @@
-/* A row of exact coordinates for each passable cell: the table of `landmarks` and `fastmap`.
- * Rounded coordinates would be smaller, but would break the exact ties in f that let A* run
- * straight to the goal where the estimate is perfect. */
+/* A row of coordinates for each passable cell: the table of `landmarks` and `fastmap`.
+ *
+ * By default the coordinates are exact. Rounded ones break the exact ties in f that let A* run
+ * straight to the goal where the estimate is perfect. Under `bytes_per_cell` the same table is made
+ * from coarser costs, and then packed. */
 #ifndef GRIDBENCH_HEURISTICS_EMBEDDING_H
 #define GRIDBENCH_HEURISTICS_EMBEDDING_H
 
-#include <gridbench/preparation.h>
+#include "packed_rows.h"
 
-typedef struct gb_embedding {
+enum { GB_MOST_BYTES_PER_CELL = 1024 };
+
+typedef struct gb_embedding gb_embedding;
+
+typedef struct gb_embedding_recipe {
+    const char *count_option; /* that gives the landmarks or dimensions */
+    size_t columns_each;
+    bool keeps_some; /* a packed row has only some of the columns, and the count stays as given */
+
+    /* Sets the coordinates, which start as zeros. False when memory is short. */
+    bool (*fill)(gb_embedding *table, const gb_setup *setup);
+} gb_embedding_recipe;
+
+struct gb_embedding {
     const gb_grid *grid;
     gb_allocator *allocator;
     gb_formula geometric; /* the least that an estimate can be; zero without the option */
-    size_t row_count, columns;
+    bool is_packed;
+    bool uses_avx2;
+    size_t columns;
+    gb_cost quantum; /* the cost that a coordinate counts in */
+
+    /* A packed table has these only while it is made. */
     uint32_t *rows;  /* by cell; cells without moves share row 0, which stays zero */
     gb_cost *values; /* starts on a cache line */
+    size_t row_count;
     void *rows_block, *values_block;
-} gb_embedding;
+
+    gb_packed_rows packed;
+    uint32_t kinds, kinds_a_row; /* of packed rows, which differ in the columns that they have */
+};
+
+#define GB_BYTES_PER_CELL_OPTION                                                          \
+    {                                                                                     \
+        "bytes_per_cell", GB_OPTION_NUMBER,                                               \
+            "the most that its tables take for each passable cell, with as many rounded " \
+            "distances as fit; 0 keeps exact ones",                                       \
+            "0", .maximum = GB_MOST_BYTES_PER_CELL                                        \
+    }
 
 #define GB_GEOMETRIC_OPTION                                                                 \
     {                                                                                       \
@@ -22,13 +54,32 @@ typedef struct gb_embedding {
             .default_value = "true"                                                         \
     }
 
-/* Sets the coordinates, which start as zeros. False when memory is short. */
-typedef bool gb_embedding_fill(gb_embedding *table, const gb_setup *setup);
+gb_status gb_embedding_accepts(gb_embedding_recipe recipe, const gb_grid *grid,
+                               const gb_config *config, gb_error *error);
 
-/* The coordinates come from the cache, or else from `fill`. */
-gb_status gb_embedding_create(const gb_setup *setup, size_t columns, gb_embedding_fill *fill,
-                              void **state, gb_error *error);
+/* The coordinates come from the cache, or else from the recipe. */
+gb_status gb_embedding_create(gb_embedding_recipe recipe, const gb_setup *setup, void **state,
+                              gb_error *error);
 void gb_embedding_destroy(void *state);
+
+/* What a move costs in quanta, from a cell and toward it. The context is the table. */
+gb_cost gb_embedding_outward(const void *table, gb_cell cell, unsigned direction);
+gb_cost gb_embedding_inward(const void *table, gb_cell cell, unsigned direction);
+
+/* The estimate, given the table's own. Between regions there is no path to bound that. */
+static inline gb_cost gb_embedding_estimate(const gb_embedding *table, gb_cost own, gb_point from,
+                                            gb_point to) {
+    gb_cost geometric = gb_formula_at(table->geometric, from, to);
+    own = own < table->grid->cost_ceiling ? own : table->grid->cost_ceiling;
+    return own > geometric ? own : geometric;
+}
+
+/* A packed row has the columns from this one on, and after the last the first. Every small patch
+ * of the map has rows of all kinds. */
+static inline size_t gb_embedding_first_column(const gb_embedding *table, gb_point point) {
+    uint32_t kind = ((uint32_t)point.x + table->kinds_a_row * (uint32_t)point.y) % table->kinds;
+    return kind * table->packed.length;
+}
 
 static inline gb_cost *gb_embedding_row(const gb_embedding *table, gb_cell cell) {
     return table->values + table->rows[cell] * table->columns;

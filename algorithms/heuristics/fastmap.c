@@ -14,13 +14,15 @@ static const gb_option options[] = {
     {"differential", GB_OPTION_FLAG, "make the last dimension a differential heuristic",
      .default_value = "false"},
     GB_GEOMETRIC_OPTION,
+    GB_BYTES_PER_CELL_OPTION,
     {0},
 };
 
-/* Coordinates have as many binary places below the grid's integers as keep them under 2^60, so
- * that halving them loses no ties. */
-static unsigned binary_places(const gb_grid *grid) {
-    return (unsigned)__builtin_clzll((uint64_t)grid->cost_ceiling) - 4;
+/* Exact coordinates have as many binary places below the grid's integers as keep them under 2^60,
+ * so that halving them loses no ties. */
+static unsigned binary_places(const gb_embedding *table) {
+    return table->is_packed ? 0
+                            : (unsigned)__builtin_clzll((uint64_t)table->grid->cost_ceiling) - 4;
 }
 
 static gb_cost distance_between(const gb_cost *here, const gb_cost *there, size_t dimensions) {
@@ -32,18 +34,27 @@ static gb_cost distance_between(const gb_cost *here, const gb_cost *there, size_
     return sum;
 }
 
+static gb_cost estimate_packed(const gb_embedding *table, gb_point from, gb_point to) {
+    gb_packed_reader here = gb_packed_row(&table->packed, from);
+    gb_packed_reader there = gb_packed_row(&table->packed, to);
+    gb_cost sum = 0;
+    for (size_t column = 0; column < table->columns; column++) {
+        sum += llabs(gb_packed_next(&there) - gb_packed_next(&here));
+    }
+    return gb_embedding_estimate(table, sum * table->quantum, from, to);
+}
+
 /* Rounding up keeps every promise, since the costs of moves are whole numbers. */
 static gb_cost estimate(void *state, gb_point from, gb_point to) {
     const gb_embedding *table = state;
-    const gb_grid *grid = table->grid;
-    unsigned places = binary_places(grid);
-    gb_cost sum = distance_between(gb_embedding_visit(table, from),
-                                   gb_embedding_row(table, gb_grid_cell(grid, to)), table->columns);
-    gb_cost embedded = (sum + ((gb_cost)1 << places) - 1) >> places;
-    /* Between regions there is no path to bound the sum. */
-    embedded = embedded < grid->cost_ceiling ? embedded : grid->cost_ceiling;
-    gb_cost geometric = gb_formula_at(table->geometric, from, to);
-    return embedded > geometric ? embedded : geometric;
+    if (table->is_packed) {
+        return estimate_packed(table, from, to);
+    }
+    unsigned places = binary_places(table);
+    gb_cost sum =
+        distance_between(gb_embedding_visit(table, from),
+                         gb_embedding_row(table, gb_grid_cell(table->grid, to)), table->columns);
+    return gb_embedding_estimate(table, (sum + ((gb_cost)1 << places) - 1) >> places, from, to);
 }
 
 typedef struct progress {
@@ -57,9 +68,9 @@ static gb_cost residual(const void *context, gb_cell cell, unsigned direction) {
     const progress *so_far = context;
     const gb_embedding *table = so_far->table;
     const gb_grid *grid = table->grid;
-    gb_cost out = gb_move_cost(grid, cell, direction);
-    gb_cost back = gb_arrival_cost(grid, cell, direction);
-    return ((out < back ? out : back) << binary_places(grid)) -
+    gb_cost out = gb_embedding_outward(table, cell, direction);
+    gb_cost back = grid->symmetric ? out : gb_embedding_inward(table, cell, direction);
+    return ((out < back ? out : back) << binary_places(table)) -
            distance_between(gb_embedding_row(table, cell),
                             gb_embedding_row(table, gb_grid_neighbour(grid, cell, direction)),
                             so_far->dimensions);
@@ -108,9 +119,14 @@ static bool embed(gb_embedding *table, const gb_setup *setup) {
     return done;
 }
 
+static const gb_embedding_recipe recipe = {"dimensions", 1, .fill = embed};
+
+static gb_status accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
+    return gb_embedding_accepts(recipe, grid, config, error);
+}
+
 static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
-    size_t dimensions = (size_t)gb_config_integer(setup->config, "dimensions");
-    return gb_embedding_create(setup, dimensions, embed, state, error);
+    return gb_embedding_create(recipe, setup, state, error);
 }
 
 static bool survives(void *state, const gb_cell *cells, size_t count) {
@@ -124,4 +140,5 @@ const gb_heuristic gb_fastmap = {
     .create = create,
     .destroy = gb_embedding_destroy,
     .survives = survives,
+    .accepts = accepts,
 };

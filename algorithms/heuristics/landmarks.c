@@ -6,22 +6,43 @@
  *
  * A landmark has a column for d(L, cell). Where costs differ by direction it has a second one for
  * -d(cell, L); elsewhere that would be the first one negated. */
-#include "embedding.h"
+#include "landmarks.h"
+
 #include "pivots.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 enum { PLACE_FARTHEST, PLACE_RANDOM };
 
 static const gb_option options[] = {
     {"count", GB_OPTION_INTEGER, "landmarks in each connected region", "8", .minimum = 1,
      .maximum = 1024},
-    {"placement", GB_OPTION_CHOICE, "each as far as possible from the earlier ones, or anywhere",
-     "farthest", .choices = "farthest|random"},
+    GB_PLACEMENT_OPTION,
     GB_GEOMETRIC_OPTION,
+    GB_BYTES_PER_CELL_OPTION,
     {0},
 };
 
-static gb_cost estimate(void *state, gb_point from, gb_point to) {
-    const gb_embedding *table = state;
+static gb_cost estimate_packed(const gb_embedding *table, gb_point from, gb_point to) {
+    gb_packed_reader here = gb_packed_row(&table->packed, from);
+    gb_packed_reader there = gb_packed_row(&table->packed, to);
+    gb_cost highest = 0;
+    for (size_t column = 0; column < table->columns; column++) {
+        gb_cost difference = gb_packed_next(&there) - gb_packed_next(&here);
+        difference = table->grid->symmetric ? llabs(difference) : difference;
+        highest = difference > highest ? difference : highest;
+    }
+    return gb_embedding_estimate(table, highest * table->quantum, from, to);
+}
+
+/* Out of line, so that choosing the vector code saves no registers. */
+static __attribute__((noinline)) gb_cost estimate_plainly(const gb_embedding *table, gb_point from,
+                                                          gb_point to) {
+    if (table->is_packed) {
+        return estimate_packed(table, from, to);
+    }
     const gb_cost *here = gb_embedding_visit(table, from);
     const gb_cost *there = gb_embedding_row(table, gb_grid_cell(table->grid, to));
     gb_cost highest = gb_formula_at(table->geometric, from, to);
@@ -34,15 +55,50 @@ static gb_cost estimate(void *state, gb_point from, gb_point to) {
     return table->grid->symmetric && -lowest > highest ? -lowest : highest;
 }
 
+#ifdef __x86_64__
+#define AVX2 __attribute__((target("avx2")))
+
+static inline AVX2 __m256i larger(__m256i a, __m256i b) {
+    return _mm256_blendv_epi8(a, b, _mm256_cmpgt_epi64(b, a));
+}
+
+/* The same on a symmetric grid, four columns at a time. */
+static AVX2 gb_cost estimate_with_avx2(const gb_embedding *table, gb_point from, gb_point to) {
+    const __m256i *here = (const __m256i *)gb_embedding_visit(table, from);
+    const __m256i *there = (const __m256i *)gb_embedding_row(table, gb_grid_cell(table->grid, to));
+    __m256i highest = _mm256_setzero_si256();
+    for (size_t i = 0; i < table->columns / 4; i++) {
+        __m256i rise = _mm256_sub_epi64(there[i], here[i]);
+        __m256i falls = _mm256_cmpgt_epi64(here[i], there[i]);
+        highest = larger(highest, _mm256_sub_epi64(_mm256_xor_si256(rise, falls), falls));
+    }
+    highest = larger(highest, _mm256_permute2x128_si256(highest, highest, 1));
+    highest = larger(highest, _mm256_unpackhi_epi64(highest, highest));
+    gb_cost own = _mm_cvtsi128_si64(_mm256_castsi256_si128(highest));
+    gb_cost geometric = gb_formula_at(table->geometric, from, to);
+    return own > geometric ? own : geometric;
+}
+#endif
+
+static gb_cost estimate(void *state, gb_point from, gb_point to) {
+    const gb_embedding *table = state;
+#ifdef __x86_64__
+    if (table->uses_avx2) {
+        return estimate_with_avx2(table, from, to);
+    }
+#endif
+    return estimate_plainly(table, from, to);
+}
+
 static bool measure(gb_embedding *table, gb_pivots *pivots, size_t landmark) {
     const gb_grid *grid = table->grid;
     if (!grid->symmetric) {
-        if (!gb_pivots_flood(pivots, gb_flood_inward, grid)) {
+        if (!gb_pivots_flood(pivots, gb_embedding_inward, table)) {
             return false;
         }
         gb_embedding_set_column(table, table->columns / 2 + landmark, pivots->flood.distances, -1);
     }
-    if (!gb_pivots_flood(pivots, gb_flood_outward, grid)) {
+    if (!gb_pivots_flood(pivots, gb_embedding_outward, table)) {
         return false;
     }
     gb_embedding_set_column(table, landmark, pivots->flood.distances, 1);
@@ -61,7 +117,7 @@ static bool place_randomly(gb_embedding *table, gb_pivots *pivots, size_t count)
 
 /* The first landmark is the cell farthest from a random one. */
 static bool place_farthest(gb_embedding *table, gb_pivots *pivots, size_t count) {
-    if (!gb_pivots_flood(pivots, gb_flood_outward, table->grid)) {
+    if (!gb_pivots_flood(pivots, gb_embedding_outward, table)) {
         return false;
     }
     const gb_cost *distances = pivots->flood.distances;
@@ -91,10 +147,24 @@ static bool place(gb_embedding *table, const gb_setup *setup) {
     return done;
 }
 
+gb_embedding_recipe gb_landmarks_recipe(const gb_grid *grid) {
+    return (gb_embedding_recipe){"count", grid->symmetric ? 1 : 2, .fill = place};
+}
+
+static gb_status accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
+    return gb_embedding_accepts(gb_landmarks_recipe(grid), grid, config, error);
+}
+
 static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
-    size_t count = (size_t)gb_config_integer(setup->config, "count");
-    return gb_embedding_create(setup, setup->grid->symmetric ? count : 2 * count, place, state,
-                               error);
+    gb_status status = gb_embedding_create(gb_landmarks_recipe(setup->grid), setup, state, error);
+#ifdef __x86_64__
+    if (status == GB_OK) {
+        gb_embedding *table = *state;
+        table->uses_avx2 = __builtin_cpu_supports("avx2") && setup->grid->symmetric &&
+                           !table->is_packed && table->columns % 4 == 0;
+    }
+#endif
+    return status;
 }
 
 static bool survives(void *state, const gb_cell *cells, size_t count) {
@@ -109,4 +179,5 @@ const gb_heuristic gb_landmarks = {
     .create = create,
     .destroy = gb_embedding_destroy,
     .survives = survives,
+    .accepts = accepts,
 };

@@ -1,5 +1,7 @@
 library_sources += files(
+  'budget.c',
   'chebyshev.c',
+  'compressed_landmarks.c',
   'embedding.c',
   'euclidean.c',
   'fastmap.c',
@@ -8,6 +10,7 @@ library_sources += files(
   'manhattan.c',
   'max.c',
   'octile.c',
+  'packed_rows.c',
   'perfect.c',
   'pivots.c',
   'scaled.c',

@@ -273,7 +273,8 @@ static void check_triangles(world *place, const gb_config *config, gb_estimator 
 
 static int estimate_every_cell(world *place, const gb_config *config, gb_random *random) {
     gb_point goal = world_point(place, random);
-    if (!gb_grid_passable(place->grid, goal)) {
+    if (!gb_grid_passable(place->grid, goal) ||
+        gb_heuristic_accepts(config, place->grid, NULL) != GB_OK) {
         return 0;
     }
     gb_allocator allocator = {0};

@@ -18,15 +18,6 @@ static unsigned forced_diagonals(unsigned moves, unsigned arrival) {
     return (left_forced ? to_the_left : 0) | (right_forced ? to_the_right : 0);
 }
 
-static void write_bits(uint8_t *bits, size_t first, int32_t count, uint64_t values) {
-    uint8_t *at = bits + first / 8;
-    uint64_t mask = (((uint64_t)1 << count) - 1) << (first % 8);
-    uint64_t word = (gb_load_bits(at) & ~mask) | values << (first % 8);
-    for (unsigned i = 0; i < 8; i++) {
-        at[i] = (uint8_t)(word >> (8 * i));
-    }
-}
-
 /* Rewrites the bits of the `count` cells that end at `last`, which are at most TILE. */
 static void write_line(gb_jump_board *board, gb_point last, unsigned direction, int32_t count) {
     const gb_grid *grid = board->grid;
@@ -38,8 +29,8 @@ static void write_line(gb_jump_board *board, gb_point last, unsigned direction, 
         cell = gb_grid_neighbour(grid, cell, back);
     }
     size_t first = gb_jump_bit(board, last, direction) + 1 - (size_t)count;
-    write_bits(board->stops, first, count, (uint32_t)bits);
-    write_bits(board->turns, first, count, bits >> 32U);
+    gb_write_bits(board->stops, first, (size_t)count, (uint32_t)bits);
+    gb_write_bits(board->turns, first, (size_t)count, bits >> 32U);
 }
 
 /* The part on the map of the square of `side` cells whose top-left cell is `corner`. */
@@ -112,7 +103,7 @@ bool gb_jump_board_create(gb_jump_board *board, const gb_grid *grid, gb_allocato
         return false;
     }
     fill_tables(board);
-    write_bits(board->stops, (size_t)(4 * cells), 1, 1);
+    gb_write_bits(board->stops, (size_t)(4 * cells), 1, 1);
     for (int32_t y = 0; y < height; y += TILE) {
         for (int32_t x = 0; x < width; x += TILE) {
             write_square(board, (gb_point){x, y}, TILE);

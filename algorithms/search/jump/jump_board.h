@@ -6,6 +6,8 @@
 #ifndef ALGORITHMS_SEARCH_JUMP_BOARD_H
 #define ALGORITHMS_SEARCH_JUMP_BOARD_H
 
+#include "../../core/bits.h"
+
 #include <gridbench/grid.h>
 
 /* A jump point, and the straight direction in which a jump arrived at it. */
@@ -76,13 +78,6 @@ static inline unsigned gb_right_of(unsigned diagonal) {
 static inline size_t gb_jump_bit(const gb_jump_board *board, gb_point point, unsigned direction) {
     const gb_bit_layout *layout = &board->layouts[direction];
     return (size_t)(layout->origin + point.x * layout->per_x + point.y * layout->per_y);
-}
-
-/* Compilers make this one load, and it is right in either byte order. */
-static inline uint64_t gb_load_bits(const uint8_t *at) {
-    return (uint64_t)at[0] | (uint64_t)at[1] << 8U | (uint64_t)at[2] << 16U |
-           (uint64_t)at[3] << 24U | (uint64_t)at[4] << 32U | (uint64_t)at[5] << 40U |
-           (uint64_t)at[6] << 48U | (uint64_t)at[7] << 56U;
 }
 
 typedef struct gb_scan {
