@@ -69,7 +69,7 @@ static const char *latex_replacement(gunichar character) {
                         {0x2020, "$\\dagger$"},
                         {0x2021, "$\\ddagger$"},
                         {0x2713, "$\\surd$"},
-                        {0x2717, "$\\times$"}};
+                        {0x2717, "$\\neq$"}};
     for (size_t i = 0; i < G_N_ELEMENTS(replacements); i++) {
         if (replacements[i].character == character) {
             return replacements[i].replacement;

@@ -55,7 +55,7 @@ Test(published, a_figure_takes_its_fields_from_its_row_its_column_and_the_table)
                     "map1 published 200 4x\n"
                     " measured 200✓ 4.00x✓\n");
     cr_assert_eq(shown(table, "--strict").exit_code, 1);
-    assert_contains(shown(table, "--format latex").out, "600\\rlap{\\scriptsize $\\times$}");
+    assert_contains(shown(table, "--format latex").out, "600\\rlap{\\scriptsize $\\neq$}");
 }
 
 Test(published, only_the_papers_own_queries_are_judged_without_an_interval) {
