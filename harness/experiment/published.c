@@ -14,14 +14,16 @@ static bool is_one_of(const char *text, const char *const *words) {
 gb_status read_printed(const yaml_node *node, published_figure *figure, gb_error *error) {
     const measure *meant = &figure->measure;
     TRY(yaml_text(node, "a figure", &figure->printed, error));
+    g_assert(figure->printed);
     figure->quantity = measure_quantity(meant);
-    if (meant->per && g_str_has_suffix(node->text, "%")) {
+    if (meant->per && g_str_has_suffix(figure->printed, "%")) {
         figure->quantity = QUANTITY_FRACTION;
     }
-    if (meant->metric->is_share && meant->kind == MEASURE_VALUE && g_ascii_isalpha(node->text[0])) {
+    if (meant->metric->is_share && meant->kind == MEASURE_VALUE &&
+        g_ascii_isalpha(figure->printed[0])) {
         figure->is_word = true;
-        bool is_all = is_one_of(node->text, (const char *[]){"yes", "true", NULL});
-        bool is_not_all = is_one_of(node->text, (const char *[]){"no", "false", NULL});
+        bool is_all = is_one_of(figure->printed, (const char *[]){"yes", "true", NULL});
+        bool is_not_all = is_one_of(figure->printed, (const char *[]){"no", "false", NULL});
         figure->value = is_all || is_not_all ? (double)is_all : NAN;
         return GB_OK;
     }

@@ -103,6 +103,7 @@ static void add_cell(const summary_view *view, const summary_column *column, con
     } else if (column->count == COUNT_SOLVED && format_is_for_people(view->options->format)) {
         table_add_printf(out, "%zu/%zu", row->answers[ANSWER_SOLVED], row->queries);
     } else {
+        g_assert(column->count < NOT_A_COUNT);
         size_t counts[NOT_A_COUNT] = {row->queries, row->answers[ANSWER_SOLVED], row->unanswered,
                                       row->longer, row->maps};
         table_add_integer(out, (int64_t)counts[column->count]);

@@ -243,6 +243,15 @@ static void append_blocks(const shown_table *shown, const column_layout *layout,
     }
 }
 
+static void append_note(const char *note, GString *out) {
+    for (size_t indent = 0; *note; indent = COLUMN_GAP) {
+        g_autofree char *line = take_line(&note, TEXT_WIDTH - indent);
+        append_repeated(out, ' ', indent);
+        append_terminal_text(out, line);
+        end_line(out);
+    }
+}
+
 void render_text(const shown_table *shown, GString *out) {
     const table *source = shown->source;
     column_layout *layout = g_new0(column_layout, shown->column_count + 1);
@@ -262,8 +271,7 @@ void render_text(const shown_table *shown, GString *out) {
         g_string_append(out, has_best ? "\n* The best value.\n" : "\n");
     }
     for (size_t i = 0; i < source->notes->len; i++) {
-        append_terminal_text(out, source->notes->pdata[i]);
-        end_line(out);
+        append_note(source->notes->pdata[i], out);
     }
     for (size_t i = 0; i < shown->column_count; i++) {
         g_free(layout[i].heading[0]);

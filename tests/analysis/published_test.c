@@ -163,10 +163,12 @@ Test(published, a_mistake_is_located_and_its_advice_is_for_published_tables) {
     }
 }
 
-/* With one map in place of the set. */
+/* With one small map in place of the sets. */
 Test(published, the_shipped_papers_are_valid) {
-    shell_ok("for paper in '%s'/*.yaml; do "
-             "sed -E 's#[.][.]/[.][.]/data/movingai/[^ ,}]*scen#%s#' \"$paper\" > e.yaml && "
-             "gridbench run e.yaml --dry-run || exit; done",
-             source_path("scenarios/papers"), data_path("movingai/dao/arena.map.scen"));
+    shell_ok(
+        "mkdir -p scenarios data/movingai/dao && cp -r '%s' scenarios && "
+        "for name in arena brc203d; do cp '%s'/arena.map data/movingai/dao && "
+        "cp '%s'/arena.map.scen data/movingai/dao/$name.map.scen; done && "
+        "for paper in scenarios/papers/*.yaml; do gridbench run $paper --dry-run || exit; done",
+        source_path("scenarios/papers"), data_path("movingai/dao"), data_path("movingai/dao"));
 }
