@@ -41,20 +41,29 @@ static gb_entry *end_of_run(gb_entry *entry, const gb_entry *end) {
     return entry;
 }
 
-/* Most entries come in runs of rising g, since they were generated in the order of falling g. */
-static size_t reverse_rising_runs(gb_entry *entry, const gb_entry *end) {
-    size_t runs = 0;
-    for (; entry < end; runs++) {
-        gb_entry *low = entry;
-        while (++entry < end && is_before(entry, entry - 1)) {
-        }
-        for (gb_entry *high = entry - 1; low < high; low++, high--) {
-            gb_entry held = *low;
-            *low = *high;
-            *high = held;
+static void reverse(gb_entry *low, gb_entry *high) {
+    for (; low < --high; low++) {
+        gb_entry held = *low;
+        *low = *high;
+        *high = held;
+    }
+}
+
+/* False if it gives up, after more moves than a merge would take. */
+static bool sort_by_insertion(gb_entry *begin, const gb_entry *end) {
+    ptrdiff_t moves_left = 2 * (end - begin) + 32;
+    for (gb_entry *next = begin + 1; next < end && moves_left >= 0; next++) {
+        if (is_before(next, next - 1)) {
+            gb_entry entry = *next;
+            gb_entry *place = next;
+            do {
+                place[0] = place[-1];
+            } while (--place > begin && is_before(&entry, place - 1));
+            *place = entry;
+            moves_left -= next - place;
         }
     }
-    return runs;
+    return moves_left >= 0;
 }
 
 static void merge_runs(gb_entry *out, const gb_entry *right, const gb_entry *end, gb_entry *spare) {
@@ -69,9 +78,11 @@ static void merge_runs(gb_entry *out, const gb_entry *right, const gb_entry *end
     memcpy(out, left, (size_t)(left_end - left) * sizeof *out);
 }
 
-/* A merge sort by falling g, of the runs that the entries come in. */
+/* Most entries were generated in the order of falling g, and the ring gives the newest first. So
+ * reversed, they are a few long runs. */
 static void sort_by_g(gb_entry *begin, gb_entry *end, gb_entry *spare) {
-    for (size_t runs = reverse_rising_runs(begin, end); runs > 1;) {
+    reverse(begin, end);
+    for (size_t runs = sort_by_insertion(begin, end) ? 1 : 2; runs > 1;) {
         runs = 0;
         for (gb_entry *left = begin; left < end; runs++) {
             gb_entry *right = end_of_run(left, end);
@@ -162,8 +173,14 @@ bool gb_batch_refill(gb_batch *batch, gb_ring *ring, gb_tie_break tie_break) {
     if (!make_room(batch, ring)) {
         return false;
     }
-    while (batch->end < batch->first + ENOUGH / 2 && gb_ring_advance(ring)) {
+    while (batch->end == batch->first && gb_ring_advance(ring)) {
         take_lists(batch, ring);
+        /* A cursor that went looking further would take the window away from the keys in hand. */
+        while (batch->end < batch->first + ENOUGH / 2 && ring->cursor + 1 < ring->alarm &&
+               *gb_ring_word(ring, ring->cursor + 1)) {
+            gb_ring_move_cursor(ring, ring->cursor + 1);
+            take_lists(batch, ring);
+        }
     }
     if (batch->end == batch->first && !take_first_key(batch, ring)) {
         return false;
