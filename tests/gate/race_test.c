@@ -49,6 +49,12 @@ Test(race, a_side_that_stalls_on_every_hundredth_call_fails) {
     expect("--old new --new old --budget 100s --strict", 0, "PASS");
 }
 
+Test(race, a_short_race_says_that_it_had_too_few_rounds) {
+    write_text("e.yaml", PROBLEMS "algorithms: [astar]");
+    write_scripted("old", 1, "printf ' 1000:solved'");
+    expect("--old old --new old --budget 150ms --strict", 1, "astar: too few rounds");
+}
+
 Test(race, queries_that_neither_side_finishes_decide_nothing) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
     write_scripted("old", 1, "printf ' 1000000:time_limit'");
