@@ -25,7 +25,7 @@ static void write_scripted(const char *name, int version, const char *answer) {
 }
 
 static void expect(const char *arguments, int exit_code, const char *part) {
-    output run = shell("gridbench race e.yaml %s 2>&1", arguments);
+    output run = shell("RACE=$$ exec gridbench race e.yaml %s 2>&1", arguments);
     cr_assert_eq(run.exit_code, exit_code, "exit %d:\n%s", run.exit_code, run.out);
     assert_contains(run.out, part);
 }
@@ -70,7 +70,7 @@ Test(race, a_side_that_hangs_fails_but_a_machine_that_stands_still_does_not) {
     write_scripted("old", 1, "printf ' 1000000:solved'");
     write_scripted("hanging", 1, "read -r");
     write_scripted("paused", 1,
-                   "sleep 0.05; kill -STOP $PPID; sleep 3.2; kill -CONT $PPID; sleep 0.2; "
+                   "sleep 0.05; kill -STOP $RACE; sleep 3.2; kill -CONT $RACE; sleep 0.2; "
                    "printf ' 1000000:solved'");
     expect("--old old --new hanging --budget 3s", 1, "it gave no answer in time");
     expect("--old old --new paused --budget 3s", 0, "UNDECIDED");
