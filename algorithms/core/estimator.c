@@ -6,6 +6,7 @@
 #include "context.h"
 #include "descriptor.h"
 
+#include <gridbench/estimate_table.h>
 #include <math.h>
 
 typedef struct owned_estimator {
@@ -17,7 +18,8 @@ typedef struct owned_estimator {
     gb_bad_estimates bad;
     gb_point goal;
     bool has_goal;
-    gb_context padded[]; /* only where the caller gave no context, or an older one */
+    const gb_cost *table; /* for that goal, or NULL */
+    gb_context padded[];  /* only where the caller gave no context, or an older one */
 } owned_estimator;
 
 const gb_heuristic *gb_default_heuristic(const gb_grid *grid) {
@@ -205,15 +207,49 @@ gb_status gb_estimator_prepare_goal(gb_estimator *estimator, gb_point goal) {
     if (!self->heuristic->prepare_goal || is_prepared(self, goal)) {
         return GB_OK;
     }
+    self->table = NULL;
     gb_status status = self->heuristic->prepare_goal(self->state, goal);
     self->goal = goal;
     self->has_goal = status == GB_OK;
     return status;
 }
 
+/* Each move is tried from its upper or left end, both ways, since it costs the same both ways. */
+static bool is_consistent_table(const gb_grid *grid, const gb_cost *by_cell) {
+    static const unsigned onward[] = {GB_EAST, GB_SOUTH, GB_SOUTH_EAST, GB_SOUTH_WEST};
+    bool sound = true;
+    for (gb_cell cell = 0; sound && cell < grid->cell_count; cell++) {
+        uint64_t own = (uint64_t)by_cell[cell];
+        unsigned moves = gb_grid_moves(grid, cell);
+        sound = own <= (uint64_t)grid->cost_ceiling ||
+                !gb_grid_passable(grid, gb_grid_point(grid, cell));
+        for (size_t i = 0; i < sizeof onward / sizeof *onward; i++) {
+            unsigned direction = onward[i];
+            uint64_t cost = (uint64_t)grid->cheapest[direction];
+            if (moves & (1U << direction)) {
+                uint64_t other = (uint64_t)by_cell[gb_grid_neighbour(grid, cell, direction)];
+                sound &= own - other + cost <= 2 * cost;
+            }
+        }
+    }
+    return sound;
+}
+
+void gb_estimator_offer_table(gb_estimator *estimator, const gb_cost *by_cell) {
+    owned_estimator *self = (owned_estimator *)estimator;
+    const gb_grid *grid = self->setup.grid;
+    self->table = grid->uniform && is_consistent_table(grid, by_cell) ? by_cell : NULL;
+}
+
+const gb_cost *gb_estimator_table(const gb_estimator *estimator, gb_point goal) {
+    const owned_estimator *self = (const owned_estimator *)estimator;
+    return is_prepared(self, goal) ? self->table : NULL;
+}
+
 bool gb_estimator_survives(gb_estimator *estimator, const gb_cell *cells, size_t count) {
-    const owned_estimator *self = (owned_estimator *)estimator;
+    owned_estimator *self = (owned_estimator *)estimator;
     const gb_heuristic *heuristic = self->heuristic;
+    self->table = NULL; /* it was checked against the moves as they were */
     if (heuristic->survives) {
         return heuristic->survives(self->state, cells, count);
     }

@@ -4,6 +4,7 @@
 #include "plugins/remarks.h"
 
 #include <glib/gstdio.h>
+#include <gridbench/estimate_table.h>
 
 #define NOT_A_NUMBER INT64_MIN
 
@@ -58,6 +59,9 @@ static gb_status prepare_goal(void *state, gb_point goal) {
     g_unlink(file);
     for (gb_cell cell = 0; status == GB_OK && cell < grid->cell_count; cell++) {
         self->by_cell[cell].cost = to_cost(self->own, self->by_cell[cell].steps);
+    }
+    if (status == GB_OK) {
+        gb_estimator_offer_table(self->own, &self->by_cell->cost);
     }
     remarks_open()->waited = true;
     if (reply && status != GB_OK) {

@@ -3,6 +3,7 @@
 
 #include "../../core/backward.h"
 
+#include <gridbench/estimate_table.h>
 #include <math.h>
 
 enum { REOPEN_AUTO, REOPEN_TRUE, REOPEN_FALSE };
@@ -231,7 +232,12 @@ gb_outcome gb_best_first_find(void *state, const gb_query *query, gb_result *res
         self->from_goal_x[direction] = self->steps[direction].x - self->query.goal.x;
         self->from_goal_y[direction] = self->steps[direction].y - self->query.goal.y;
     }
-    return (query->trace ? gb_best_first_find_any : self->instance)(self, result);
+    if (query->trace) {
+        return gb_best_first_find_any(self, result);
+    }
+    best_first_instance *by_table = gb_best_first_table_instance(self->instance);
+    self->table = by_table ? gb_estimator_table(self->heuristic, self->query.goal) : NULL;
+    return (self->table ? by_table : self->instance)(self, result);
 }
 
 /* Nothing is kept from one query to the next, so there is nothing to repair. */

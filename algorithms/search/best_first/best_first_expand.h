@@ -29,6 +29,14 @@ GB_INLINE gb_point beside(const run *self, gb_point point, size_t direction) {
 GB_INLINE gb_cost estimate(const run *self, gb_point point, variant is) {
     const best_first *search = self->search;
     gb_point goal = search->query.goal;
+    if (is.estimate == BY_TABLE) {
+        const gb_cost *place = search->table + gb_grid_cell(&search->grid, point);
+        /* The rows beside it are likely to be asked for when this cell is expanded. */
+        uintptr_t row = (uintptr_t)search->grid.width * sizeof *place;
+        __builtin_prefetch((const void *)((uintptr_t)place - row));
+        __builtin_prefetch((const void *)((uintptr_t)place + row));
+        return *place;
+    }
     if (is.estimate == BY_CALL) {
         return is.reversed ? gb_estimate(search->heuristic, goal, point)
                            : gb_estimate(search->heuristic, point, goal);

@@ -46,6 +46,14 @@ INSTANCE(with_batched_ring, with_list(search->variant, GB_BATCHED_RING))
 INSTANCE(with_binary_heap, with_list(search->variant, GB_BINARY_HEAP))
 INSTANCE(with_lazy_heap, with_list(search->variant, GB_LAZY_HEAP))
 
+INSTANCE(by_table,
+         ((variant)VARIANT(GB_STEADY_RING, GB_LIFO, CLOSED_IS_FINAL, BY_TABLE, true, false)))
+
+/* With a consistent table, these two expand what A* with a formula would. */
+best_first_instance *gb_best_first_table_instance(best_first_instance *own) {
+    return own == find_astar_by_call || own == find_astar_reopening ? find_by_table : NULL;
+}
+
 gb_outcome gb_best_first_find_any(best_first *search, gb_result *result) {
     variant is = search->variant;
     is.traced = search->query.trace != NULL;

@@ -14,7 +14,7 @@ typedef enum closing {
     CLOSED_REOPENS
 } closing;
 
-typedef enum estimating { NO_ESTIMATE, BY_FORMULA, BY_CALL } estimating;
+typedef enum estimating { NO_ESTIMATE, BY_FORMULA, BY_CALL, BY_TABLE } estimating;
 
 /* All that the loop branches on. In a specialised instance, these are constants. */
 typedef struct variant {
@@ -43,6 +43,7 @@ struct best_first {
     gb_point steps[8];
     int64_t from_goal_x[8], from_goal_y[8]; /* each step, less the goal */
 
+    const gb_cost *table; /* the heuristic's for this query, or NULL */
     gb_estimator *heuristic;
     gb_allocator *allocator;
     variant variant;
@@ -59,6 +60,9 @@ struct best_first {
 
 /* The fastest copy of the loop for a variant. */
 best_first_instance *gb_best_first_instance(variant is);
+
+/* The copy that can stand in for `own` when the heuristic has a table for the goal, or NULL. */
+best_first_instance *gb_best_first_table_instance(best_first_instance *own);
 
 /* The copy that serves every variant, and the only one that traces. */
 best_first_instance gb_best_first_find_any;
