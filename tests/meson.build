@@ -13,7 +13,7 @@ library_tests = {
   'jump': ['jump', 'plain_twin', 'published_counts'],
   'prepared': ['hierarchy', 'searches'],
   'replanning': ['dstar_lite', 'idastar', 'queue'],
-  'search': ['anytime', 'best_first', 'bidirectional', 'frontier', 'options'],
+  'search': ['anytime', 'best_first', 'bidirectional', 'estimate_table', 'frontier', 'options'],
   'smoothing': ['smoothing'],
 }
 harness_tests = {
