@@ -120,7 +120,7 @@ Test(programs, memory_is_that_of_the_program_and_its_children) {
                  80e6);
 }
 
-Test(programs, the_referee_judges_what_a_program_returns) {
+Test(programs, the_referee_judges_what_a_program_redetours) {
     write_walker("echo '{\"path\": [[0,0],[3,0],[2,0]]}'", "bound: 1", NULL);
     cr_assert_eq(run().exit_code, 1);
     assert_text(exported("e.h5", "check,steps"), "ok,1\nbound_exceeded,4\nok,3\n");
@@ -150,10 +150,10 @@ Test(programs, its_own_time_stands_but_never_above_the_round_trip) {
 }
 
 Test(programs, counters_are_recorded_and_unknown_where_not_given) {
-    write_walker(ANSWER("\"counters\": {\"expanded\": 12, \"turns\": 3}"), "counters: [turns]",
+    write_walker(ANSWER("\"counters\": {\"expanded\": 12, \"detours\": 3}"), "counters: [detours]",
                  NULL);
     run();
-    assert_text(exported("e.h5", "expanded,turns"), ",\n12,3\n,\n");
+    assert_text(exported("e.h5", "expanded,detours"), ",\n12,3\n,\n");
     assert_text(exported("e.h5 --table preparations", "prepare_bytes"), "\n");
 
     /* Undeclared ones are learnt from the first query's reply. */
