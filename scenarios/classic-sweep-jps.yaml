@@ -1,4 +1,4 @@
-# JPS on the maps of classic-sweep.yaml. It refuses 4 moves and corner cutting.
+# JPS on the maps of classic-sweep.yaml, under the default movement rule.
 name: classic-sweep-jps
 seed: 1
 
