@@ -86,7 +86,7 @@ void gb_ring_start(gb_ring *ring, gb_cost first_key, gb_cost below, gb_cost abov
     ring->mask = FIRST_BUCKETS - 1;
     ring->group_mask = ring->mask / 64;
     /* The last pop may be anywhere in its group. */
-    uint64_t width = ((uint64_t)below + (uint64_t)above) / (ring->mask + 1 - 2 * 64);
+    uint64_t width = ((uint64_t)below + (uint64_t)above) / ((ring->group_mask - 1) * 64);
     ring->shift = width ? 64 - (unsigned)__builtin_clzll(width) : 0;
     ring->reach = (int64_t)ring->group_mask - (below ? group_of(ring, below) + 1 : 0);
     ring->cursor = group_of(ring, first_key);

@@ -86,10 +86,11 @@ static void search_square(const gb_embedding *table, gb_point goal, gb_cost *dis
 static void tighten(compressed *self, gb_point point, gb_cost distance) {
     const gb_embedding *table = self->table;
     gb_packed_reader row = gb_packed_row(&table->packed, point);
-    size_t first = gb_embedding_first_column(table, point);
+    size_t column = gb_embedding_first_column(table, point);
     for (size_t place = 0; place < table->packed.length && row.step; place++) {
         gb_cost there = gb_packed_next(&row);
-        bounds *goal = &self->of_goal[(first + place) % table->columns];
+        bounds *goal = &self->of_goal[column];
+        column = column + 1 < table->columns ? column + 1 : 0;
         goal->low = there - distance > goal->low ? there - distance : goal->low;
         if (table->grid->symmetric && there + distance < goal->high) {
             goal->high = there + distance;

@@ -38,6 +38,8 @@ struct gb_embedding {
 
     gb_packed_rows packed;
     uint32_t kinds, kinds_a_row; /* of packed rows, which differ in the columns that they have */
+    gb_point goal;               /* of the last packed estimate, if `goal_row` has a record */
+    gb_packed_reader goal_row;
 };
 
 #define GB_BYTES_PER_CELL_OPTION                                                          \
@@ -72,6 +74,15 @@ static inline gb_cost gb_embedding_estimate(const gb_embedding *table, gb_cost o
     gb_cost geometric = gb_formula_at(table->geometric, from, to);
     own = own < table->grid->cost_ceiling ? own : table->grid->cost_ceiling;
     return own > geometric ? own : geometric;
+}
+
+/* Finding a packed row is half of an estimate's work, and the goal seldom changes. */
+static inline gb_packed_reader gb_embedding_goal_row(gb_embedding *table, gb_point goal) {
+    if (goal.x != table->goal.x || goal.y != table->goal.y || !table->goal_row.record) {
+        table->goal = goal;
+        table->goal_row = gb_packed_row(&table->packed, goal);
+    }
+    return table->goal_row;
 }
 
 /* A packed row has the columns from this one on, and after the last the first. Every small patch

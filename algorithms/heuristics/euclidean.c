@@ -26,7 +26,7 @@ static gb_cost exact(void *state, gb_point from, gb_point to) {
     uint64_t target = self->scale * (uint32_t)squared;
     double nearest = self->step * sqrt(squared) + 0.5;
     uint64_t h = (uint64_t)(gb_cost)nearest;
-    if (__builtin_expect(h >> 49U, 0)) {
+    if (__builtin_expect(h >> 49U != 0, 0)) {
         /* A double is too short to come within 1. */
         while ((int64_t)(2 * h * h - target) > 0) {
             h--;

@@ -34,9 +34,9 @@ static gb_cost distance_between(const gb_cost *here, const gb_cost *there, size_
     return sum;
 }
 
-static gb_cost estimate_packed(const gb_embedding *table, gb_point from, gb_point to) {
+static gb_cost estimate_packed(gb_embedding *table, gb_point from, gb_point to) {
     gb_packed_reader here = gb_packed_row(&table->packed, from);
-    gb_packed_reader there = gb_packed_row(&table->packed, to);
+    gb_packed_reader there = gb_embedding_goal_row(table, to);
     gb_cost sum = 0;
     for (size_t column = 0; column < table->columns; column++) {
         sum += llabs(gb_packed_next(&there) - gb_packed_next(&here));
@@ -46,7 +46,7 @@ static gb_cost estimate_packed(const gb_embedding *table, gb_point from, gb_poin
 
 /* Rounding up keeps every promise, since the costs of moves are whole numbers. */
 static gb_cost estimate(void *state, gb_point from, gb_point to) {
-    const gb_embedding *table = state;
+    gb_embedding *table = state;
     if (table->is_packed) {
         return estimate_packed(table, from, to);
     }

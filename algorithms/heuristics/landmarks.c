@@ -25,9 +25,9 @@ static const gb_option options[] = {
     {0},
 };
 
-static gb_cost estimate_packed(const gb_embedding *table, gb_point from, gb_point to) {
+static gb_cost estimate_packed(gb_embedding *table, gb_point from, gb_point to) {
     gb_packed_reader here = gb_packed_row(&table->packed, from);
-    gb_packed_reader there = gb_packed_row(&table->packed, to);
+    gb_packed_reader there = gb_embedding_goal_row(table, to);
     gb_cost highest = 0;
     for (size_t column = 0; column < table->columns; column++) {
         gb_cost difference = gb_packed_next(&there) - gb_packed_next(&here);
@@ -38,7 +38,7 @@ static gb_cost estimate_packed(const gb_embedding *table, gb_point from, gb_poin
 }
 
 /* Out of line, so that choosing the vector code saves no registers. */
-static __attribute__((noinline)) gb_cost estimate_plainly(const gb_embedding *table, gb_point from,
+static __attribute__((noinline)) gb_cost estimate_plainly(gb_embedding *table, gb_point from,
                                                           gb_point to) {
     if (table->is_packed) {
         return estimate_packed(table, from, to);
@@ -81,7 +81,7 @@ static AVX2 gb_cost estimate_with_avx2(const gb_embedding *table, gb_point from,
 #endif
 
 static gb_cost estimate(void *state, gb_point from, gb_point to) {
-    const gb_embedding *table = state;
+    gb_embedding *table = state;
 #ifdef __x86_64__
     if (table->uses_avx2) {
         return estimate_with_avx2(table, from, to);

@@ -43,6 +43,7 @@ static void compare_with_a_scan(gb_open_list *open, gb_nodes *nodes, gb_random *
         uint64_t pushes = gb_random_below(random, 5) + (steady && !count);
         for (; serial < PUSHES && pushes > 0; pushes--, serial++) {
             gb_cost key = last - (steady ? 0 : fall) + (gb_cost)gb_random_below(random, spread);
+            g_assert(key >= 0);
             gb_cost g = (gb_cost)gb_random_below(random, 20);
             gb_nodes_set(nodes, serial, gb_node_make(g, 0));
             waiting[count] = (gb_entry){key, g, gb_entry_order(tie_break, serial), serial, 0};
