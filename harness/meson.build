@@ -60,10 +60,14 @@ foreach name, least : {
   'popt': '1.16',
   'jansson': '2.13',
   'libpng': '1.6',
-  'libxxhash': '0.8',
 }
   harness_needs += dependency(name, version: '>= ' + least, include_type: 'system')
 endforeach
+# The pkg-config file of 0.8.0 gives no version, so its header is asked.
+xxhash = dependency('libxxhash', include_type: 'system')
+assert(cc.compiles('#include <xxhash.h>\n_Static_assert(XXH_VERSION_NUMBER >= 800, "");',
+  dependencies: xxhash), 'gridbench needs xxHash 0.8 or later')
+harness_needs += xxhash
 # A function of a later GLib gets a warning, and one that a later GLib deprecates gets none.
 harness_flags = ['-D_GNU_SOURCE', '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68']
