@@ -19,6 +19,12 @@ static void start_without_handlers(const magick_library *magick) {
     }
 }
 
+/* Some builds, such as conda-forge's, put Gm before every name. */
+static void *find_function(void *handle, const char *name, const char *prefixed) {
+    void *function = dlsym(handle, name);
+    return function ? function : dlsym(handle, prefixed);
+}
+
 gb_status magick_load(const magick_library **library, gb_error *error) {
     static magick_library magick;
     static bool is_ready;
@@ -30,7 +36,8 @@ gb_status magick_load(const magick_library **library, gb_error *error) {
     void *handle = dlopen("libGraphicsMagickWand.so.2", RTLD_NOW | RTLD_LOCAL);
     handle = handle ? handle : dlopen("libGraphicsMagickWand-Q16.so.2", RTLD_NOW | RTLD_LOCAL);
     bool whole = handle != NULL;
-#define FIND(result, name, ...) whole = whole && (magick.name = dlsym(handle, #name));
+#define FIND(result, name, ...) \
+    whole = whole && (magick.name = find_function(handle, #name, "Gm" #name));
     MAGICK_FUNCTIONS(FIND)
     if (!whole) {
         gb_fail(error, GB_ENVIRONMENT,

@@ -99,6 +99,8 @@ GB_INLINE unsigned append_less(unsigned bits, uint64_t a, uint64_t b, variant is
         __asm__("cmpq %2, %1\n\tadcl %0, %0" : "+r"(bits) : "r"(a), "r"(b) : "cc");
         return bits;
     }
+#else
+    (void)is;
 #endif
     return 2 * bits + (a < b);
 }
