@@ -13,13 +13,17 @@
  *     load P          ok QUERIES HASH NAME     the hash covers the map and the queries' ends
  *     prepare A       ok                       for the loaded problem
  *     time Q...       ok NS:ANSWER...          ANSWER is a status, or the check that it failed
+ *
+ * Version 2 adds one, which takes the place of `time` where both racers speak it:
+ *
+ *     total Q...      ok NS:ANSWER...          NS includes a heuristic's work for the goal
  */
 #ifndef HARNESS_GATE_PROTOCOL_H
 #define HARNESS_GATE_PROTOCOL_H
 
 #include "base/errors.h"
 
-enum { RACE_PROTOCOL = 1, RACE_DESCRIPTOR = 3 };
+enum { RACE_PROTOCOL = 2, RACE_PROTOCOL_TOTALS = 2, RACE_DESCRIPTOR = 3 };
 #define RACE_GREETING "gridbench-race "
 
 /* Is a racer until the caller hangs up. `plugin`, if not NULL, stands in for those of the

@@ -1,6 +1,7 @@
 #include "gate/racer.h"
 
 #include "base/clock.h"
+#include "base/drafts.h"
 #include "base/files.h"
 #include "base/yaml.h"
 #include "gate/protocol.h"
@@ -106,9 +107,19 @@ void racer_clear(racer *self) {
     }
 }
 
+/* A racer ends by being killed, and the program that it becomes has a list of drafts of its own.
+ * So they all go into one folder, which is removed when this process has ended. */
+static void gather_drafts(void) {
+    g_autofree char *folder = NULL;
+    if (draft_folder_create(&folder, &(gb_error){0}) == GB_OK) {
+        g_setenv("TMPDIR", folder, TRUE);
+    }
+}
+
 static void become_racer(void *user, int channel) {
     const racer *self = user;
     char *const *words = (char *const *)self->command->pdata;
+    gather_drafts();
     dup2(channel, RACE_DESCRIPTOR);
     fcntl(RACE_DESCRIPTOR, F_SETFD, 0);
     if (!self->directory || chdir(self->directory) == 0) {
@@ -165,7 +176,7 @@ gb_status racer_start(racer *self, gb_error *error) {
                        "not a gridbench program: it does not speak the race protocol");
     }
     const char *version = self->reply->str + strlen(RACE_GREETING);
-    if (!g_ascii_string_to_unsigned(version, 10, 1, RACE_PROTOCOL, NULL, NULL)) {
+    if (!g_ascii_string_to_unsigned(version, 10, 1, RACE_PROTOCOL, &self->version, NULL)) {
         return fail_at(error, where,
                        "it speaks version %s of the race protocol, and this gridbench version %d; "
                        "start the race with the newer program",

@@ -17,6 +17,7 @@ typedef struct racer {
     const char *directory; /* that it starts in, or NULL */
     GPtrArray *command;
     process child;
+    guint64 version; /* of the protocol */
     GString *unread;
 
     /* The last reply. */

@@ -2,6 +2,7 @@
 
 #include "analysis/statistics.h"
 #include "base/clock.h"
+#include "gate/protocol.h"
 
 #include <string.h>
 
@@ -107,9 +108,12 @@ static bool read_pass(racer_pair *self, block *times) {
 
 /* The first pass also warms the caches. A block that is long anyway gets no third. */
 static bool run_block(racer_pair *self, const char *queries, block *times) {
+    bool has_totals =
+        MIN(self->sides[SIDE_OLD].version, self->sides[SIDE_NEW].version) >= RACE_PROTOCOL_TOTALS;
+    const char *verb = has_totals ? "total" : "time";
     int64_t start = clock_ns();
     for (int pass = 0; pass < PASSES; pass++) {
-        if (!racers_ask(self, "time%s", queries) || !read_pass(self, times)) {
+        if (!racers_ask(self, "%s%s", verb, queries) || !read_pass(self, times)) {
             return false;
         }
         if (pass > 0 && clock_ns() - start > 200 * block_ns) {

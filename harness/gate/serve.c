@@ -143,7 +143,8 @@ static gb_status prepare_search(race_server *self, size_t index, gb_error *error
     return status == GB_OK ? GB_OK : locate(error, chosen->where);
 }
 
-static gb_status time_query(race_server *self, const problem_query *query, gb_error *error) {
+static gb_status time_query(race_server *self, const problem_query *query, bool in_total,
+                            gb_error *error) {
     g_autoptr(row_batch) details = row_batch_create();
     g_autoptr(row_batch) rows = row_batch_create();
     trial_answer answer;
@@ -151,9 +152,9 @@ static gb_status time_query(race_server *self, const problem_query *query, gb_er
     TRY(trial_ask(self->opened, query, &answer, details, error));
     TRY(instance_settle(self->map, query, (best_answer){0}, &asked.settled, error));
     run_row row = answer_add_rows(&answer, details, &asked, rows);
-    g_string_append_printf(self->reply, " %" PRId64 ":%s", row.time_ns,
-                           check_is_finding(row.check) ? check_name(row.check)
-                                                       : status_names[row.status]);
+    g_string_append_printf(
+        self->reply, " %" PRId64 ":%s", in_total ? row.total_time_ns : row.time_ns,
+        check_is_finding(row.check) ? check_name(row.check) : status_names[row.status]);
     return GB_OK;
 }
 
@@ -185,10 +186,11 @@ static gb_status answer_request(race_server *self, const char *line, gb_error *e
     if (g_str_equal(verb, "prepare") && self->task && read_below(operand, algorithms, &number)) {
         return prepare_search(self, number, error);
     }
-    if (g_str_equal(verb, "time") && self->opened) {
+    bool in_total = g_str_equal(verb, "total");
+    if ((in_total || g_str_equal(verb, "time")) && self->opened) {
         char **word = words + 1;
         for (; read_below(*word, self->task->query_count, &number); word++) {
-            TRY(time_query(self, &self->task->queries[number], error));
+            TRY(time_query(self, &self->task->queries[number], in_total, error));
         }
         if (!*word) {
             return GB_OK;

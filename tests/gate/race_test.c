@@ -49,6 +49,32 @@ Test(race, a_side_that_stalls_on_every_hundredth_call_fails) {
     expect("--old new --new old --budget 100s --strict", 0, "PASS");
 }
 
+/* Its search takes 1000 ns, and `total_ns` with the work for the goal. */
+static void write_scripted_totals(const char *name, int total_ns) {
+    write_scripted(
+        name, 2,
+        kept(g_strdup_printf("printf ' %%d:solved' $((${#verb} == 5 ? %d : 1000))", total_ns)));
+    shell_ok("sed -i 's/  time)/  time|total)/' %s", name);
+}
+
+Test(race, work_for_the_goal_counts_where_both_sides_can_tell_it) {
+    write_text("e.yaml", PROBLEMS "algorithms: [astar]");
+    write_scripted("released", 1, "printf ' 1000:solved'");
+    write_scripted_totals("old", 1000000);
+    write_scripted_totals("new", 2000000);
+    expect("--old old --new new --budget 100s", 1, "100.0% slower");
+    expect("--old released --new new --budget 100s --strict", 0, "PASS");
+}
+
+Test(race, a_racer_with_a_program_leaves_no_folder) {
+    write_text("e.yaml", PROBLEMS "programs: [{name: mute, command: [sh, mute.sh], counters: []}]\n"
+                                  "algorithms: [mute]");
+    write_text("mute.sh",
+               "while read -r _; do echo '{\"path\": [[0, 0], [1, 1], [2, 1]]}'; done\n");
+    shell_ok("mkdir tmp && TMPDIR=$PWD/tmp gridbench race e.yaml --old . --new . --budget 300ms");
+    assert_text(shell_ok("ls -A tmp"), "");
+}
+
 Test(race, a_short_race_says_that_it_had_too_few_rounds) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
     write_scripted("old", 1, "printf ' 1000:solved'");
@@ -79,9 +105,9 @@ Test(race, a_side_that_hangs_fails_but_a_machine_that_stands_still_does_not) {
 Test(race, what_is_no_racer_is_an_error) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
     write_scripted("old", 1, "printf ' 1:solved'");
-    write_scripted("future", 2, "true");
+    write_scripted("future", 3, "true");
     write_scripted("garbled", 1, "printf ' 1'");
-    expect("--old old --new future", 2, "version 2 of the race protocol");
+    expect("--old old --new future", 2, "version 3 of the race protocol");
     expect("--old old --new garbled", 2, "garbled: it broke the race protocol");
     expect("--old old --new /bin/true", 2, "not a gridbench program");
     expect("--old old --new e.yaml", 2, "neither a gridbench program nor a plugin");
@@ -91,7 +117,7 @@ Test(race, what_is_no_racer_is_an_error) {
     expect("--old . --new .", 2, "two folders would run the same code");
 }
 
-Test(race, the_program_speaks_version_1_to_a_newer_caller) {
+Test(race, the_program_speaks_version_1_to_an_older_caller) {
     need_python();
     write_text("e.yaml", PROBLEMS "algorithms: [astar, jps]");
     write_text(
@@ -100,7 +126,7 @@ Test(race, the_program_speaks_version_1_to_a_newer_caller) {
         "ours, theirs = socket.socketpair()\n"
         "ours.sendall(b'open 9000000000\\nlabel 1\\nload 0\\nprepare 1\\ntime 0 0\\ntime 1\\n')\n"
         "ours.shutdown(socket.SHUT_WR)\n"
-        "subprocess.run('gridbench race --serve 9 -- e.yaml 3<&0', shell=True, stdin=theirs)\n"
+        "subprocess.run('gridbench race --serve 1 -- e.yaml 3<&0', shell=True, stdin=theirs)\n"
         "theirs.close()\n"
         "print(ours.makefile().read(), end='')\n");
     const char *said = shell_ok("python3 talk.py");
