@@ -65,7 +65,8 @@ static void add_preparation(row_batch *batch, const runner *who, const span *cla
     row.prepare_bytes = figures.prepare_bytes;
     row.allocated_bytes = figures.allocated_bytes;
     row.bound = who->shared->bound;
-    row.process_bytes = who->shared->process_bytes;
+    /* A process that loaded its tables never reached the peak of building them. */
+    row.process_bytes = figures.cache_load_ns < 0 ? who->shared->process_bytes : -1;
     if (row.process_bytes >= 0) {
         row.process_bytes = MAX(row.process_bytes, who->guard.family_bytes);
     }

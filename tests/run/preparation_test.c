@@ -76,6 +76,15 @@ Test(preparation, a_cached_row_gives_the_time_of_the_build) {
     cr_expect_lt(figure("prepare_cpu_ns"), 1.5e8);
 }
 
+Test(preparation, loading_tables_does_not_pass_for_a_saving_of_memory) {
+    write_experiment(SCATTERED, "subgoal_ch", "thresholds: {process_bytes: 10%}");
+    cr_assert_eq(run_cached(), 0);
+    cr_assert_gt(figure("process_bytes"), 0);
+    shell_ok("mv e.h5 built.h5");
+    cr_assert_eq(run_cached(), 1);
+    assert_contains(shell_ok("gridbench compare built.h5 e.h5"), "e.h5 has no process_bytes");
+}
+
 Test(preparation, shards_that_start_together_build_once) {
     write_plugin("0.5", "4");
     write_experiment(SCATTERED, "slow", "plugins: [slow.c]");
