@@ -91,6 +91,17 @@ static const char *describe_lack(gate_outcome *out, const comparison *compared,
                      has_some ? "some rows lack it in both files" : "neither file has any", advice);
 }
 
+static const char *describe_check(gate_outcome *out, const change *found) {
+    const uint8_t *checks = found->check;
+    if (found->status[SIDE_NEW] == GB_EXPANSION_LIMIT && !check_is_finding(checks[SIDE_OLD]) &&
+        !check_is_finding(checks[SIDE_NEW])) {
+        return checks[SIDE_NEW] == CHECK_OK ? "it has a path in hand at the limit, and had none"
+                                            : "it had a path in hand at the limit, and has none";
+    }
+    return gate_text(out, "the check went from %s to %s", check_name(checks[SIDE_OLD]),
+                     check_name(checks[SIDE_NEW]));
+}
+
 static const char *describe_change(gate_outcome *out, const comparison *compared,
                                    const change *found) {
     switch (found->kind) {
@@ -99,8 +110,7 @@ static const char *describe_change(gate_outcome *out, const comparison *compared
                          status_names[found->status[SIDE_OLD]],
                          status_names[found->status[SIDE_NEW]]);
     case CHANGE_CHECK:
-        return gate_text(out, "the check went from %s to %s", check_name(found->check[SIDE_OLD]),
-                         check_name(found->check[SIDE_NEW]));
+        return describe_check(out, found);
     case CHANGE_TIME_LIMIT:
         return describe_time_limit(out, compared, found);
     case CHANGE_NEW_FAILURE:

@@ -52,7 +52,9 @@ Test(anytime, a_limit_keeps_the_path_in_hand_but_not_a_late_or_faulty_one) {
 Test(anytime, the_gate_judges_the_path_that_was_kept) {
     run_promising("ends: detour", "", "detour.h5");
     run_promising("ends: nothing", "", "nothing.h5");
-    cr_assert_eq(shell("gridbench compare detour.h5 nothing.h5").exit_code, 1);
+    output lost = shell("gridbench compare detour.h5 nothing.h5");
+    cr_assert_eq(lost.exit_code, 1);
+    assert_contains(lost.out, "it had a path in hand at the limit, and has none");
 
     for (int weight = 2; weight <= 5; weight += 3) {
         shell_ok(
