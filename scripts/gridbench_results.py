@@ -18,6 +18,13 @@ import pandas
 
 FORMAT_VERSION = 1
 
+# A file of the first release lacks these, and so has none of their rows.
+LATER_TABLES = {
+    "counters": "name summary fold better",
+    "solutions": "problem variant query map family algorithm repetition "
+    "solution check cost optimal_cost bound expanded time_ns",
+}
+
 Path = Union[str, "os.PathLike[str]"]
 
 
@@ -28,6 +35,8 @@ def load(path: Path, table: str = "runs") -> pandas.DataFrame:
         if table == "provenance":
             return pandas.DataFrame([_provenance(file)])
         tables = [name for name in file if name != "experiment"]
+        if table in LATER_TABLES and table not in tables:
+            return pandas.DataFrame(columns=LATER_TABLES[table].split())
         if table not in tables:
             raise ValueError(f"no table '{table}'; use one of: {', '.join(tables)}, provenance")
         frame = _decode(file[table])

@@ -72,6 +72,12 @@ def test_the_loader_names_the_tables(fresh):
         load(fresh, "journey")
 
 
+@pytest.mark.parametrize("table", ["solutions", "counters"])
+def test_a_table_that_an_older_file_lacks_is_loaded_empty(fresh, table):
+    loaded = load(FIXTURE, table)
+    assert loaded.empty and set(loaded) == set(load(fresh, table))
+
+
 def test_format_1_has_no_other_table_and_names_no_machine():
     with h5py.File(FIXTURE) as file:
         assert set(file) == {*TABLES, "experiment"}
