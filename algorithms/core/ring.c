@@ -91,7 +91,7 @@ void gb_ring_start(gb_ring *ring, gb_cost first_key, gb_cost below, gb_cost abov
     ring->reach = (int64_t)ring->group_mask - (below ? group_of(ring, below) + 1 : 0);
     ring->cursor = group_of(ring, first_key);
     ring->top = ring->cursor + ring->reach;
-    ring->walked = ring->missed = ring->free = ring->overflow.count = ring->overflow_peak = 0;
+    ring->walked = ring->missed = ring->free = ring->overflow.count = 0;
     ring->used = sizeof(gb_entry);
     ring->out_of_memory = false;
     ring->current = &ring->none;
@@ -203,14 +203,12 @@ void gb_ring_insert_slowly(gb_ring *ring, uint32_t link, gb_tie_break tie_break)
         return;
     }
     gb_heap *overflow = &ring->overflow;
+    entry->link = link;
     if (gb_heap_reserve(overflow, 1)) {
         gb_heap_push(overflow, *entry, tie_break);
     } else {
         gb_ring_fail(ring);
     }
-    ring->overflow_peak =
-        overflow->count > ring->overflow_peak ? overflow->count : ring->overflow_peak;
-    gb_ring_give_back(ring, link);
     disturb(ring);
 }
 
@@ -227,22 +225,16 @@ static const gb_entry *seek_first(gb_ring *ring, int64_t last) {
 }
 
 /* Lends the overflow's first entry a place before all others, for the pop that follows. */
-static bool promote_overflow(gb_ring *ring, gb_tie_break tie_break) {
-    uint32_t link = (uint32_t)gb_ring_take_entry(ring);
-    if (!link) {
-        return false;
-    }
+static void promote_overflow(gb_ring *ring, gb_tie_break tie_break) {
     gb_entry entry = gb_heap_remove(&ring->overflow, 0, tie_break);
     int64_t group = group_of(ring, entry.key);
     if (group > ring->cursor || gb_ring_admits(ring, group)) {
         gb_ring_move_cursor(ring, group);
     }
     uint64_t bucket = ((uint64_t)ring->cursor & ring->group_mask) * 64;
-    entry.link = ring->heads[bucket];
-    *gb_ring_entry(ring, link) = entry;
-    ring->heads[bucket] = link;
+    gb_ring_entry(ring, entry.link)->link = ring->heads[bucket];
+    ring->heads[bucket] = entry.link;
     occupy(ring, bucket);
-    return true;
 }
 
 bool gb_ring_settle(gb_ring *ring, gb_tie_break tie_break) {
@@ -260,7 +252,8 @@ bool gb_ring_settle(gb_ring *ring, gb_tie_break tie_break) {
     /* A pop that finds no entry for a whole turn of the ring comes back here. */
     ring->alarm = due < ring->top ? due : ring->top;
     if (overflow->count && (!first || gb_entry_before(overflow->entries, first, tie_break))) {
-        return promote_overflow(ring, tie_break);
+        promote_overflow(ring, tie_break);
+        return true;
     }
     return first != NULL;
 }

@@ -42,8 +42,7 @@ typedef struct gb_ring {
     size_t used, capacity; /* bytes of `entries`; `used` is also the peak */
     size_t free;           /* a list of entries below `used` */
     bool out_of_memory;    /* an entry was lost, and no pop succeeds until the next start */
-    gb_heap overflow;
-    uint32_t overflow_peak;
+    gb_heap overflow;      /* copies of entries that are in no list; `link` is the original */
     uint64_t most_buckets;
     uint64_t walked; /* entries passed by insertions since the buckets last changed */
     uint64_t missed; /* keys that came near the window but not into it, since then */
@@ -60,9 +59,9 @@ void gb_ring_finish(gb_ring *ring);
 /* Tunes the empty ring for keys from `below` under the last pop to `above` over it. */
 void gb_ring_start(gb_ring *ring, gb_cost first_key, gb_cost below, gb_cost above);
 
-/* The bytes of its entries at their peak since the start. */
+/* The bytes of its entries at their peak since the start, however it was tuned. */
 static inline int64_t gb_ring_peak_bytes(const gb_ring *ring) {
-    return (int64_t)(ring->used - sizeof(gb_entry) + ring->overflow_peak * sizeof(gb_entry));
+    return (int64_t)(ring->used - sizeof(gb_entry));
 }
 
 /* The rare paths. */
