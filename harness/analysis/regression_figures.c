@@ -37,6 +37,7 @@ typedef struct call_list {
 typedef struct figure_state {
     total all;
     call_list calls[SIDE_COUNT]; /* for a statistic */
+    size_t given;                /* pairs in which both have it from the search */
     size_t lacking[SIDE_COUNT];  /* pairs in which only this side lacks it */
     size_t both_lack;            /* solved ones */
     query_place first_lack;
@@ -248,6 +249,10 @@ static void add_figure(figure_judge *self, guint place, const matched_pair *pair
         return;
     }
     shown->count++;
+    /* A query with a blocked end gets counts of 0 without asking the search. */
+    state->given += figure->metric->source != ROWS_RUNS ||
+                    pair->rows[SIDE_NEW]->status != GB_BLOCKED_ENDPOINT ||
+                    readings[SIDE_NEW].value != 0;
     add_to_total(&state->all, pair->rows[SIDE_NEW], readings);
     if (place == self->instructions) {
         add_to_total(&problem_of(self, pair)->instructions, pair->rows[SIDE_NEW], readings);
@@ -344,9 +349,9 @@ static change judge_statistic(const figure_judge *self, int32_t label, guint pla
     return found;
 }
 
-static bool any_algorithm_has(const comparison *result, guint place) {
-    for (size_t i = 0; i < result->algorithm_count; i++) {
-        if (result->algorithms[i].figures[place].count > 0) {
+static bool any_algorithm_has(const figure_judge *self, guint place) {
+    for (size_t i = 0; i < self->result->algorithm_count; i++) {
+        if (self->states[i * self->result->figures->len + place].given > 0) {
             return true;
         }
     }
@@ -361,12 +366,12 @@ static bool lacks_figure(const figure_judge *self, int32_t label, guint place,
     if (state->lacking[SIDE_OLD] + state->lacking[SIDE_NEW] > 0) {
         return true;
     }
-    if (shown->count > 0) {
+    if (state->given > 0) {
         return state->both_lack > 0;
     }
     if (shown->origin == THRESHOLD_FOR_ALL &&
         comparison_figure(self->result, place)->metric->is_declared) {
-        return !any_algorithm_has(self->result, place);
+        return !any_algorithm_has(self, place);
     }
     return shown->origin != THRESHOLD_DEFAULT;
 }

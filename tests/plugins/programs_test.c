@@ -250,3 +250,14 @@ Test(programs, a_bad_declaration_is_refused_at_its_place) {
         assert_contains(ran.err, cases[i][1]);
     }
 }
+
+Test(programs, a_blocked_end_is_no_sign_that_a_search_counts) {
+    write_text("mute.sh", "while read -r _; do echo '{\"path\": [[0, 0], [1, 0]]}'; done\n");
+    write_text("e.yaml", "programs: [{name: mute, command: [sh, mute.sh], counters: [probes]}]\n"
+                         "problems:\n"
+                         "  - map: {rows: ['..@']}\n"
+                         "    queries: [{from: [0, 0], to: [1, 0]}, {from: [0, 0], to: [2, 0]}]\n"
+                         "algorithms: [mute]\n");
+    shell_ok("gridbench run e.yaml && gridbench compare e.h5 e.h5 --strict");
+    assert_contains(shell_ok("gridbench compare e.h5 e.h5 --threshold probes=0%%"), "UNDECIDED");
+}
