@@ -1,5 +1,6 @@
 #include "gate/benchmark_export.h"
 
+#include "analysis/query_cost.h"
 #include "analysis/summary.h"
 #include "base/errors.h"
 
@@ -13,6 +14,7 @@ static const struct {
     {"instructions", "instructions", "instructions/query"},
     {"expanded", "expanded", "nodes/query"},
     {"memory_bytes", "memory", "bytes/query"},
+    {"total_time_ns", "total time", "ns/query"}, /* last, since it may be left out */
 };
 
 static void append_entry(json_t *entries, const char *row, const char *name, const char *unit,
@@ -22,7 +24,8 @@ static void append_entry(json_t *entries, const char *row, const char *name, con
                                              "value", value, "extra", extra));
 }
 
-static void append_row(json_t *entries, const summary *means, const summary_row *row) {
+static void append_row(json_t *entries, const summary *means, const summary_row *row,
+                       size_t series_count) {
     g_autoptr(GString) name =
         g_string_new(catalog_algorithm(means->contents, row->algorithm)->label);
     for (size_t i = 0; i < means->key_count; i++) {
@@ -30,7 +33,7 @@ static void append_row(json_t *entries, const summary *means, const summary_row 
             g_string_append_printf(name, " (%s)", row->keys[i]);
         }
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(exported); i++) {
+    for (size_t i = 0; i < series_count; i++) {
         const measurement *mean = &row->measurements[i];
         if (isfinite(mean->estimate.value)) {
             append_entry(entries, name->str, exported[i].name, exported[i].unit,
@@ -56,9 +59,10 @@ gb_status export_benchmarks(const results *file, FILE *out, gb_error *error) {
     summary_request request = {.measures = measures, .measure_count = G_N_ELEMENTS(measures)};
     g_autoptr(summary) means = NULL;
     TRY(summary_compute(file, &request, &means, error));
+    size_t series_count = G_N_ELEMENTS(exported) - !has_goal_work(file);
     json_auto_t *entries = json_array();
     for (size_t i = 0; i < means->row_count; i++) {
-        append_row(entries, means, &means->rows[i]);
+        append_row(entries, means, &means->rows[i], series_count);
     }
     json_dumpf(entries, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', out);

@@ -133,7 +133,8 @@ static gb_status find_metrics(plot_job *job, GPtrArray *metrics, gb_error *error
     for (; *names; names++) {
         const metric_info *metric = NULL;
         TRY(find_metric(job, *names, &metric, error));
-        if (!request->metrics && metric_is(metric, "time_ns")) {
+        /* A solution has no other measure of cost than its time. */
+        if (!request->metrics && metric_is(metric, "time_ns") && request->kind != PLOT_ANYTIME) {
             metric = query_cost_metric(job->files[0]);
         }
         if (!g_ptr_array_find(metrics, metric, NULL)) {

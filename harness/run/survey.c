@@ -1,6 +1,7 @@
 #include "run/survey.h"
 
 #include "problems/letters.h"
+#include "process/instructions.h"
 #include "run/provenance.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct surveyor {
     size_t queries_before;
     GHashTable *listed_inputs;
     unsigned *promises; /* by algorithm, on the problem at hand */
+    bool has_goal_work;
 } surveyor;
 
 static uint64_t problem_hash(const problem *task) {
@@ -56,6 +58,7 @@ static gb_status survey_problem(surveyor *self, size_t index, gb_error *error) {
     TRY(problem_load(source, index, &task, error));
     vetting vetted;
     TRY(vet_problem(source, task, &vetted, self->promises, error));
+    self->has_goal_work |= vetted.has_goal_work;
     for (size_t i = 0; i < source->algorithm_count; i++) {
         if (!result->warnings[i]) {
             result->warnings[i] =
@@ -103,6 +106,11 @@ gb_status survey_create(const experiment *source, shard part, survey **created, 
     gb_status status = GB_OK;
     for (size_t i = 0; status == GB_OK && i < source->problem_count; i++) {
         status = survey_problem(&self, i, error);
+    }
+    if (self.has_goal_work && instructions_counted()) {
+        g_ptr_array_add(result->problem_warnings,
+                        g_strdup("instructions leave out a heuristic's work for each goal; judge "
+                                 "that by total_time_ns, or with `race`"));
     }
     g_free(self.promises);
     g_hash_table_unref(self.listed_inputs);

@@ -7,6 +7,7 @@
 
 typedef struct vetting {
     int64_t straight_step, diagonal_step, quanta; /* of the grid; -1 if it is broken */
+    bool has_goal_work;                           /* some algorithm's heuristic has */
 
     /* The cost model crashed or hung, so no algorithm can run. */
     bool broken;

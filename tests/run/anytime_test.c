@@ -91,6 +91,13 @@ Test(anytime, limits_are_swept_like_the_rules_of_a_problem) {
     assert_contains(bad.err, "e.yaml:2:29");
 }
 
+Test(anytime, the_plot_keeps_its_time_beside_work_for_goals) {
+    write_text("e.yaml", "problems: [{map: {rows: ['......']}, queries: corners}]\n"
+                         "algorithms: [arastar, {name: astar, heuristic: perfect}]\n");
+    shell_ok("gridbench run e.yaml && gridbench plot e.h5 --kind anytime -o e.svg");
+    assert_contains(read_text("e.svg"), "Time (");
+}
+
 Test(anytime, the_plot_shows_the_path_in_hand_at_each_effort) {
     run_promising("bound: 3", "", "e.h5");
     shell_ok("gridbench plot e.h5 --kind anytime --metric expanded --keep-script -o e.svg");

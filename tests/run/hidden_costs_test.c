@@ -70,6 +70,15 @@ Test(hidden_costs, total_time_has_the_work_for_the_goal) {
                  time_ns + prepared("goal_prepare_ns"));
 }
 
+Test(hidden_costs, the_benchmark_export_has_the_total_time_where_there_is_work_for_goals) {
+    const char *count =
+        "gridbench export e.h5 --format github-action-benchmark | grep -c 'total time'";
+    run("{name: astar, heuristic: perfect}");
+    assert_text(shell("%s", count).out, "1\n");
+    run("astar");
+    assert_text(shell("%s", count).out, "0\n");
+}
+
 Test(hidden_costs, a_busy_thread_on_the_same_core_disturbs_and_a_sleep_does_not) {
     run("{name: costly, habit: rival}, {name: costly, habit: sleeps}");
     assert_text(exported("e.h5", "disturbed"), "1\n0\n");

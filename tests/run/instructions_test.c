@@ -26,6 +26,16 @@ Test(instructions, a_count_belongs_to_its_query_alone_and_replaces_the_time) {
     cr_assert_lt(strtol(rows[1], NULL, 10), across / 10);
 }
 
+Test(instructions, it_warns_that_work_for_a_goal_is_not_counted) {
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("Valgrind cannot run a program that was built with ASan");
+#endif
+    write_text("e.yaml", "problems: [{map: {rows: ['...']}, queries: corners}]\n"
+                         "algorithms: [{name: astar, heuristic: perfect}]\n");
+    assert_contains(shell_ok("gridbench run e.yaml --instructions 2>&1"),
+                    "instructions leave out a heuristic's work for each goal");
+}
+
 Test(instructions, without_valgrind_it_says_what_to_install) {
     write_experiment();
     output run =
