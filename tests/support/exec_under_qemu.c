@@ -6,6 +6,11 @@
 
 enum { MOST_ARGUMENTS = 64 };
 
+/* This machine's own programs cannot load it. */
+__attribute__((constructor)) static void keep_from_children(void) {
+    unsetenv("LD_PRELOAD");
+}
+
 int execve(const char *path, char *const argv[], char *const envp[]) {
     const char *command[MOST_ARGUMENTS + 2] = {getenv("EMULATOR"), path};
     for (size_t i = 1; i < MOST_ARGUMENTS && argv[i]; i++) {
