@@ -1,5 +1,6 @@
 /* Criterion starts its own program anew for each test, and the kernel cannot run one that is for
  * another CPU. scripts/test-portability preloads this, which starts it through $EMULATOR. */
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -17,5 +18,5 @@ int execve(const char *path, char *const argv[], char *const envp[]) {
         command[i + 1] = argv[i];
     }
     syscall(SYS_execve, path, argv, envp);
-    return (int)syscall(SYS_execve, command[0], command, envp);
+    return errno == ENOEXEC ? (int)syscall(SYS_execve, command[0], command, envp) : -1;
 }
