@@ -125,7 +125,7 @@ static gb_status prepare(auditor *self, candidate *heuristic, gb_error *error) {
     TRY(gb_estimator_create(&setup, &heuristic->estimator, error));
     report->prepare_ns = search_clock_ns(&heuristic->memory) - start;
     report->prepare_bytes =
-        remarks_take().hides_memory ? -1 : (int64_t)heuristic->memory.allocator.live;
+        remarks_take()->hides_memory ? -1 : (int64_t)heuristic->memory.allocator.live;
     auditor_attend(self, NULL);
 
     unsigned promises = heuristic->estimator->promises;

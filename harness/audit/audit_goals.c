@@ -42,7 +42,7 @@ gb_status auditor_estimate(auditor *self, candidate *heuristic, gb_point goal, g
     int64_t start = search_clock_ns(&heuristic->memory);
     gb_status status = gb_estimator_prepare_goal(heuristic->estimator, goal);
     if (status != GB_OK) {
-        remarks said = remarks_take();
+        remarks said = *remarks_take();
         if (said.failure[0]) {
             return gb_fail(error, GB_FINDING, "for the goal %d,%d, %s %s", goal.x, goal.y,
                            heuristic->report->label, said.failure);

@@ -151,7 +151,7 @@ static gb_status time_query(race_server *self, const problem_query *query, bool 
     answered_query asked = {.query = query, .bound = self->bound};
     TRY(trial_ask(self->opened, query, &answer, details, error));
     TRY(instance_settle(self->map, query, (best_answer){0}, &asked.settled, error));
-    run_row row = answer_add_rows(&answer, details, &asked, rows);
+    run_row row = *answer_add_rows(&answer, details, &asked, rows);
     g_string_append_printf(
         self->reply, " %" PRId64 ":%s", in_total ? row.total_time_ns : row.time_ns,
         check_is_finding(row.check) ? check_name(row.check) : status_names[row.status]);

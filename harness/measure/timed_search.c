@@ -18,8 +18,8 @@ struct timed_search {
     preparer means;
     gb_planner *planner;
     preparation prepared;
-    gb_result refused; /* stands in for an answer with no valid outcome */
-    remarks said;      /* about the last query */
+    gb_result refused;   /* stands in for an answer with no valid outcome */
+    const remarks *said; /* about the last query */
     bool hides_memory;
     int64_t started; /* the last query, by the search's clock */
     GArray *solutions;
@@ -44,9 +44,9 @@ static int64_t end_preparing(const timed_search *self, int64_t start) {
     return elapsed;
 }
 
-static bool prepares_goals(const gb_config *search) {
+static bool prepares_goals(const gb_config *search, const gb_grid *grid) {
     const gb_config *heuristic = gb_config_heuristic_at(search, "heuristic", 0);
-    return heuristic && ((const gb_heuristic *)gb_config_descriptor(heuristic))->prepare_goal;
+    return heuristic && gb_heuristic_works_per_goal(heuristic, grid);
 }
 
 static int64_t read_clock(void *memory) {
@@ -66,7 +66,7 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
     gb_status status = gb_planner_create_in(&self->means.context, self->config, map->grid,
                                             &self->memory.allocator, seed, &self->planner, error);
     int64_t elapsed = end_preparing(self, start);
-    self->hides_memory = remarks_take().hides_memory ||
+    self->hides_memory = remarks_take()->hides_memory ||
                          (may_bypass && search_memory_was_bypassed(&self->memory, before));
     if (status == GB_OK) {
         gb_planner_set_clock(self->planner, read_clock, &self->memory);
@@ -97,7 +97,7 @@ gb_status timed_search_create(const instance *map, const gb_config *config, time
                            .config = config,
                            .prepared = PREPARATION_UNKNOWN,
                            .solutions = g_array_new(FALSE, FALSE, sizeof(timed_solution)),
-                           .prepares_goals = prepares_goals(config)};
+                           .prepares_goals = prepares_goals(config, map->grid)};
     preparer_init(&self->means, map, config, &self->memory);
     TRY(timed_search_prepare(self, error));
     *created = g_steal_pointer(&self);
@@ -160,7 +160,7 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
     instance_watch(self->map);
 
     self->said = remarks_take();
-    if ((unsigned)result->outcome >= GB_CRASHED || self->said.failure[0]) {
+    if ((unsigned)result->outcome >= GB_CRASHED || self->said->failure[0]) {
         self->refused = *result;
         self->refused.outcome = GB_CRASHED;
         result = &self->refused;
@@ -221,7 +221,7 @@ declared_counts declared_counts_unknown(void) {
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits) {
     limits = limits ? limits : &self->map->task->limits;
     prepare_goal(self, gb_planner_heuristic_goal(self->planner, &query));
-    if (remarks_take().waited && self->goal_status == GB_OK && !query.replan) {
+    if (remarks_take()->waited && self->goal_status == GB_OK && !query.replan) {
         wake_up(self, query, limits);
     }
     instructions_prepare();
@@ -235,13 +235,13 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
     memcpy(timed.declared.values, gb_planner_counters(self->planner), sizeof timed.declared.values);
     timed.walked = walk_in_time(self->map, query, &timed, limits->time_ns);
     take_solutions(self, query, limits->time_ns, &timed);
-    timed.time_ns = self->said.timed ? self->said.time_ns : timed.time_ns;
+    timed.time_ns = self->said->timed ? self->said->time_ns : timed.time_ns;
     return timed;
 }
 
 const char *timed_search_failure(const timed_search *self) {
-    if (self->said.failure[0]) {
-        return self->said.failure;
+    if (self->said->failure[0]) {
+        return self->said->failure;
     }
     return self->goal_status == GB_OK
                ? "returned a value that is not a search's outcome"

@@ -14,10 +14,10 @@ typedef struct remarks {
     char failure[200]; /* why the call failed, as a phrase that follows its subject; or empty */
 } remarks;
 
-/* For an adapter to fill in. */
+/* For an adapter to fill in at once. */
 remarks *remarks_open(void);
 
-/* Returns those since the last call, and forgets them. */
-remarks remarks_take(void);
+/* Returns those since the last call, and forgets them. They last until the next. */
+const remarks *remarks_take(void);
 
 #endif

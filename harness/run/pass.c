@@ -10,6 +10,8 @@
 
 enum {
     WARM_UP_NS = 2000000,
+    SHORT_QUERY_NS = 2000, /* beside which a look at the clock is not free */
+    SHORT_QUERIES_A_LOOK = 16,
     CHEAP_START_NS = 50000000,
     STRETCH_NS = 50000000, /* of attempts that are disturbed or not together */
     /* Cold caches do not show in a query that takes longer than this. */
@@ -154,7 +156,9 @@ static gb_status make_attempt(trial_server *self, size_t place, size_t index, gb
     }
     note_figures(self);
     g_array_append_val(self->stretch, index);
-    if (clock_ns() - self->stretch_start.wall_ns > STRETCH_NS) {
+    bool worth_a_look =
+        self->last_ns > SHORT_QUERY_NS || self->stretch->len % SHORT_QUERIES_A_LOOK == 0;
+    if (worth_a_look && clock_ns() - self->stretch_start.wall_ns > STRETCH_NS) {
         end_stretch(self);
         note_memory(self);
         self->stretch_start = usage_mark_time(self->may_wait);

@@ -7,7 +7,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { SCORING_BUDGET_NS = 1000000000 };
+enum {
+    SCORING_BUDGET_NS = 1000000000,
+    /* A batch should stay in the cache, yet be long against its row for each preparation. */
+    BATCH_ROWS = 1024,
+    BATCH_ROWS_AN_ALGORITHM = 128
+};
 
 /* The attempts at one query begin at this index on each board. */
 static gb_status settle(const runner *runners, const problem_query *query, size_t first_attempt,
@@ -96,6 +101,7 @@ gb_status score_queries(const runner *runners, const span *claim, size_t first, 
                         row_batch *batch, gb_error *error) {
     const experiment *source = runners->source;
     receipt note = {.queries = *claim};
+    size_t most_rows = MAX(BATCH_ROWS, BATCH_ROWS_AN_ALGORITHM * source->algorithm_count);
     int64_t began = clock_ns();
     for (size_t position = first; position < *end; position++) {
         const problem_query *query = &runners->task->queries[span_place(claim, position)];
@@ -108,7 +114,7 @@ gb_status score_queries(const runner *runners, const span *claim, size_t first, 
         }
         note.wrong_lengths += asked.settled.published_wrong;
         workload_add_query(&note.work, query);
-        if (clock_ns() - began > SCORING_BUDGET_NS) {
+        if (batch->rows[ROWS_RUNS]->len >= most_rows || clock_ns() - began > SCORING_BUDGET_NS) {
             *end = position + 1;
         }
     }

@@ -14,8 +14,8 @@ typedef struct receipt {
 } receipt;
 
 /* Adds the rows of the claim's queries from `first` on, whose attempts are all done, and a receipt.
- * Stops at `*end`, or lowers that to where it was when the referee had taken a second.
- * `runners` has a runner for each of the experiment's algorithms. */
+ * Stops at `*end`, or lowers that to where it was when the batch was full or the referee had taken
+ * a second. `runners` has a runner for each of the experiment's algorithms. */
 gb_status score_queries(const runner *runners, const span *claim, size_t first, size_t *end,
                         row_batch *batch, gb_error *error);
 

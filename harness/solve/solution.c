@@ -88,7 +88,7 @@ static void give_figures(solution *found, const solve_job *job, truth settled) {
                             .bound = job->bound,
                             .settled = settled};
     solution_figures *figures = &found->figures;
-    *figures = (solution_figures){.row = answer_add_rows(&job->answer, details, &asked, rows),
+    *figures = (solution_figures){.row = *answer_add_rows(&job->answer, details, &asked, rows),
                                   .prepare_ns = job->prepare_ns,
                                   .has_journey = job->answer.is_journey,
                                   .has_curve = job->answer.smoothed.waypoints > 0,

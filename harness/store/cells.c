@@ -126,5 +126,11 @@ static int compare_rows(const void *first, const void *second, void *table) {
 }
 
 void stored_sort(const stored_table *table, GArray *rows) {
-    g_array_sort_with_data(rows, compare_rows, (void *)table);
+    size_t size = g_array_get_element_size(rows);
+    for (guint i = 1; i < rows->len; i++) {
+        if (stored_compare(table, rows->data + (i - 1) * size, rows->data + i * size) > 0) {
+            g_array_sort_with_data(rows, compare_rows, (void *)table);
+            return;
+        }
+    }
 }

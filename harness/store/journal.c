@@ -250,7 +250,9 @@ static gb_status advance_in_batch(void *user, row_source *source, gb_error *erro
         if (!read_batch(pass->log, &offset)) {
             return fail_reread(pass->log, error);
         }
-        place->rows = g_array_copy(pass->log->batch->rows[pass->kind]);
+        GArray **read = &pass->log->batch->rows[pass->kind];
+        place->rows = *read;
+        *read = g_array_sized_new(FALSE, FALSE, table->row_size, place->rows->len);
         place->next = 0;
         stored_sort(table, place->rows);
     }

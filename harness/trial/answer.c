@@ -29,7 +29,7 @@ void details_add_reason(row_batch *details, const char *reason) {
 }
 
 static void add_details(const row_batch *details, row_key key, row_batch *rows) {
-    for (row_kind kind = 0; details && kind < ROW_KIND_COUNT; kind++) {
+    for (row_kind kind = ROWS_RUNS + 1; details && kind < ROW_KIND_COUNT; kind++) {
         GArray *target = rows->rows[kind];
         guint first = target->len;
         g_array_append_vals(target, details->rows[kind]->data, details->rows[kind]->len);
@@ -54,68 +54,70 @@ static void add_smoothing(const smoothed_path *figures, row_key key, row_batch *
     row_batch_add(rows, ROWS_SMOOTHINGS, &row);
 }
 
-static run_row make_run_row(const trial_answer *answer, const answered_query *asked,
-                            const truth *settled) {
+static run_row *add_run_row(const trial_answer *answer, const answered_query *asked,
+                            const truth *settled, row_batch *rows) {
     const problem_query *query = asked->query;
-    run_row row = run_row_blank(asked->key);
-    row.start = query->start;
-    row.goal = query->goal;
-    row.bucket = query->bucket;
-    if (row.bucket < 0 && isfinite(settled->optimum)) {
-        row.bucket = (int32_t)MIN(settled->optimum / BUCKET_WIDTH, INT32_MAX);
+    GArray *runs = g_array_append_vals(rows->rows[ROWS_RUNS], row_blank(ROWS_RUNS), 1);
+    run_row *row = &g_array_index(runs, run_row, runs->len - 1);
+    row->key = asked->key;
+    row->published_decimals = 0;
+    row->start = query->start;
+    row->goal = query->goal;
+    row->bucket = query->bucket;
+    if (row->bucket < 0 && isfinite(settled->optimum)) {
+        row->bucket = (int32_t)MIN(settled->optimum / BUCKET_WIDTH, INT32_MAX);
     }
-    row.status = (uint8_t)answer->walked.outcome;
-    row.cost = answer->walked.cost;
-    row.length = answer->walked.length;
-    row.steps = answer->walked.steps;
-    row.turns = answer->walked.turns;
-    row.turning = answer->walked.turning;
-    row.counters = answer->counters;
+    row->status = (uint8_t)answer->walked.outcome;
+    row->cost = answer->walked.cost;
+    row->length = answer->walked.length;
+    row->steps = answer->walked.steps;
+    row->turns = answer->walked.turns;
+    row->turning = answer->walked.turning;
+    row->counters = answer->counters;
     for (size_t i = 0; asked->search && i < asked->search->counter_count; i++) {
         counter_place place = asked->search->counters[i];
-        row.declared[place.shared] = answer->declared.values[place.own];
+        row->declared[place.shared] = answer->declared.values[place.own];
     }
-    row.time_ns = answer->time_ns;
-    row.instructions = answer->instructions;
-    row.total_time_ns = answer->time_ns < 0 ? -1 : answer->time_ns + answer->goal_ns;
-    row.disturbed = answer->disturbed == DISTURBANCE_UNKNOWN ? -1 : answer->disturbed == DISTURBED;
+    row->time_ns = answer->time_ns;
+    row->instructions = answer->instructions;
+    row->total_time_ns = answer->time_ns < 0 ? -1 : answer->time_ns + answer->goal_ns;
+    row->disturbed = answer->disturbed == DISTURBANCE_UNKNOWN ? -1 : answer->disturbed == DISTURBED;
     if (answer->is_journey) {
-        row.check = (uint8_t)answer->journey_verdict; /* no one optimum holds for its whole way */
+        row->check = (uint8_t)answer->journey_verdict; /* no one optimum holds for its whole way */
     } else {
-        row.check = (uint8_t)referee_check(&answer->walked, asked->bound, settled);
-        row.optimal_cost = isfinite(settled->optimum) ? settled->optimum : NAN;
-        run_row_set_published(&row, query->published_text);
+        row->check = (uint8_t)referee_check(&answer->walked, asked->bound, settled);
+        row->optimal_cost = isfinite(settled->optimum) ? settled->optimum : NAN;
+        run_row_set_published(row, query->published_text);
     }
     return row;
 }
 
-run_row answer_add_rows(const trial_answer *answer, const row_batch *details,
-                        const answered_query *asked, row_batch *rows) {
+const run_row *answer_add_rows(const trial_answer *answer, const row_batch *details,
+                               const answered_query *asked, row_batch *rows) {
     const truth *settled = answer->is_settled ? &answer->settled : &asked->settled;
-    run_row row = make_run_row(answer, asked, settled);
+    run_row *row = add_run_row(answer, asked, settled, rows);
     guint first_solution = rows->rows[ROWS_SOLUTIONS]->len;
-    add_details(details, row.key, rows);
+    add_details(details, asked->key, rows);
     bool explained = details && details->rows[ROWS_FAILURES]->len > 0;
-    if (!explained && check_is_finding(row.check)) {
+    if (!explained && check_is_finding(row->check)) {
         g_autofree char *reason = referee_explain(&answer->walked, asked->bound, settled);
-        add_failure(rows, row.key, reason);
+        add_failure(rows, row->key, reason);
     }
     g_autofree char *broken = NULL;
     check of_solutions =
         anytime_judge(rows->rows[ROWS_SOLUTIONS], first_solution, settled, &broken);
-    if (check_is_finding(of_solutions) && !run_row_is_finding(&row)) {
-        row.check = (uint8_t)of_solutions;
+    if (check_is_finding(of_solutions) && !run_row_is_finding(row)) {
+        row->check = (uint8_t)of_solutions;
         if (broken && !explained) {
-            add_failure(rows, row.key, broken);
+            add_failure(rows, row->key, broken);
         }
     }
     if (answer->smoothed.waypoints > 0) {
-        add_smoothing(&answer->smoothed, row.key, rows);
-        if (!answer->smoothed.verdict.valid && !run_row_is_finding(&row)) {
-            row.check = CHECK_INVALID_PATH;
-            add_failure(rows, row.key, "its smoothed curve touches an obstacle");
+        add_smoothing(&answer->smoothed, row->key, rows);
+        if (!answer->smoothed.verdict.valid && !run_row_is_finding(row)) {
+            row->check = CHECK_INVALID_PATH;
+            add_failure(rows, row->key, "its smoothed curve touches an obstacle");
         }
     }
-    row_batch_add(rows, ROWS_RUNS, &row);
     return row;
 }

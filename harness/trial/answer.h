@@ -46,8 +46,9 @@ typedef struct answered_query {
 } answered_query;
 
 /* The one place where an answer becomes rows: it is judged, and `rows` gets its run_row, its
- * details, its smoothing and the reason of a finding. `details` may be NULL. */
-run_row answer_add_rows(const trial_answer *answer, const row_batch *details,
-                        const answered_query *asked, row_batch *rows);
+ * details, its smoothing and the reason of a finding. `details` may be NULL. Returns the run_row,
+ * which lasts until `rows` changes. */
+const run_row *answer_add_rows(const trial_answer *answer, const row_batch *details,
+                               const answered_query *asked, row_batch *rows);
 
 #endif

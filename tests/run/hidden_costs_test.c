@@ -79,6 +79,11 @@ Test(hidden_costs, the_benchmark_export_has_the_total_time_where_there_is_work_f
     assert_text(shell("%s", count).out, "0\n");
 }
 
+Test(hidden_costs, a_heuristic_that_only_passes_the_goal_on_has_no_work_for_it) {
+    run("{name: astar, heuristic: {name: scaled, by: 0.5}, label: half}");
+    cr_assert_eq(prepared("goal_prepare_ns"), 0);
+}
+
 Test(hidden_costs, a_busy_thread_on_the_same_core_disturbs_and_a_sleep_does_not) {
     run("{name: costly, habit: rival}, {name: costly, habit: sleeps}");
     assert_text(exported("e.h5", "disturbed"), "1\n0\n");
