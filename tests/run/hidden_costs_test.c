@@ -127,6 +127,6 @@ Test(hidden_costs, variants_that_are_quickly_prepared_do_not_all_stay_in_memory)
         "while kill -0 $run; do count=$(family $run | wc -l); most=$((count > most ? count : "
         "most)); done 2>/dev/null\n"
         "wait $run && echo $most");
-    cr_assert_lt(g_ascii_strtoll(most, NULL, 10), 2 * 40, "each has two processes: %s", most);
+    cr_assert_lt(g_ascii_strtoll(most, NULL, 10), 80, "each has two processes: %s", most);
     assert_text(shell_ok("gridbench export e.h5 | grep -c ,solved,ok,"), "100\n");
 }
