@@ -146,7 +146,7 @@ static gb_status fail_unnamed(const double *unnamed, size_t count, const value_c
     if (count == 2 && unnamed[0] == 0) {
         return fail_at(error, where,
                        "which of the map's numbers is free, 0 or %.15g? Add `terrain: {%s}` or "
-                       "`terrain: {0: blocked, %.15g: free}`",
+                       "`terrain: {0: blocked, %.15g: free}`; solve takes it as --terrain",
                        unnamed[1], line->str, unnamed[1]);
     }
     return fail_at(error, where,

@@ -14,7 +14,7 @@
 enum {
     /* A forked process maps its code and its board again as it goes. Mapped files and shared blocks
      * beyond this are a plugin's data. */
-    OWN_MAPPED_BYTES = 16 << 20,
+    OWN_MAPPED_BYTES = 24 << 20,
     DISTURBED_PART = 10,
     LEAST_DISTURBANCE_NS = 200000 /* less is within the error of reading several clocks */
 };

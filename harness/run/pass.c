@@ -12,6 +12,8 @@ enum {
     WARM_UP_NS = 2000000,
     SHORT_QUERY_NS = 2000, /* beside which a look at the clock is not free */
     SHORT_QUERIES_A_LOOK = 16,
+    STRETCH_ATTEMPTS = 1024,
+    CACHE_LINE = 64,
     CHEAP_START_NS = 50000000,
     STRETCH_NS = 50000000, /* of attempts that are disturbed or not together */
     /* Cold caches do not show in a query that takes longer than this. */
@@ -31,7 +33,7 @@ typedef struct trial_server {
 
     bool may_wait;
     time_mark stretch_start;
-    GArray *stretch; /* size_t: the attempts since then */
+    size_t stretch[STRETCH_ATTEMPTS], stretch_count; /* the attempts since then */
 } trial_server;
 
 static void reply(const trial_server *self, int64_t kind, const void *bytes, size_t size) {
@@ -134,12 +136,12 @@ static bool has_rows(const row_batch *batch) {
 
 /* Says of each attempt since the last call whether it had its core to itself. */
 static void end_stretch(trial_server *self) {
-    bool disturbed = self->stretch->len > 0 && usage_was_disturbed(self->stretch_start);
-    for (guint i = 0; i < self->stretch->len && !instructions_counted(); i++) {
-        self->shared->attempts[g_array_index(self->stretch, size_t, i)].answer.disturbed =
+    bool disturbed = self->stretch_count > 0 && usage_was_disturbed(self->stretch_start);
+    for (size_t i = 0; i < self->stretch_count && !instructions_counted(); i++) {
+        self->shared->attempts[self->stretch[i]].answer.disturbed =
             disturbed ? DISTURBED : UNDISTURBED;
     }
-    g_array_set_size(self->stretch, 0);
+    self->stretch_count = 0;
 }
 
 static gb_status make_attempt(trial_server *self, size_t place, size_t index, gb_error *error) {
@@ -155,18 +157,28 @@ static gb_status make_attempt(trial_server *self, size_t place, size_t index, gb
         row_batch_clear(self->details);
     }
     note_figures(self);
-    g_array_append_val(self->stretch, index);
+    self->stretch[self->stretch_count++] = index;
     bool worth_a_look =
-        self->last_ns > SHORT_QUERY_NS || self->stretch->len % SHORT_QUERIES_A_LOOK == 0;
-    if (worth_a_look && clock_ns() - self->stretch_start.wall_ns > STRETCH_NS) {
+        self->last_ns > SHORT_QUERY_NS || self->stretch_count % SHORT_QUERIES_A_LOOK == 0;
+    bool is_long = worth_a_look && clock_ns() - self->stretch_start.wall_ns > STRETCH_NS;
+    if (is_long || self->stretch_count == STRETCH_ATTEMPTS) {
         end_stretch(self);
-        note_memory(self);
+        if (is_long) {
+            note_memory(self);
+        }
         self->stretch_start = usage_mark_time(self->may_wait);
     }
     atomic_thread_fence(memory_order_release); /* the worker may be looking */
     slot->done = true;
     remember_answered(self->shared, place);
     return GB_OK;
+}
+
+/* The attempts of a pass lie far apart, where the processor does not foresee them. */
+static void fetch_attempt(const attempt *slot) {
+    for (size_t offset = 0; offset < sizeof *slot; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)slot + offset, 1);
+    }
 }
 
 static gb_status make_pass(trial_server *self, const pass_request *request, gb_error *error) {
@@ -179,6 +191,10 @@ static gb_status make_pass(trial_server *self, const pass_request *request, gb_e
             size_t index = attempt_index(self, position, repetition);
             if (self->shared->attempts[index].done) {
                 continue;
+            }
+            if (position + 1 < request->end) {
+                fetch_attempt(
+                    &self->shared->attempts[attempt_index(self, position + 1, repetition)]);
             }
             self->shared->current = index;
             TRY(make_attempt(self, span_place(&request->claim, position), index, error));
@@ -202,8 +218,7 @@ void pass_serve(const instance *map, const gb_config *config, board *shared, int
                          .shared = shared,
                          .channel = channel,
                          .may_wait = config_is_foreign(config) || problem_changes(map->task),
-                         .details = row_batch_create(),
-                         .stretch = g_array_new(FALSE, FALSE, sizeof(size_t))};
+                         .details = row_batch_create()};
     deadline_show(&shared->kill_at);
     g_autoptr(GByteArray) message = g_byte_array_new();
     gb_error error = {0};
@@ -217,6 +232,5 @@ void pass_serve(const instance *map, const gb_config *config, board *shared, int
     }
     trial_close(self.opened);
     row_batch_destroy(self.details);
-    g_array_unref(self.stretch);
     reply(&self, PASS_FINISHED, NULL, 0);
 }

@@ -9,7 +9,7 @@
 
 enum {
     FIRST_CLAIM = 64,
-    MOST_ROWS_IN_CLAIM = 16384,
+    MOST_ROWS_IN_CLAIM = 32768,
     MOST_PASSES = 100, /* of one algorithm over a claim; further repetitions share a pass */
     MOST_PROCESSES = 200,
     PROCESS_BYTES = 1 << 20, /* of one that holds nothing */
