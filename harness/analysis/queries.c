@@ -115,17 +115,25 @@ static answer_kind answer_of(const run_row *row) {
                                                                 : by_status[row->status];
 }
 
-static void forget_calls(query_answer *answer, const source *from) {
+/* Keeps the first `count` calls, and forgets what was folded from them. */
+static void trim_calls(query_answer *answer, const source *from, guint count) {
     for (size_t i = 0; i < from->metric_count; i++) {
-        g_array_set_size(answer->calls[from->metrics[i].slot], 0);
+        GArray *calls = answer->calls[from->metrics[i].slot];
+        if (calls->len != count) {
+            g_array_set_size(calls, count);
+        }
         answer->values[from->metrics[i].slot] = NAN;
     }
 }
 
-static void keep_call(query_answer *answer, const source *from) {
+/* It writes over the last query's calls, since growing an array costs more than reading a row. */
+static void keep_call(query_answer *answer, const source *from, guint place) {
     for (size_t i = 0; i < from->metric_count; i++) {
-        double value = metric_read(&from->metrics[i].reader, from->row);
-        g_array_append_val(answer->calls[from->metrics[i].slot], value);
+        GArray *calls = answer->calls[from->metrics[i].slot];
+        if (calls->len <= place) {
+            g_array_set_size(calls, place + 1);
+        }
+        g_array_index(calls, double, place) = metric_read(&from->metrics[i].reader, from->row);
     }
 }
 
@@ -180,16 +188,17 @@ static void note_run(query_record *record, query_answer *answer, const run_row *
 static void read_answer(query_cursor *self, row_kind kind, int32_t algorithm) {
     source *from = &self->sources[kind];
     query_answer *answer = &self->record.answers[algorithm];
-    forget_calls(answer, from);
+    guint count = 0;
     for (int order; from->row && (order = compare_row(self, from->row, algorithm)) <= 0;
          advance(from)) {
         if (order == 0) {
-            keep_call(answer, from);
+            keep_call(answer, from, count++);
         }
         if (order == 0 && kind == ROWS_RUNS) {
             note_run(&self->record, answer, from->row);
         }
     }
+    trim_calls(answer, from, count);
     for (size_t i = 0; i < from->metric_count; i++) {
         const metric_info *metric = from->metrics[i].reader.metric;
         size_t slot = from->metrics[i].slot;
@@ -202,14 +211,14 @@ static void read_answer(query_cursor *self, row_kind kind, int32_t algorithm) {
 static void read_preparations(query_cursor *self, int32_t problem) {
     source *from = &self->sources[ROWS_PREPARATIONS];
     for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
-        forget_calls(&self->record.answers[algorithm], from);
+        trim_calls(&self->record.answers[algorithm], from, 0);
     }
     for (const preparation_row *row; (row = from->row) && row->problem <= problem; advance(from)) {
         if (row->problem != problem) {
             continue;
         }
         query_answer *answer = &self->record.answers[row->algorithm];
-        keep_call(answer, from);
+        keep_call(answer, from, 0);
         for (size_t i = 0; i < from->metric_count; i++) {
             size_t slot = from->metrics[i].slot;
             answer->values[slot] = g_array_index(answer->calls[slot], double, 0);
