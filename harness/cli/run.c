@@ -151,7 +151,8 @@ static gb_status run_with(const run_flags *flags, char **operands, const char **
         TRY(cache_create_folder(preparing.cache, error));
     }
     source->preparing = preparing;
-    g_autoptr(notice) shown = source->preparing.shown = notice_create();
+    g_autoptr(notice) shown = notice_create();
+    source->preparing.shown = shown;
     if (!options.dry_run) {
         TRY(overhear_counters(source, error));
     }
