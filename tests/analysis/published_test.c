@@ -100,7 +100,7 @@ Test(published, what_was_not_run_keeps_its_place) {
                "  {algorithm: Anya, metric: expanded, figures: [5]},\n"
                "  {algorithm: a, metric: expanded, where: {family: sc1}, figures: [6]},\n"
                "  {algorithm: a, metric: edges, figures: [7]}]}");
-    for (size_t row = 0; row < 3; row++) {
+    for (int row = 0; row < 3; row++) {
         assert_cell(rows, "measured", row, "");
         assert_cell(rows, "reason", row, "not run");
     }
