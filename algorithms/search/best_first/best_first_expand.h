@@ -177,10 +177,16 @@ GB_INLINE void fetch(const void *array, ptrdiff_t index, size_t size) {
     __builtin_prefetch((const void *)((uintptr_t)array + (uintptr_t)index * size));
 }
 
+/* The nodes of so small a map stay in the cache, and fetching them only takes time. */
+enum { CACHED_CELLS = 1 << 15 };
+
 /* Sends for what the expansions of this cell's neighbours will read, and in a batch the next. */
 GB_INLINE void fetch_ahead(const best_first *search, ptrdiff_t cell, variant is) {
     const uint64_t *words = search->nodes.words;
     ptrdiff_t width = search->grid.width;
+    if (search->grid.cell_count <= CACHED_CELLS) {
+        return;
+    }
     if (!is.hashed) {
         fetch(words, cell - 2 * width, sizeof *words);
         fetch(words, cell + 2 * width, sizeof *words);

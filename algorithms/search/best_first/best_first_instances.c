@@ -11,6 +11,7 @@
     X(astar_high_g, GB_BATCHED_RING, GB_HIGH_G, CLOSED_IS_FINAL, BY_FORMULA, true, false)       \
     X(astar_by_call, GB_BATCHED_RING, GB_LIFO, CLOSED_STAYS, BY_CALL, true, false)              \
     X(astar_reopening, GB_BATCHED_RING, GB_LIFO, CLOSED_REOPENS, BY_CALL, true, false)          \
+    X(astar_inconsistent, GB_RING, GB_LIFO, CLOSED_REOPENS, BY_FORMULA, true, false)            \
     X(wastar, GB_RING, GB_LIFO, CLOSED_STAYS, BY_FORMULA, true, true)
 
 #define VARIANT(list, tie, closing, estimating, is_uniform, is_weighted)                        \

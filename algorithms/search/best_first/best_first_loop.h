@@ -68,7 +68,8 @@ static inline void start_open_list(best_first *search, gb_cost first_key) {
     if (is.weighted_key) {
         fall = rise + first_key / search->h_weight * (search->h_weight - search->g_weight);
     } else if (search->heuristic && !(search->heuristic->promises & GB_CONSISTENT)) {
-        fall = rise;
+        /* A heuristic that overestimates acts as a weight does. */
+        fall = rise + (search->heuristic->promises & GB_ADMISSIBLE ? 0 : first_key / 2);
     }
     gb_batch_start(&search->open.batch);
     gb_ring_start(&search->open.ring, first_key, fall, fall + rise);
