@@ -196,8 +196,8 @@ gb_status gb_best_first_create(const gb_setup *setup, gb_cost g_weight, gb_cost 
             self->excess = self->formula.longer - self->formula.shorter;
         }
         for (unsigned direction = 0; direction < 8; direction++) {
-            self->steps[direction] =
-                (gb_point){gb_direction_x(direction), gb_direction_y(direction)};
+            self->step_x[direction] = gb_direction_x(direction);
+            self->step_y[direction] = gb_direction_y(direction);
         }
         self->variant = choose_variant(self, setup->config);
         self->instance = gb_best_first_instance(self->variant);
@@ -229,8 +229,8 @@ gb_outcome gb_best_first_find(void *state, const gb_query *query, gb_result *res
         self->query.goal = query->start;
     }
     for (size_t direction = 0; direction < 8; direction++) {
-        self->from_goal_x[direction] = self->steps[direction].x - self->query.goal.x;
-        self->from_goal_y[direction] = self->steps[direction].y - self->query.goal.y;
+        self->from_goal_x[direction] = self->step_x[direction] - self->query.goal.x;
+        self->from_goal_y[direction] = self->step_y[direction] - self->query.goal.y;
     }
     if (query->trace) {
         return gb_best_first_find_any(self, result);

@@ -22,8 +22,8 @@ GB_INLINE uint32_t slot_of(run *self, gb_cell cell, variant is) {
 }
 
 GB_INLINE gb_point beside(const run *self, gb_point point, size_t direction) {
-    gb_point step = self->search->steps[direction];
-    return (gb_point){point.x + step.x, point.y + step.y};
+    return (gb_point){point.x + (int32_t)self->search->step_x[direction],
+                      point.y + (int32_t)self->search->step_y[direction]};
 }
 
 GB_INLINE gb_cost estimate(const run *self, gb_point point, variant is) {

@@ -40,7 +40,7 @@ struct best_first {
     gb_query query; /* backward, its start and its goal have changed places */
     gb_formula formula;
     gb_cost excess; /* of the formula's `longer` over its `shorter` */
-    gb_point steps[8];
+    int64_t step_x[8], step_y[8]; /* as points, gcc would add them in a slower vector register */
     int64_t from_goal_x[8], from_goal_y[8]; /* each step, less the goal */
 
     const gb_cost *table; /* the heuristic's for this query, or NULL */
