@@ -24,6 +24,7 @@ typedef struct trial_server {
     const instance *map;
     const gb_config *config;
     board *shared;
+    bool *done;
     int channel;
 
     trial *opened;
@@ -119,7 +120,7 @@ static void warm_up(trial_server *self, const pass_request *request) {
         shared->answered_count ? 0 : MIN(request->end, request->first + WARM_UP_QUERIES);
     for (size_t position = request->first; position < own_end && clock_ns() < end; position++) {
         size_t index = attempt_index(self, position, request->first_repetition);
-        if (!self->shared->attempts[index].done) {
+        if (!self->done[index]) {
             self->shared->current = index;
             trial_warm_up(self->opened, &queries[span_place(&request->claim, position)]);
         }
@@ -169,7 +170,7 @@ static gb_status make_attempt(trial_server *self, size_t place, size_t index, gb
         self->stretch_start = usage_mark_time(self->may_wait);
     }
     atomic_thread_fence(memory_order_release); /* the worker may be looking */
-    slot->done = true;
+    self->done[index] = true;
     remember_answered(self->shared, place);
     return GB_OK;
 }
@@ -189,7 +190,7 @@ static gb_status make_pass(trial_server *self, const pass_request *request, gb_e
          repetition++) {
         for (size_t position = request->first; position < request->end; position++) {
             size_t index = attempt_index(self, position, repetition);
-            if (self->shared->attempts[index].done) {
+            if (self->done[index]) {
                 continue;
             }
             if (position + 1 < request->end) {
@@ -212,10 +213,12 @@ static gb_status make_pass(trial_server *self, const pass_request *request, gb_e
     return GB_OK;
 }
 
-void pass_serve(const instance *map, const gb_config *config, board *shared, int channel) {
+void pass_serve(const instance *map, const gb_config *config, board *shared, bool *done,
+                int channel) {
     trial_server self = {.map = map,
                          .config = config,
                          .shared = shared,
+                         .done = done,
                          .channel = channel,
                          .may_wait = config_is_foreign(config) || problem_changes(map->task),
                          .details = row_batch_create()};

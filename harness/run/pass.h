@@ -10,7 +10,6 @@
 
 /* One query, one algorithm, one repetition. */
 typedef struct attempt {
-    bool done;
     bool has_details; /* they are sent as a message */
     trial_answer answer;
 } attempt;
@@ -50,7 +49,9 @@ enum {
     PASS_FAILED = -2 /* followed by a `fault` */
 };
 
-/* Answers requests until an empty one arrives. */
-void pass_serve(const instance *map, const gb_config *config, board *shared, int channel);
+/* Answers requests until an empty one arrives. `done` is shared too, with a flag for each attempt.
+ */
+void pass_serve(const instance *map, const gb_config *config, board *shared, bool *done,
+                int channel);
 
 #endif

@@ -19,7 +19,6 @@ typedef struct pool {
     journal *log;
     tally *count;
     GByteArray *message;
-    row_batch *batch;
     bool unsynced;
     int64_t synced_at;
 
@@ -68,12 +67,9 @@ static gb_status hear_worker(pool *self, size_t index, gb_error *error) {
         memcpy(error, body, sizeof *error);
         return self->message->data[0] == WORKER_DONE ? GB_OK : error->status;
     }
-    row_batch_clear(self->batch);
-    if (!row_batch_unpack(self->batch, body, self->message->len - 1)) {
-        return gb_fail(error, GB_ENVIRONMENT, "a worker sent damaged rows");
-    }
-    TRY(journal_append(self->log, self->batch, error));
-    tally_add(self->count, self->batch);
+    const row_batch *batch = NULL;
+    TRY(journal_append(self->log, body, self->message->len - 1, &batch, error));
+    tally_add(self->count, batch);
     self->unsynced = true;
     TRY(sync_after(self, SYNC_EVERY_NS, error));
     message_send(self->channels[index].fd, NULL, 0);
@@ -130,8 +126,7 @@ gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopp
                  .kill_at = shared_create((size + 1) * sizeof(int64_t)),
                  .log = log,
                  .count = count,
-                 .message = g_byte_array_new(),
-                 .batch = row_batch_create()};
+                 .message = g_byte_array_new()};
     struct sigaction stop = {.sa_handler = on_stop, .sa_flags = SA_RESTART};
     sigfillset(&stop.sa_mask);
     struct sigaction before[2];
@@ -154,7 +149,6 @@ gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopp
     }
     *stopped_by = stop_signal;
 
-    row_batch_destroy(self.batch);
     g_byte_array_unref(self.message);
     shared_destroy((void *)self.kill_at, (size + 1) * sizeof(int64_t));
     g_free(self.channels);

@@ -10,7 +10,7 @@
 enum { MOST_RETRIES = 2 };
 
 static size_t board_size(const runner *self) {
-    return sizeof(board) + self->attempt_count * sizeof(attempt);
+    return sizeof(board) + self->attempt_count * (sizeof(attempt) + sizeof(bool));
 }
 
 void runner_init(runner *self, size_t most_queries) {
@@ -18,6 +18,7 @@ void runner_init(runner *self, size_t most_queries) {
     self->details = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_batch_destroy);
     self->shared = shared_create(board_size(self));
     madvise(self->shared, board_size(self), MADV_DONTFORK); /* out of other plugins' reach */
+    self->done = (bool *)(self->shared->attempts + self->attempt_count);
     self->shared->bound = NAN;
     self->shared->process_bytes = -1;
     self->shared->figures = PREPARATION_UNKNOWN;
@@ -46,10 +47,7 @@ void runner_finish(runner *self) {
 }
 
 void runner_begin_claim(runner *self, const span *claim) {
-    size_t count = claim->count * (size_t)self->source->repetitions;
-    for (size_t i = 0; i < count; i++) {
-        self->shared->attempts[i].done = false;
-    }
+    memset(self->done, 0, claim->count * (size_t)self->source->repetitions * sizeof(bool));
     self->shared->busy_ns = 0;
     g_hash_table_remove_all(self->details);
 }
@@ -58,7 +56,7 @@ bool runner_has_answered(const runner *self, size_t position) {
     size_t repetitions = (size_t)self->source->repetitions;
     for (size_t index = position * repetitions; index < (position + 1) * repetitions; index++) {
         const attempt *made = &self->shared->attempts[index];
-        bool done = made->done;
+        bool done = self->done[index];
         atomic_thread_fence(memory_order_acquire);
         if (!done || (made->has_details && !runner_details(self, index))) {
             return false;
@@ -81,7 +79,8 @@ static row_batch *new_details(runner *self, size_t index) {
 
 static void serve(void *user, int channel) {
     runner *self = user;
-    pass_serve(self->map, self->source->algorithms[self->algorithm].config, self->shared, channel);
+    pass_serve(self->map, self->source->algorithms[self->algorithm].config, self->shared,
+               self->done, channel);
 }
 
 static gb_status start(runner *self, gb_error *error) {
@@ -116,7 +115,8 @@ static bool exchange(runner *self, const pass_request *request, fault *found) {
 
 static void blame(runner *self, size_t index, const fault *found) {
     self->shared->attempts[index] =
-        (attempt){.done = true, .has_details = true, .answer = answer_missing(found->outcome)};
+        (attempt){.has_details = true, .answer = answer_missing(found->outcome)};
+    self->done[index] = true;
     g_autofree char *reason =
         g_strconcat(self->disqualified ? "its preparation " : "it ", found->reason, NULL);
     details_add_reason(new_details(self, index), reason);
@@ -130,7 +130,7 @@ static GArray *pending_attempts(const runner *self, const pass_request *request)
          repetition++) {
         for (size_t position = request->first; position < request->end; position++) {
             size_t index = position * repetitions + (size_t)repetition;
-            if (!self->shared->attempts[index].done) {
+            if (!self->done[index]) {
                 g_array_append_val(pending, index);
             }
         }
@@ -143,7 +143,7 @@ static void record_fault(runner *self, const fault *found) {
     if (!self->shared->prepared) {
         self->disqualified = true;
         self->disqualification = *found;
-    } else if (current < self->attempt_count && !self->shared->attempts[current].done) {
+    } else if (current < self->attempt_count && !self->done[current]) {
         blame(self, current, found);
     }
 }
@@ -176,7 +176,7 @@ static gb_status try_pass(runner *self, const pass_request *request, const GArra
         }
         process_stop(&self->guard.child);
         for (guint i = 0; i < pending->len; i++) {
-            self->shared->attempts[g_array_index(pending, size_t, i)].done = false;
+            self->done[g_array_index(pending, size_t, i)] = false;
         }
     }
 }

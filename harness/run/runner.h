@@ -12,6 +12,7 @@ typedef struct runner {
     int32_t algorithm;
 
     board *shared;
+    bool *done; /* by attempt; after the board, where a look at all of them is cheap */
     size_t attempt_count;
     watchdog guard;
 

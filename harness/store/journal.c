@@ -223,12 +223,18 @@ gb_status journal_replay(journal *log, journal_visitor *visit, void *user, gb_er
     return GB_OK;
 }
 
-gb_status journal_append(journal *log, const row_batch *batch, gb_error *error) {
+gb_status journal_append(journal *log, const void *packed, size_t size, const row_batch **batch,
+                         gb_error *error) {
+    row_batch_clear(log->batch);
+    if (!row_batch_unpack(log->batch, packed, size)) {
+        return gb_fail(error, GB_ENVIRONMENT, "rows were damaged on their way to the journal");
+    }
     off_t offset = log->end;
     begin_record(log);
-    row_batch_pack(batch, log->record);
+    g_byte_array_append(log->record, packed, (guint)size);
     TRY(write_record(log, error));
-    index_batch(log, batch, offset);
+    index_batch(log, log->batch, offset);
+    *batch = log->batch;
     return GB_OK;
 }
 

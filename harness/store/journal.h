@@ -30,9 +30,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(journal, journal_close)
 typedef void journal_visitor(void *user, const row_batch *batch);
 gb_status journal_replay(journal *log, journal_visitor *visit, void *user, gb_error *error);
 
-/* One write. A batch should have from tens to a few thousand rows, of neighbouring queries: memory
- * is needed for an index of the batches, and for all those whose ranges of keys overlap. */
-gb_status journal_append(journal *log, const row_batch *batch, gb_error *error);
+/* Takes what row_batch_pack wrote, in one write, and lends it unpacked until the next call.
+ * A batch should have from tens to a few thousand rows, of neighbouring queries: memory is needed
+ * for an index of the batches, and for all those whose ranges of keys overlap. */
+gb_status journal_append(journal *log, const void *packed, size_t size, const row_batch **batch,
+                         gb_error *error);
 
 /* Makes what was appended survive a power cut. */
 gb_status journal_sync(journal *log, gb_error *error);

@@ -41,8 +41,8 @@ typedef struct run_row {
     int64_t time_ns;
     int64_t instructions;
     int64_t total_time_ns; /* with the heuristic's work for the goal */
-    int64_t disturbed;     /* 1 if other work took the core meanwhile */
-    int64_t turns;
+    int32_t disturbed;     /* 1 if other work took the core meanwhile */
+    int32_t turns;
     double turning;                  /* in degrees */
     int64_t declared[MOST_COUNTERS]; /* by catalog.counters; it stays the last field */
 } run_row;

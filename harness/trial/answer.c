@@ -71,7 +71,7 @@ static run_row *add_run_row(const trial_answer *answer, const answered_query *as
     row->cost = answer->walked.cost;
     row->length = answer->walked.length;
     row->steps = answer->walked.steps;
-    row->turns = answer->walked.turns;
+    row->turns = (int32_t)MIN(answer->walked.turns, INT32_MAX);
     row->turning = answer->walked.turning;
     row->counters = answer->counters;
     for (size_t i = 0; asked->search && i < asked->search->counter_count; i++) {

@@ -17,13 +17,22 @@ static journal *open_journal(journal_mode mode) {
     return log;
 }
 
+static void append(journal *log, const row_batch *batch) {
+    g_autoptr(GByteArray) packed = g_byte_array_new();
+    row_batch_pack(batch, packed);
+    const row_batch *lent = NULL;
+    cr_assert_eq(journal_append(log, packed->data, packed->len - 1, &lent, NULL), GB_ENVIRONMENT);
+    cr_assert_eq(journal_append(log, packed->data, packed->len, &lent, NULL), GB_OK);
+    cr_assert_eq(lent->rows[ROWS_RUNS]->len, batch->rows[ROWS_RUNS]->len);
+}
+
 static void append_query(journal *log, int32_t query, int64_t expanded) {
     g_autoptr(row_batch) batch = row_batch_create();
     run_row row = run_row_blank((row_key){.query = query});
     row.counters.expanded = expanded;
     row_batch_add(batch, ROWS_RUNS, &row);
     g_byte_array_append(batch->note, (const guint8 *)"note", 4);
-    cr_assert_eq(journal_append(log, batch, NULL), GB_OK);
+    append(log, batch);
 }
 
 static results *write_and_open(journal *log) {
@@ -66,7 +75,7 @@ Test(journal, shuffled_rows_come_out_in_order_across_many_chunks) {
         row.steps = order[i];
         row_batch_add(batch, ROWS_RUNS, &row);
         if (gb_random_below(&random, 500) == 0 || i == COUNT - 1) {
-            cr_assert_eq(journal_append(log, batch, NULL), GB_OK);
+            append(log, batch);
             row_batch_clear(batch);
         }
     }
@@ -100,7 +109,7 @@ Test(journal, preparations_of_several_workers_are_combined) {
     row_batch_add(
         batch, ROWS_PREPARATIONS,
         &(preparation_row){0, 1, 87, 7, 64, 800, .prepare_cpu_ns = 150, .prepare_threads = 2});
-    cr_assert_eq(journal_append(log, batch, NULL), GB_OK);
+    append(log, batch);
     g_autoptr(results) file = write_and_open(log);
     g_autoptr(row_cursor) cursor = results_rows(file, ROWS_PREPARATIONS);
     const preparation_row *row = row_cursor_next(cursor);
