@@ -148,9 +148,11 @@ Test(resume, any_change_is_refused_and_the_saved_work_stays) {
     assert_refused_after("", "m.map", "m.map has changed");
     assert_refused_after("int more;", "held.c", "held.c has changed");
     assert_contains(shell("gridbench run e.yaml --resume --shard 0/2 -o e.h5").err, "--shard");
-    assert_contains(
-        shell("cp $(command -v gridbench) other; echo >>other; ./other run e.yaml --resume").err,
-        "the gridbench program has changed");
+    /* The program may find its libraries relative to itself, and the copy would not. */
+    output other = shell("program=$(command -v gridbench); cp $program other; echo >>other; "
+                         "glib=$(ldd $program | awk '/libglib/ {print $3}'); "
+                         "LD_LIBRARY_PATH=$(dirname $glib) ./other run e.yaml --resume");
+    assert_contains(other.err, "the gridbench program has changed");
     assert_resumes();
 }
 
