@@ -111,7 +111,7 @@ GB_INLINE const gb_frontier_node *expand(gb_frontier *frontier, bool plain) {
     gb_queued first = gb_queue_take(&side->open);
     for (gb_expansion from = gb_side_expand(side, first.cell, first.g, plain); from.moves;) {
         gb_way way = gb_side_take_way(side, &from, plain);
-        if (GB_RARELY(gb_side_has_closed(side, way.cell)) && !frontier->reopens) {
+        if (!frontier->reopens && GB_RARELY(gb_side_has_closed(side, way.cell))) {
             continue;
         }
         gb_cost h = gb_side_estimate(side, way.point, plain);

@@ -45,6 +45,39 @@ GB_INLINE void gb_nodes_set(gb_nodes *nodes, size_t slot, gb_node node) {
     nodes->words[slot] = node + nodes->base;
 }
 
+/* 2 x bits + (a < b), for which compilers take twice as many instructions. Traced searches are not
+ * `tuned`, and the tests hold the others to them. */
+GB_INLINE unsigned gb_append_less(unsigned bits, uint64_t a, uint64_t b, bool tuned) {
+#ifdef __x86_64__
+    if (tuned) {
+        __asm__("cmpq %2, %1\n\tadcl %0, %0" : "+r"(bits) : "r"(a), "r"(b) : "cc");
+        return bits;
+    }
+#else
+    (void)tuned;
+#endif
+    return 2 * bits + (a < b);
+}
+
+/* Reading ahead may go off the map, where it has no effect. */
+GB_INLINE void gb_fetch(const void *array, ptrdiff_t index, size_t size) {
+    __builtin_prefetch((const void *)((uintptr_t)array + (uintptr_t)index * size));
+}
+
+/* The nodes of so small a map stay in the cache, and fetching them only takes time. */
+GB_INLINE bool gb_nodes_are_cached(const gb_grid *grid) {
+    return grid->cell_count <= 1U << 15U;
+}
+
+/* Sends for what the expansions of a cell's neighbours will read. Not for a hash table. */
+GB_INLINE void gb_nodes_fetch_around(const gb_nodes *nodes, const gb_grid *grid, ptrdiff_t cell) {
+    ptrdiff_t width = grid->width;
+    gb_fetch(nodes->words, cell - 2 * width, sizeof *nodes->words);
+    gb_fetch(nodes->words, cell + 2 * width, sizeof *nodes->words);
+    gb_fetch(grid->moves, cell - width, 1);
+    gb_fetch(grid->moves, cell + width, 1);
+}
+
 /* Where a cell's word is in the hash table, or would go. The table is never full. */
 GB_INLINE uint32_t gb_nodes_probe(gb_nodes *nodes, gb_cell cell) {
     uint32_t slot = (uint32_t)(((uint64_t)(uint32_t)(cell * 0x9E3779B1U) * nodes->size) >> 32U);

@@ -180,11 +180,11 @@ GB_INLINE unsigned gb_side_cheaper_moves(const gb_side *side, gb_cell cell, gb_c
     }
 #pragma GCC unroll 8
     for (int direction = 7; direction >= 0; direction--) {
-        ptrdiff_t next =
-            cell + gb_direction_y(direction) * (ptrdiff_t)grid->width + gb_direction_x(direction);
+        const uint64_t *row =
+            side->nodes.words + cell + gb_direction_y(direction) * (ptrdiff_t)grid->width;
         gb_cost cost = grid->cheapest[direction < GB_NORTH_EAST ? GB_NORTH : GB_NORTH_EAST];
-        cheaper = 2 * cheaper + (gb_node_make(g + cost, GB_NODE_FLAGS) <
-                                 side->nodes.words[next] - side->nodes.base);
+        cheaper = gb_append_less(cheaper, gb_node_make(g + cost, GB_NODE_FLAGS),
+                                 row[gb_direction_x(direction)] - side->nodes.base, plain);
     }
     return legal & cheaper;
 }
@@ -193,6 +193,9 @@ GB_INLINE unsigned gb_side_cheaper_moves(const gb_side *side, gb_cell cell, gb_c
 GB_INLINE gb_expansion gb_side_expand(gb_side *side, gb_cell cell, gb_cost g, bool plain) {
     if (!plain && side->query->trace) {
         gb_side_trace_expansion(side, cell);
+    }
+    if (!gb_nodes_are_cached(side->grid)) {
+        gb_nodes_fetch_around(&side->nodes, side->grid, cell);
     }
     unsigned moves = gb_side_cheaper_moves(side, cell, g, plain);
     gb_side_close(side, cell);

@@ -56,10 +56,13 @@ GB_INLINE bool gb_step_queues_pop(gb_step_queues *queues, gb_entry *entry) {
         return false;
     }
     queues->peak = queues->count > queues->peak ? queues->count : queues->peak;
-    bool diagonal =
-        gb_step_at(queues, queues->head[1])->g <= gb_step_at(queues, queues->head[0])->g;
-    gb_step step = *gb_step_at(queues, queues->head[diagonal]);
-    queues->head[diagonal] += 2;
+    /* Both heads are written, since the next pop would wait longer for a store to either one. */
+    size_t straight = queues->head[0];
+    size_t diagonal = queues->head[1];
+    size_t chosen = -(size_t)(gb_step_at(queues, diagonal)->g <= gb_step_at(queues, straight)->g);
+    gb_step step = *gb_step_at(queues, straight ^ ((straight ^ diagonal) & chosen));
+    queues->head[0] = straight + (2 & ~chosen);
+    queues->head[1] = diagonal + (2 & chosen);
     queues->count--;
     *entry = (gb_entry){.key = step.g, .g = step.g, .cell = step.cell};
     return true;

@@ -91,20 +91,6 @@ GB_INLINE void insert(run *self, gb_cell cell, uint32_t slot, gb_cost g, gb_cost
                    is_open, direction >= GB_NORTH_EAST, is.open_list, is.tie_break);
 }
 
-/* 2 x bits + (a < b), for which compilers take twice as many instructions. The traced copy of the
- * loop has the plain form, and the tests hold the others to it. */
-GB_INLINE unsigned append_less(unsigned bits, uint64_t a, uint64_t b, variant is) {
-#ifdef __x86_64__
-    if (!is.traced) {
-        __asm__("cmpq %2, %1\n\tadcl %0, %0" : "+r"(bits) : "r"(a), "r"(b) : "cc");
-        return bits;
-    }
-#else
-    (void)is;
-#endif
-    return 2 * bits + (a < b);
-}
-
 /* How the moves of a grid are priced: all alike, by the rate of the cell entered, or in any way. */
 typedef enum pricing { ALIKE, BY_CELL, BY_MOVE } pricing;
 
@@ -125,7 +111,8 @@ GB_INLINE unsigned cheaper_neighbours(const run *self, gb_cell cell, gb_cost g, 
                        : prices == BY_CELL
                            ? grid->rates[row + x] * gb_node_make(grid->length[alike], 0)
                            : gb_node_make(gb_priced_move_cost(grid, cell, direction), 0);
-        cheaper = append_less(cheaper, here + step, (nodes->words + row)[x] - nodes->base, is);
+        cheaper =
+            gb_append_less(cheaper, here + step, (nodes->words + row)[x] - nodes->base, !is.traced);
     }
     return cheaper;
 }
@@ -172,32 +159,17 @@ GB_INLINE void propagate_estimates(run *self, gb_cell cell, gb_cost *neighbour_h
     }
 }
 
-/* Reading ahead may go off the map, where it has no effect. */
-GB_INLINE void fetch(const void *array, ptrdiff_t index, size_t size) {
-    __builtin_prefetch((const void *)((uintptr_t)array + (uintptr_t)index * size));
-}
-
-/* The nodes of so small a map stay in the cache, and fetching them only takes time. */
-enum { CACHED_CELLS = 1 << 15 };
-
 /* Sends for what the expansions of this cell's neighbours will read, and in a batch the next. */
 GB_INLINE void fetch_ahead(const best_first *search, ptrdiff_t cell, variant is) {
-    const uint64_t *words = search->nodes.words;
-    ptrdiff_t width = search->grid.width;
-    if (search->grid.cell_count <= CACHED_CELLS) {
+    if (is.hashed || gb_nodes_are_cached(&search->grid)) {
         return;
     }
-    if (!is.hashed) {
-        fetch(words, cell - 2 * width, sizeof *words);
-        fetch(words, cell + 2 * width, sizeof *words);
-        fetch(search->grid.moves, cell - width, 1);
-        fetch(search->grid.moves, cell + width, 1);
-    }
+    gb_nodes_fetch_around(&search->nodes, &search->grid, cell);
     if (is.open_list == GB_BATCHED_RING) {
         ptrdiff_t next = search->open.batch.first->cell;
-        fetch(words, next - width, sizeof *words);
-        fetch(words, next + width, sizeof *words);
-        fetch(search->grid.moves, next, 1);
+        gb_fetch(search->nodes.words, next - search->grid.width, sizeof(uint64_t));
+        gb_fetch(search->nodes.words, next + search->grid.width, sizeof(uint64_t));
+        gb_fetch(search->grid.moves, next, 1);
     }
 }
 
