@@ -19,6 +19,7 @@ typedef struct gb_queued {
 typedef struct gb_queue {
     gb_ring ring;
     gb_queued first;
+    gb_cell likely_next; /* worth fetching: it followed `first` in its list */
     bool holds_first;
     bool started;
     bool out_of_memory; /* an entry was lost since the queue was last cleared */
@@ -61,6 +62,7 @@ GB_INLINE const gb_queued *gb_queue_first(gb_queue *queue) {
             queue->out_of_memory |= queue->ring.out_of_memory;
             return NULL;
         }
+        queue->likely_next = gb_ring_entry(&queue->ring, entry.link)->cell;
         queue->first = (gb_queued){entry.key, entry.cell, entry.g};
         queue->holds_first = true;
     }

@@ -57,7 +57,7 @@ bool gb_ring_create(gb_ring *ring, gb_allocator *allocator, uint32_t most_bucket
     if (!ring->heads || !ring->tails || !ring->occupied || !gb_ring_grow(ring)) {
         return false;
     }
-    gb_ring_entry(ring, 0)->key = GB_RING_LAST_KEY;
+    *gb_ring_entry(ring, 0) = (gb_entry){.key = GB_RING_LAST_KEY};
     return true;
 }
 

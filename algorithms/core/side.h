@@ -196,6 +196,7 @@ GB_INLINE gb_expansion gb_side_expand(gb_side *side, gb_cell cell, gb_cost g, bo
     }
     if (!gb_nodes_are_cached(side->grid)) {
         gb_nodes_fetch_around(&side->nodes, side->grid, cell);
+        gb_fetch(side->nodes.words, side->open.likely_next, sizeof *side->nodes.words);
     }
     unsigned moves = gb_side_cheaper_moves(side, cell, g, plain);
     gb_side_close(side, cell);
