@@ -39,7 +39,7 @@ struct best_first {
     gb_grid grid;
     gb_query query; /* backward, its start and its goal have changed places */
     gb_formula formula;
-    gb_cost excess; /* of the formula's `longer` over its `shorter` */
+    gb_cost excess;               /* of the formula's `longer` over its `shorter` */
     int64_t step_x[8], step_y[8]; /* as points, gcc would add them in a slower vector register */
     int64_t from_goal_x[8], from_goal_y[8]; /* each step, less the goal */
 
