@@ -32,9 +32,8 @@ GB_INLINE gb_cost estimate(const run *self, gb_point point, variant is) {
     if (is.estimate == BY_TABLE) {
         const gb_cost *place = search->table + gb_grid_cell(&search->grid, point);
         /* The rows beside it are likely to be asked for when this cell is expanded. */
-        uintptr_t row = (uintptr_t)search->grid.width * sizeof *place;
-        __builtin_prefetch((const void *)((uintptr_t)place - row));
-        __builtin_prefetch((const void *)((uintptr_t)place + row));
+        gb_fetch(place, -(ptrdiff_t)search->grid.width, sizeof *place);
+        gb_fetch(place, search->grid.width, sizeof *place);
         return *place;
     }
     if (is.estimate == BY_CALL) {
