@@ -3,38 +3,15 @@ if not criterion.found()
   subdir_done()
 endif
 
-# Each folder is one test program, made of the files NAME_test.c.
-library_tests = {
-  'any_angle': ['rule', 'searches'],
-  'conformance': ['inconsistent', 'known_faults', 'random_grids'],
-  'core': ['context', 'counters', 'grid', 'plugin_interface', 'registry', 'ring'],
-  'costs': ['models'],
-  'heuristics': ['budget', 'scaled', 'tables'],
-  'jump': ['jump', 'plain_twin', 'published_counts'],
-  'prepared': ['hierarchy', 'searches'],
-  'replanning': ['dstar_lite', 'idastar', 'queue'],
-  'search': ['anytime', 'best_first', 'bidirectional', 'estimate_table', 'frontier', 'options'],
-  'smoothing': ['smoothing'],
-}
-harness_tests = {
-  'analysis': ['claims', 'coverage', 'keys', 'published', 'summary'],
-  'audit': ['audit'],
-  'cli': ['drafts', 'layers', 'library', 'main', 'reference'],
-  'experiment': ['bad_input', 'experiment', 'yaml'],
-  'gate': ['compare', 'evidence', 'history', 'race', 'sequential', 'workflow'],
-  'journey': ['commands', 'journey', 'patched', 'world'],
-  'plots': ['gnuplot', 'picture', 'plot'],
-  'plugins': ['commands', 'gppc', 'gppc_classic', 'loading', 'programs'],
-  'problems': ['generator', 'map_file', 'robot_map', 'scenario'],
-  'referee': ['referee', 'wrong_searches'],
-  'run': ['anytime', 'faults', 'hidden_costs',
-    'instructions', 'method', 'preparation', 'public_data', 'published_counts', 'resume', 'run',
-    'schedule'],
-  'solve': ['solve'],
-  'store': ['export', 'file', 'journal', 'merge'],
-  'tables': ['render', 'report'],
-  'waypoints': ['commands'],
-}
+# Each folder is one test program, made of the `sources` that its meson.build lists.
+library_tests = [
+  'any_angle', 'conformance', 'core', 'costs', 'heuristics', 'jump', 'prepared', 'replanning',
+  'search', 'smoothing',
+]
+harness_tests = [
+  'analysis', 'audit', 'cli', 'experiment', 'gate', 'journey', 'plots', 'plugins', 'problems',
+  'referee', 'run', 'solve', 'store', 'tables', 'waypoints',
+]
 
 support_sources = files(
   'support/changing_map.c', 'support/exported.c', 'support/inputs.c', 'support/program.c',
@@ -50,11 +27,8 @@ strict = {
   'G_SLICE': 'always-malloc',
 }
 
-foreach folder, names : library_tests + harness_tests
-  sources = []
-  foreach name : names
-    sources += folder / name + '_test.c'
-  endforeach
+foreach folder : library_tests + harness_tests
+  subdir(folder)
   tests = executable('test_' + folder, sources,
     link_with: support, link_whole: library_static, dependencies: [harness_dep, criterion],
     export_dynamic: true, build_by_default: false)

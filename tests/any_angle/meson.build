@@ -1,0 +1,4 @@
+sources = files(
+  'rule_test.c',
+  'searches_test.c',
+)

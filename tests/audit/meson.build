@@ -1,0 +1,3 @@
+sources = files(
+  'audit_test.c',
+)

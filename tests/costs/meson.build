@@ -1,0 +1,3 @@
+sources = files(
+  'models_test.c',
+)

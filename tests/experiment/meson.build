@@ -1,0 +1,5 @@
+sources = files(
+  'bad_input_test.c',
+  'experiment_test.c',
+  'yaml_test.c',
+)

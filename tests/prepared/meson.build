@@ -1,0 +1,4 @@
+sources = files(
+  'hierarchy_test.c',
+  'searches_test.c',
+)

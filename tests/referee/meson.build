@@ -1,0 +1,4 @@
+sources = files(
+  'referee_test.c',
+  'wrong_searches_test.c',
+)

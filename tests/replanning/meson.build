@@ -1,0 +1,5 @@
+sources = files(
+  'dstar_lite_test.c',
+  'idastar_test.c',
+  'queue_test.c',
+)

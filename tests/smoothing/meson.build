@@ -1,0 +1,3 @@
+sources = files(
+  'smoothing_test.c',
+)

@@ -1,0 +1,3 @@
+sources = files(
+  'solve_test.c',
+)

@@ -1,0 +1,4 @@
+sources = files(
+  'render_test.c',
+  'report_test.c',
+)

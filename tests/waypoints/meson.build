@@ -1,0 +1,3 @@
+sources = files(
+  'commands_test.c',
+)
