@@ -274,7 +274,7 @@ static gb_status read_thresholds(comparison *self, const GPtrArray *labels,
                                  const char *const *overrides, gb_error *error) {
     const catalog *contents = results_catalog(self->new);
     const char *text = contents->experiment_text;
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     const yaml_node *root = NULL;
     if (text[0]) {
         TRY(yaml_parse(arena, text, strlen(text), results_path(self->new), &root, error));

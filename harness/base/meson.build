@@ -1,4 +1,5 @@
 harness_sources += files(
+  'arena.c',
   'drafts.c',
   'errors.c',
   'files.c',

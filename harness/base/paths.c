@@ -6,38 +6,38 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *path_from(yaml_arena *arena, const char *folder, const char *path) {
+const char *path_from(memory_arena *arena, const char *folder, const char *path) {
     while (g_str_has_prefix(path, "./")) {
         path += 1 + strspn(path + 1, "/");
     }
     bool stands_alone = g_path_is_absolute(path) || (strcmp(folder, ".") == 0 && *path);
-    return yaml_keep(arena, stands_alone ? g_strdup(path) : g_build_filename(folder, path, NULL));
+    return arena_keep(arena, stands_alone ? g_strdup(path) : g_build_filename(folder, path, NULL));
 }
 
-const char *path_folder(yaml_arena *arena, const char *path) {
-    return yaml_keep(arena, g_path_get_dirname(path));
+const char *path_folder(memory_arena *arena, const char *path) {
+    return arena_keep(arena, g_path_get_dirname(path));
 }
 
-const char *path_as_written(yaml_arena *arena, const char *folder, const yaml_node *node,
+const char *path_as_written(memory_arena *arena, const char *folder, const yaml_node *node,
                             const char *path) {
     if (!g_path_is_absolute(node->text) && strcmp(folder, ".") != 0 &&
         g_str_has_prefix(path, folder)) {
         path += strlen(folder);
         path += strspn(path, "/");
     }
-    return yaml_keep(arena, g_utf8_make_valid(path, -1));
+    return arena_keep(arena, g_utf8_make_valid(path, -1));
 }
 
-const char *path_stem(yaml_arena *arena, const char *path) {
+const char *path_stem(memory_arena *arena, const char *path) {
     g_autofree char *name = g_path_get_basename(path);
     const char *dot = strrchr(name, '.');
-    return yaml_keep(arena, g_utf8_make_valid(name, dot && dot != name ? dot - name : -1));
+    return arena_keep(arena, g_utf8_make_valid(name, dot && dot != name ? dot - name : -1));
 }
 
-const char *path_folder_name(yaml_arena *arena, const char *path) {
+const char *path_folder_name(memory_arena *arena, const char *path) {
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
     g_autofree char *name = g_path_get_basename(path_folder(arena, whole));
-    return yaml_keep(arena, g_utf8_make_valid(name, -1));
+    return arena_keep(arena, g_utf8_make_valid(name, -1));
 }
 
 bool path_has_ending(const char *path, const char *ending) {
@@ -73,8 +73,8 @@ gb_status path_check(const char *path, const char *what, location named_at, gb_e
                    likely_fix(path, code));
 }
 
-gb_status path_read(yaml_arena *arena, const char *folder, const yaml_node *node, const char *what,
-                    const char **path, gb_error *error) {
+gb_status path_read(memory_arena *arena, const char *folder, const yaml_node *node,
+                    const char *what, const char **path, gb_error *error) {
     const char *given = NULL;
     TRY(yaml_text(node, what, &given, error));
     *path = path_from(arena, folder, given);
@@ -93,7 +93,7 @@ static char *without_wildcards(const char *folder) {
     return g_string_free(literal, FALSE);
 }
 
-gb_status path_expand(yaml_arena *arena, const char *folder, const yaml_node *node,
+gb_status path_expand(memory_arena *arena, const char *folder, const yaml_node *node,
                       const char *what, GPtrArray *paths, gb_error *error) {
     const char *given = NULL;
     TRY(yaml_text(node, what, &given, error));
@@ -117,7 +117,7 @@ gb_status path_expand(yaml_arena *arena, const char *folder, const yaml_node *no
     /* The order of glob() depends on the locale. */
     qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, compare_paths);
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        g_ptr_array_add(paths, (void *)yaml_format(arena, "%s", found.gl_pathv[i]));
+        g_ptr_array_add(paths, (void *)arena_format(arena, "%s", found.gl_pathv[i]));
     }
     globfree(&found);
     return GB_OK;

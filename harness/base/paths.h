@@ -5,15 +5,15 @@
 #include "base/yaml.h"
 
 /* `path` as seen from the current folder, when it is written relative to `folder`. */
-const char *path_from(yaml_arena *arena, const char *folder, const char *path);
-const char *path_folder(yaml_arena *arena, const char *path);
+const char *path_from(memory_arena *arena, const char *folder, const char *path);
+const char *path_folder(memory_arena *arena, const char *path);
 
 /* Names for results, so always UTF-8: a path that `node` gave, without the `folder` that was put
  * before it; a file's name without its last ending; and the name of the folder that holds it. */
-const char *path_as_written(yaml_arena *arena, const char *folder, const yaml_node *node,
+const char *path_as_written(memory_arena *arena, const char *folder, const yaml_node *node,
                             const char *path);
-const char *path_stem(yaml_arena *arena, const char *path);
-const char *path_folder_name(yaml_arena *arena, const char *path);
+const char *path_stem(memory_arena *arena, const char *path);
+const char *path_folder_name(memory_arena *arena, const char *path);
 
 /* Whatever the letter case. */
 bool path_has_ending(const char *path, const char *ending);
@@ -22,11 +22,11 @@ bool path_has_ending(const char *path, const char *ending);
 gb_status path_check(const char *path, const char *what, location named_at, gb_error *error);
 
 /* The readable file that `node` names. */
-gb_status path_read(yaml_arena *arena, const char *folder, const yaml_node *node, const char *what,
-                    const char **path, gb_error *error);
+gb_status path_read(memory_arena *arena, const char *folder, const yaml_node *node,
+                    const char *what, const char **path, gb_error *error);
 
 /* The same for a name that may hold wildcards. Appends at least one path, in byte order. */
-gb_status path_expand(yaml_arena *arena, const char *folder, const yaml_node *node,
+gb_status path_expand(memory_arena *arena, const char *folder, const yaml_node *node,
                       const char *what, GPtrArray *paths, gb_error *error);
 
 #endif

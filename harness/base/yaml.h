@@ -3,6 +3,7 @@
 #ifndef HARNESS_BASE_YAML_H
 #define HARNESS_BASE_YAML_H
 
+#include "base/arena.h"
 #include "base/errors.h"
 
 #include <glib.h>
@@ -21,32 +22,15 @@ typedef struct yaml_node {
     const struct yaml_node **keys;  /* a mapping's keys, which are scalars */
 } yaml_node;
 
-/* Owns nodes and strings, which last until it is destroyed. */
-typedef struct yaml_arena yaml_arena;
-
-yaml_arena *yaml_arena_create(void);
-void yaml_arena_destroy(yaml_arena *arena);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(yaml_arena, yaml_arena_destroy)
-
-/* Hands the arena a block from GLib's allocator, and returns it. */
-void *yaml_keep(yaml_arena *arena, void *block);
-
-/* Zeroed room, and a formatted string, that the arena owns. */
-void *yaml_allocate(yaml_arena *arena, size_t count, size_t size);
-const char *yaml_format(yaml_arena *arena, const char *format, ...) GB_PRINTF(2, 3);
-
-/* Empties an array into the arena, and returns its items. */
-void *yaml_keep_array(yaml_arena *arena, GArray *array, size_t *count);
-
 /* `name` stands for the file in messages. An empty document is an error. */
-gb_status yaml_parse(yaml_arena *arena, const char *text, size_t size, const char *name,
+gb_status yaml_parse(memory_arena *arena, const char *text, size_t size, const char *name,
                      const yaml_node **root, gb_error *error);
 
 /* Like file_read, but refuses a file above YAML_MAX_BYTES before reading it all. */
 gb_status yaml_read_text(const char *path, char **text, size_t *size, gb_error *error);
 
 /* Both of the above. */
-gb_status yaml_parse_file(yaml_arena *arena, const char *path, const yaml_node **root,
+gb_status yaml_parse_file(memory_arena *arena, const char *path, const yaml_node **root,
                           gb_error *error);
 
 /* The value of a key. NULL if it is absent, or if `mapping` is NULL or not a mapping. */
@@ -94,12 +78,12 @@ const yaml_node *yaml_item(const yaml_node *node, size_t index);
 
 /* New nodes. `text` and `key` are copied. yaml_with() gives a mapping like `mapping`, which may be
  * NULL, with one key replaced, added, or removed if `value` is NULL. */
-const yaml_node *yaml_new_scalar(yaml_arena *arena, const char *text, location where);
-const yaml_node *yaml_new_list(yaml_arena *arena, const yaml_node *const *items, size_t count,
+const yaml_node *yaml_new_scalar(memory_arena *arena, const char *text, location where);
+const yaml_node *yaml_new_list(memory_arena *arena, const yaml_node *const *items, size_t count,
                                location where);
-const yaml_node *yaml_new_mapping(yaml_arena *arena, const yaml_node *const *keys,
+const yaml_node *yaml_new_mapping(memory_arena *arena, const yaml_node *const *keys,
                                   const yaml_node *const *values, size_t count, location where);
-const yaml_node *yaml_with(yaml_arena *arena, const yaml_node *mapping, const char *key,
+const yaml_node *yaml_with(memory_arena *arena, const yaml_node *mapping, const char *key,
                            const yaml_node *value);
 
 /* The node as one line of YAML. The caller frees it with g_free. */

@@ -22,7 +22,7 @@ typedef struct anchor {
 typedef struct builder {
     yaml_parser_t parser;
     yaml_event_t event; /* the one being looked at */
-    yaml_arena *arena;
+    memory_arena *arena;
     const char *text, *name;
     size_t text_size;
     GHashTable *anchors;
@@ -273,13 +273,13 @@ static gb_status fail_too_large(gb_error *error, const char *name) {
                    YAML_MAX_BYTES >> 20);
 }
 
-gb_status yaml_parse(yaml_arena *arena, const char *text, size_t size, const char *name,
+gb_status yaml_parse(memory_arena *arena, const char *text, size_t size, const char *name,
                      const yaml_node **root, gb_error *error) {
     if (size > YAML_MAX_BYTES) {
         return fail_too_large(error, name);
     }
     builder self = {.arena = arena, .text = text, .text_size = size, .error = error};
-    self.name = yaml_format(arena, "%s", name);
+    self.name = arena_format(arena, "%s", name);
     if (!yaml_parser_initialize(&self.parser)) {
         return fail_syntax(&self);
     }
@@ -315,7 +315,7 @@ gb_status yaml_read_text(const char *path, char **text, size_t *size, gb_error *
     return GB_OK;
 }
 
-gb_status yaml_parse_file(yaml_arena *arena, const char *path, const yaml_node **root,
+gb_status yaml_parse_file(memory_arena *arena, const char *path, const yaml_node **root,
                           gb_error *error) {
     g_autofree char *text = NULL;
     size_t size = 0;

@@ -1,104 +1,50 @@
-/* The arena, and making, searching and writing nodes. */
+/* Making, searching and writing nodes. */
 #include "base/yaml.h"
 
-#include <stdalign.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 16384 };
-
-struct yaml_arena {
-    GPtrArray *blocks;
-    char *unused;
-    size_t unused_bytes;
-};
-
-yaml_arena *yaml_arena_create(void) {
-    yaml_arena *arena = g_new0(yaml_arena, 1);
-    arena->blocks = g_ptr_array_new_with_free_func(g_free);
-    return arena;
-}
-
-void yaml_arena_destroy(yaml_arena *arena) {
-    if (arena) {
-        g_ptr_array_unref(arena->blocks);
-        g_free(arena);
-    }
-}
-
-void *yaml_keep(yaml_arena *arena, void *block) {
-    g_ptr_array_add(arena->blocks, block);
-    return block;
-}
-
-void *yaml_allocate(yaml_arena *arena, size_t count, size_t size) {
-    if (count > CHUNK_BYTES / 8 / size) {
-        return yaml_keep(arena, g_malloc0_n(count, size));
-    }
-    size_t bytes = (count * size + alignof(int64_t) - 1) / alignof(int64_t) * alignof(int64_t);
-    if (bytes >= arena->unused_bytes) {
-        arena->unused = yaml_keep(arena, g_malloc0(CHUNK_BYTES));
-        arena->unused_bytes = CHUNK_BYTES;
-    }
-    void *room = arena->unused;
-    arena->unused += bytes;
-    arena->unused_bytes -= bytes;
-    return room;
-}
-
-const char *yaml_format(yaml_arena *arena, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return yaml_keep(arena, text);
-}
-
-void *yaml_keep_array(yaml_arena *arena, GArray *array, size_t *count) {
-    return yaml_keep(arena, g_array_steal(array, count));
-}
-
-const yaml_node *yaml_new_scalar(yaml_arena *arena, const char *text, location where) {
+const yaml_node *yaml_new_scalar(memory_arena *arena, const char *text, location where) {
     size_t size = strlen(text) + 1;
-    yaml_node *node = yaml_allocate(arena, 1, sizeof *node);
+    yaml_node *node = arena_allocate(arena, 1, sizeof *node);
     *node = (yaml_node){.kind = YAML_SCALAR, .where = where};
-    node->text = memcpy(yaml_allocate(arena, size, 1), text, size);
+    node->text = memcpy(arena_allocate(arena, size, 1), text, size);
     return node;
 }
 
-static const yaml_node **copy_nodes(yaml_arena *arena, const yaml_node *const *nodes,
+static const yaml_node **copy_nodes(memory_arena *arena, const yaml_node *const *nodes,
                                     size_t count) {
-    const yaml_node **copy = yaml_allocate(arena, count, sizeof *copy);
+    const yaml_node **copy = arena_allocate(arena, count, sizeof *copy);
     for (size_t i = 0; i < count; i++) {
         copy[i] = nodes[i];
     }
     return copy;
 }
 
-const yaml_node *yaml_new_list(yaml_arena *arena, const yaml_node *const *items, size_t count,
+const yaml_node *yaml_new_list(memory_arena *arena, const yaml_node *const *items, size_t count,
                                location where) {
-    yaml_node *node = yaml_allocate(arena, 1, sizeof *node);
+    yaml_node *node = arena_allocate(arena, 1, sizeof *node);
     *node = (yaml_node){.kind = YAML_LIST, .where = where, .count = count};
     node->items = copy_nodes(arena, items, count);
     return node;
 }
 
-const yaml_node *yaml_new_mapping(yaml_arena *arena, const yaml_node *const *keys,
+const yaml_node *yaml_new_mapping(memory_arena *arena, const yaml_node *const *keys,
                                   const yaml_node *const *values, size_t count, location where) {
-    yaml_node *node = yaml_allocate(arena, 1, sizeof *node);
+    yaml_node *node = arena_allocate(arena, 1, sizeof *node);
     *node = (yaml_node){.kind = YAML_MAPPING, .where = where, .count = count};
     node->keys = copy_nodes(arena, keys, count);
     node->items = copy_nodes(arena, values, count);
     return node;
 }
 
-const yaml_node *yaml_with(yaml_arena *arena, const yaml_node *mapping, const char *key,
+const yaml_node *yaml_with(memory_arena *arena, const yaml_node *mapping, const char *key,
                            const yaml_node *value) {
     location where = mapping ? mapping->where : value ? value->where : (location){0};
     size_t old_count = mapping ? mapping->count : 0;
-    yaml_node *node = yaml_allocate(arena, 1, sizeof *node);
+    yaml_node *node = arena_allocate(arena, 1, sizeof *node);
     *node = (yaml_node){.kind = YAML_MAPPING, .where = where};
-    node->keys = yaml_allocate(arena, old_count + 1, sizeof *node->keys);
-    node->items = yaml_allocate(arena, old_count + 1, sizeof *node->items);
+    node->keys = arena_allocate(arena, old_count + 1, sizeof *node->keys);
+    node->items = arena_allocate(arena, old_count + 1, sizeof *node->items);
     for (size_t i = 0; i < old_count; i++) {
         bool replaced = strcmp(mapping->keys[i]->text, key) == 0;
         if (!replaced || value) {

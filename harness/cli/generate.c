@@ -24,13 +24,13 @@ static bool wants_queries(const generate_flags *flags) {
     return !flags->queries || g_ascii_strcasecmp(flags->queries, "none") != 0;
 }
 
-static gb_status parse_flag(yaml_arena *arena, const char *name, const char *text,
+static gb_status parse_flag(memory_arena *arena, const char *name, const char *text,
                             const yaml_node **node, gb_error *error) {
-    return yaml_parse(arena, text, strlen(text), yaml_format(arena, "--%s", name), node, error);
+    return yaml_parse(arena, text, strlen(text), arena_format(arena, "--%s", name), node, error);
 }
 
 /* The value of `map:` that an operand and the shorthands describe. */
-static gb_status describe_map(yaml_arena *arena, const char *operand, const generate_flags *flags,
+static gb_status describe_map(memory_arena *arena, const char *operand, const generate_flags *flags,
                               const char **map, gb_error *error) {
     bool is_name = !strpbrk(operand, "./{");
     const yaml_node *keys =
@@ -48,12 +48,12 @@ static gb_status describe_map(yaml_arena *arena, const char *operand, const gene
         TRY(parse_flag(arena, shorthands[i], flags->keys[i], &value, error));
         keys = yaml_with(arena, keys, shorthands[i], value);
     }
-    *map = is_name ? yaml_keep(arena, yaml_to_line(keys)) : operand;
+    *map = is_name ? arena_keep(arena, yaml_to_line(keys)) : operand;
     return GB_OK;
 }
 
 /* The files cannot hold the other keys, so they would be dropped without a word. */
-static gb_status check_setting(yaml_arena *arena, const char *text, gb_error *error) {
+static gb_status check_setting(memory_arena *arena, const char *text, gb_error *error) {
     static const char *const keys[] = {"terrain", "unknown", "robot",  "resolution", "origin",
                                        "units",   "every",   "sample", "spread",     NULL};
     const yaml_node *node = NULL;
@@ -61,7 +61,7 @@ static gb_status check_setting(yaml_arena *arena, const char *text, gb_error *er
     return node->kind == YAML_MAPPING ? yaml_check_keys(node, "setting", keys, error) : GB_OK;
 }
 
-static gb_status make_experiment(yaml_arena *arena, const char *operand,
+static gb_status make_experiment(memory_arena *arena, const char *operand,
                                  const generate_flags *flags, experiment **made, gb_error *error) {
     g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func(g_free);
     if (wants_queries(flags)) {
@@ -85,7 +85,7 @@ static gb_status load(const experiment *source, size_t index, const generate_fla
 }
 
 /* maze-0.map, or with a sweep random-0_density=0.2.map. */
-static const char *map_path(yaml_arena *arena, const recipe *made, const char *output) {
+static const char *map_path(memory_arena *arena, const recipe *made, const char *output) {
     if (output && path_has_ending(output, ".map")) {
         return output;
     }
@@ -108,7 +108,7 @@ static gb_status check_free(const char *path, const generate_flags *flags, gb_er
 }
 
 /* Loads every problem but the first before that is written, so that bad input leaves no files. */
-static gb_status check_outputs(yaml_arena *arena, const experiment *source,
+static gb_status check_outputs(memory_arena *arena, const experiment *source,
                                const generate_flags *flags, gb_error *error) {
     if (flags->output && path_has_ending(flags->output, ".scen")) {
         return fail_at(error, (location){.file = flags->output},
@@ -123,7 +123,7 @@ static gb_status check_outputs(yaml_arena *arena, const experiment *source,
         }
         TRY(check_free(path, flags, error));
         if (wants_queries(flags)) {
-            TRY(check_free(yaml_format(arena, "%s.scen", path), flags, error));
+            TRY(check_free(arena_format(arena, "%s.scen", path), flags, error));
         }
         g_autoptr(problem) loaded = NULL;
         TRY(i > 0 ? load(source, i, flags, &loaded, error) : GB_OK);
@@ -131,7 +131,7 @@ static gb_status check_outputs(yaml_arena *arena, const experiment *source,
     return GB_OK;
 }
 
-static gb_status write_problem(yaml_arena *arena, const experiment *source, size_t index,
+static gb_status write_problem(memory_arena *arena, const experiment *source, size_t index,
                                const generate_flags *flags, gb_error *error) {
     g_autoptr(problem) loaded = NULL;
     TRY(load(source, index, flags, &loaded, error));
@@ -144,7 +144,7 @@ static gb_status write_problem(yaml_arena *arena, const experiment *source, size
     puts(path);
     if (wants_queries(flags)) {
         g_autofree char *name = g_path_get_basename(path);
-        const char *scenario_path = yaml_format(arena, "%s.scen", path);
+        const char *scenario_path = arena_format(arena, "%s.scen", path);
         TRY(scenario_write(scenario_path, loaded, name, error));
         puts(scenario_path);
     }
@@ -152,7 +152,7 @@ static gb_status write_problem(yaml_arena *arena, const experiment *source, size
 }
 
 static gb_status generate(const char *operand, const generate_flags *flags, gb_error *error) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     g_autoptr(experiment) source = NULL;
     TRY(make_experiment(arena, operand, flags, &source, error));
     TRY(check_outputs(arena, source, flags, error));

@@ -16,7 +16,7 @@ static gb_status expand(experiment *self, const yaml_node *entry, GArray *all, g
         }
         algorithm made = {.config = read.config, .where = entry->where};
         TRY(fill_label(self, entry, &read, &made.label, error));
-        made.spec = yaml_keep(self->arena, yaml_to_line(read.node));
+        made.spec = arena_keep(self->arena, yaml_to_line(read.node));
         made.swept = sweep_settings(swept, &made.swept_count);
         TRY(place_counters(self, &made, error));
         g_array_append_val(all, made);
@@ -52,6 +52,6 @@ gb_status read_algorithms(experiment *self, const yaml_node *list, const algorit
     for (size_t i = 0; i < yaml_count(list); i++) {
         TRY(expand(self, yaml_item(list, i), all, error));
     }
-    *algorithms = yaml_keep_array(self->arena, all, count);
+    *algorithms = arena_keep_array(self->arena, all, count);
     return check_labels(*algorithms, *count, error);
 }

@@ -51,7 +51,7 @@ static gb_status read_where(const claim_reader *reader, const yaml_node *node, c
     for (size_t i = 0; i < node->count; i++) {
         count += yaml_count(node->items[i]);
     }
-    condition *conditions = yaml_keep(reader->set->arena, g_new0(condition, count + 1));
+    condition *conditions = arena_keep(reader->set->arena, g_new0(condition, count + 1));
     scope->where = conditions;
     for (size_t i = 0; i < node->count; i++) {
         const char *key = node->keys[i]->text;
@@ -79,7 +79,7 @@ gb_status read_scope(const claim_reader *reader, const yaml_node *mapping, claim
     const yaml_node *where = yaml_get(mapping, "where");
     const yaml_node *by = yaml_get(mapping, "by");
     if (by) {
-        const char **names = yaml_keep(reader->set->arena, g_new0(char *, yaml_count(by) + 1));
+        const char **names = arena_keep(reader->set->arena, g_new0(char *, yaml_count(by) + 1));
         scope->by = names;
         for (size_t i = 0; i < yaml_count(by); i++) {
             TRY(yaml_text(yaml_item(by, i), "by", &names[i], error));

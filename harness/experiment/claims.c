@@ -69,7 +69,7 @@ static gb_status read_claim(const claim_reader *reader, const yaml_node *node, g
     }
     TRY(read_range(node, claim_quantity(&added), &added.range, error));
     TRY(read_scope(reader, node, &added.scope, error));
-    added.text = yaml_keep(reader->set->arena, describe(&added));
+    added.text = arena_keep(reader->set->arena, describe(&added));
     TRY(yaml_text(yaml_get(node, "text"), "text", &added.text, error));
     g_array_append_val(reader->set->claims, added);
     return GB_OK;
@@ -79,7 +79,7 @@ claim_set *claim_set_create(void) {
     claim_set *self = g_new0(claim_set, 1);
     self->claims = g_array_new(false, false, sizeof(claim));
     self->published = g_array_new(false, false, sizeof(published_table));
-    self->arena = yaml_arena_create();
+    self->arena = arena_create();
     return self;
 }
 
@@ -87,7 +87,7 @@ void claim_set_destroy(claim_set *self) {
     if (self) {
         g_array_unref(self->claims);
         g_array_unref(self->published);
-        yaml_arena_destroy(self->arena);
+        arena_destroy(self->arena);
         g_free(self);
     }
 }
@@ -103,7 +103,7 @@ gb_status claim_set_read(claim_set *self, const catalog *contents, const yaml_no
     return GB_OK;
 }
 
-static gb_status parse_file(yaml_arena *arena, const char *path, const yaml_node **root,
+static gb_status parse_file(memory_arena *arena, const char *path, const yaml_node **root,
                             gb_error *error) {
     TRY(yaml_parse_file(arena, path, root, error));
     if (!yaml_get(*root, "published") && !yaml_get(*root, "claims")) {

@@ -40,7 +40,7 @@ quantity claim_quantity(const claim *self);
 typedef struct claim_set {
     GArray *published; /* of published_table */
     GArray *claims;    /* of claim: the published figures that have a tolerance, then `claims:` */
-    yaml_arena *arena;
+    memory_arena *arena;
 } claim_set;
 
 /* Reads both keys from the YAML file at `path`, or if that is NULL from the experiment that the

@@ -8,7 +8,7 @@
 static const location nowhere = {0};
 
 /* An argument stands for the file in messages. */
-static gb_status parse_argument(yaml_arena *arena, const char *flag, const char *text,
+static gb_status parse_argument(memory_arena *arena, const char *flag, const char *text,
                                 const yaml_node **node, gb_error *error) {
     g_autofree char *start = g_utf8_make_valid(text, (gssize)MIN(strlen(text), 200));
     g_autofree char *name = g_strdup_printf("%s'%s'", flag, g_strdelimit(start, "\r\n", ' '));
@@ -19,14 +19,14 @@ static size_t count_of(const char *const *texts) {
     return texts ? g_strv_length((char **)texts) : 0;
 }
 
-static gb_status parse_specs(yaml_arena *arena, const char *const *specs, const yaml_node **list,
+static gb_status parse_specs(memory_arena *arena, const char *const *specs, const yaml_node **list,
                              gb_error *error) {
     if (count_of(specs) == 0) {
         *list = yaml_new_scalar(arena, "astar", nowhere);
         return GB_OK;
     }
     size_t count = count_of(specs);
-    const yaml_node **items = yaml_allocate(arena, count, sizeof *items);
+    const yaml_node **items = arena_allocate(arena, count, sizeof *items);
     for (size_t i = 0; i < count; i++) {
         TRY(parse_argument(arena, "-a ", specs[i], &items[i], error));
     }
@@ -34,16 +34,16 @@ static gb_status parse_specs(yaml_arena *arena, const char *const *specs, const 
     return GB_OK;
 }
 
-static const yaml_node *list_of_paths(yaml_arena *arena, const char *const *paths) {
+static const yaml_node *list_of_paths(memory_arena *arena, const char *const *paths) {
     size_t count = count_of(paths);
-    const yaml_node **items = yaml_allocate(arena, count, sizeof *items);
+    const yaml_node **items = arena_allocate(arena, count, sizeof *items);
     for (size_t i = 0; i < count; i++) {
         items[i] = yaml_new_scalar(arena, paths[i], nowhere);
     }
     return count ? yaml_new_list(arena, items, count, nowhere) : NULL;
 }
 
-static gb_status parse_point(yaml_arena *arena, const char *flag, const char *text,
+static gb_status parse_point(memory_arena *arena, const char *flag, const char *text,
                              const yaml_node **point, gb_error *error) {
     location where = {.file = flag};
     g_auto(GStrv) parts = g_strsplit(text ? text : "", ",", 3);
@@ -56,7 +56,7 @@ static gb_status parse_point(yaml_arena *arena, const char *flag, const char *te
     return GB_OK;
 }
 
-static gb_status describe_map(yaml_arena *arena, const experiment_arguments *arguments,
+static gb_status describe_map(memory_arena *arena, const experiment_arguments *arguments,
                               const yaml_node **entry, gb_error *error) {
     const yaml_node *map = yaml_new_scalar(arena, arguments->map, nowhere);
     if (arguments->map[0] == '{' && !g_file_test(arguments->map, G_FILE_TEST_EXISTS)) {
@@ -74,7 +74,7 @@ static gb_status describe_map(yaml_arena *arena, const experiment_arguments *arg
     return GB_OK;
 }
 
-static gb_status apply_setting(yaml_arena *arena, const char *text, const yaml_node **root,
+static gb_status apply_setting(memory_arena *arena, const char *text, const yaml_node **root,
                                const yaml_node **entry, gb_error *error) {
     const yaml_node *given = NULL;
     TRY(parse_argument(arena, "", text, &given, error));
@@ -106,16 +106,16 @@ static gb_status apply_setting(yaml_arena *arena, const char *text, const yaml_n
     return GB_OK;
 }
 
-static const char *write_text(yaml_arena *arena, const yaml_node *root) {
+static const char *write_text(memory_arena *arena, const yaml_node *root) {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < root->count; i++) {
         g_autofree char *line = yaml_to_line(root->items[i]);
         g_string_append_printf(text, "%s: %s\n", root->keys[i]->text, line);
     }
-    return yaml_keep(arena, g_string_free(text, FALSE));
+    return arena_keep(arena, g_string_free(text, FALSE));
 }
 
-static const char *default_name(yaml_arena *arena, const experiment_arguments *arguments) {
+static const char *default_name(memory_arena *arena, const experiment_arguments *arguments) {
     if (count_of(arguments->scenarios) > 1) {
         return "scenarios";
     }
@@ -124,7 +124,7 @@ static const char *default_name(yaml_arena *arena, const experiment_arguments *a
     return path_has_ending(stem, ".map") ? path_stem(arena, stem) : stem;
 }
 
-static const yaml_node *with_default(yaml_arena *arena, const yaml_node *mapping, const char *key,
+static const yaml_node *with_default(memory_arena *arena, const yaml_node *mapping, const char *key,
                                      const char *text) {
     return yaml_get(mapping, key)
                ? mapping
@@ -134,7 +134,7 @@ static const yaml_node *with_default(yaml_arena *arena, const yaml_node *mapping
 gb_status experiment_from_arguments(const experiment_arguments *arguments, experiment **result,
                                     gb_error *error) {
     g_autoptr(experiment) self = experiment_create("", ".");
-    yaml_arena *arena = self->arena;
+    memory_arena *arena = self->arena;
     const yaml_node *entry =
         yaml_with(arena, NULL, "scen", list_of_paths(arena, arguments->scenarios));
     if (arguments->map) {

@@ -62,7 +62,7 @@ static gb_status set_value(const config_reader *self, gb_config *config, const c
 static gb_status set_list(const config_reader *self, gb_config *config, const char *key,
                           const gb_option *option, const yaml_node **value, GString *text) {
     size_t count = yaml_count(*value);
-    const yaml_node **items = yaml_allocate(self->owner->arena, count, sizeof *items);
+    const yaml_node **items = arena_allocate(self->owner->arena, count, sizeof *items);
     g_string_append_c(text, '[');
     for (size_t i = 0; i < count; i++) {
         items[i] = yaml_item(*value, i);
@@ -92,7 +92,7 @@ static gb_status set_option(const config_reader *self, gb_config *config, const 
     size_t start = text->len;
     TRY((option->is_list ? set_list : set_value)(self, config, key, option, value, text));
     if (is_sweep) {
-        sweep_describe(self->swept, key, yaml_format(self->owner->arena, "%s", text->str + start));
+        sweep_describe(self->swept, key, arena_format(self->owner->arena, "%s", text->str + start));
     }
     return GB_OK;
 }
@@ -113,7 +113,7 @@ static gb_status set_options(const config_reader *self, gb_config *config, const
         TRY(set_option(self, config, prefix, option, &value, text));
         result->node = yaml_with(self->owner->arena, result->node, option->name, value);
     }
-    result->text = yaml_format(self->owner->arena, "%s%s", text->str, count ? ")" : "");
+    result->text = arena_format(self->owner->arena, "%s%s", text->str, count ? ")" : "");
     return GB_OK;
 }
 

@@ -35,7 +35,7 @@ static gb_status claim_name(entry_reader *self, const char *wanted, const char *
                        "two problems have the name '%s'; give one of them another", wanted);
     }
     if (uses > 0) {
-        return claim_name(self, yaml_format(self->owner->arena, "%s#%zu", wanted, uses + 1), name);
+        return claim_name(self, arena_format(self->owner->arena, "%s#%zu", wanted, uses + 1), name);
     }
     return GB_OK;
 }
@@ -43,10 +43,10 @@ static gb_status claim_name(entry_reader *self, const char *wanted, const char *
 /* `node` gave the path. `alone` says that the entry has no other. */
 static gb_status name_after_file(entry_reader *self, const yaml_node *node, const char *path,
                                  bool alone, const char **name) {
-    yaml_arena *arena = self->owner->arena;
+    memory_arena *arena = self->owner->arena;
     const char *wanted = path_as_written(arena, self->owner->folder, node, path);
     if (self->name) {
-        wanted = alone ? self->name : yaml_format(arena, "%s/%s", self->name, wanted);
+        wanted = alone ? self->name : arena_format(arena, "%s/%s", self->name, wanted);
     }
     return claim_name(self, wanted, name);
 }
@@ -59,7 +59,7 @@ static gb_status add_recipe(entry_reader *self, recipe made, const entry_variant
                        EXPERIMENT_MAX_PROBLEMS);
     }
     TRY(check_tags(self->entry, variant, self->error));
-    recipe *kept = yaml_allocate(self->owner->arena, 1, sizeof *kept);
+    recipe *kept = arena_allocate(self->owner->arena, 1, sizeof *kept);
     *kept = made;
     kept->entry = self->entry;
     kept->variant = variant;
@@ -88,7 +88,7 @@ static void use_map_file(const entry_reader *self, recipe *made, const char *pat
 }
 
 /* Published scenarios name their maps with folders that their archives do not have. */
-static const char *find_map(yaml_arena *arena, const char *folder, const char *written) {
+static const char *find_map(memory_arena *arena, const char *folder, const char *written) {
     g_autofree char *name = g_strdelimit(g_strdup(written), "\\", '/');
     const char *path = path_from(arena, folder, name);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) || !strchr(name, '/')) {
@@ -100,7 +100,7 @@ static const char *find_map(yaml_arena *arena, const char *folder, const char *w
 /* A recipe for each map that the chosen queries name, in the order in which they first do. */
 static gb_status add_scenario_maps(entry_reader *self, recipe made) {
     size_t count = made.query_count;
-    yaml_arena *arena = self->owner->arena;
+    memory_arena *arena = self->owner->arena;
     const scenario *file = made.scenario;
     const char *folder = NULL;
     TRY(yaml_text(yaml_get(self->entry->node, "maps"), "maps", &folder, self->error));
@@ -144,8 +144,8 @@ static size_t drop_short_queries(scenario_query *queries, size_t count, double m
 }
 
 static gb_status add_scenario(entry_reader *self, const char *path, const char *name) {
-    yaml_arena *arena = self->owner->arena;
-    scenario *file = yaml_allocate(arena, 1, sizeof *file);
+    memory_arena *arena = self->owner->arena;
+    scenario *file = arena_allocate(arena, 1, sizeof *file);
     TRY(scenario_read(arena, path, file, self->error));
     recipe made = {.name = name, .scenario = file, .queries = file->queries};
     made.query_count = queries_select(&self->entry->selection, self->owner->seed, file->queries,
@@ -216,7 +216,7 @@ static gb_status add_generated(entry_reader *self, const yaml_node *map) {
     TRY(claim_name(self, self->name ? self->name : stem, &stem));
     for (int64_t index = 0; index < first->count; index++) {
         recipe made = {.kind = MAP_GENERATED, .map = map, .map_index = (uint64_t)index};
-        TRY(claim_name(self, yaml_format(self->owner->arena, "%s-%" PRId64, stem, index),
+        TRY(claim_name(self, arena_format(self->owner->arena, "%s-%" PRId64, stem, index),
                        &made.name));
         made.map_name = made.name;
         for (size_t i = 0; i < self->variant_count; i++) {
@@ -273,7 +273,7 @@ static gb_status read_entry(entry_reader *self, const yaml_node *node) {
                        "corners}");
     }
     TRY(yaml_check_keys(node, "problem", entry_keys, error));
-    entry_settings *entry = yaml_allocate(self->owner->arena, 1, sizeof *entry);
+    entry_settings *entry = arena_allocate(self->owner->arena, 1, sizeof *entry);
     entry->node = node;
     self->entry = entry;
     self->name = NULL;
@@ -311,6 +311,6 @@ gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error
     for (size_t i = 0; i < yaml_count(list); i++) {
         TRY(read_entry(&reader, yaml_item(list, i)));
     }
-    self->recipes = yaml_keep_array(self->arena, recipes, &self->problem_count);
+    self->recipes = arena_keep_array(self->arena, recipes, &self->problem_count);
     return GB_OK;
 }

@@ -18,13 +18,13 @@ static void destroy_config(void *config) {
 
 experiment *experiment_create(const char *name, const char *folder) {
     experiment *self = g_new0(experiment, 1);
-    self->arena = yaml_arena_create();
+    self->arena = arena_create();
     self->name = path_stem(self->arena, name);
-    self->folder = yaml_format(self->arena, "%s", folder);
+    self->folder = arena_format(self->arena, "%s", folder);
     self->seed = 1;
     self->repetitions = 1;
     self->registry = gb_registry_create();
-    self->storage = yaml_allocate(self->arena, 1, sizeof *self->storage);
+    self->storage = arena_allocate(self->arena, 1, sizeof *self->storage);
     self->storage->configs = g_ptr_array_new_with_free_func(destroy_config);
     self->storage->letter_tables =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
@@ -36,7 +36,7 @@ void experiment_destroy(experiment *self) {
         g_ptr_array_unref(self->storage->configs);
         g_hash_table_unref(self->storage->letter_tables);
         gb_registry_destroy(self->registry);
-        yaml_arena_destroy(self->arena);
+        arena_destroy(self->arena);
         g_free(self);
     }
 }
@@ -130,7 +130,7 @@ static gb_status read_text(experiment *self, const char *text, size_t size, cons
     const yaml_node *root = NULL;
     TRY(yaml_parse(self->arena, text, size, name, &root, error));
     self->path = root->where.file;
-    self->text = yaml_keep(self->arena, as_utf8(text, size));
+    self->text = arena_keep(self->arena, as_utf8(text, size));
     if (!self->text) {
         return fail_at(error, root->where, "cannot convert it; save the file as UTF-8");
     }

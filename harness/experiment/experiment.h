@@ -70,7 +70,7 @@ typedef struct experiment {
     const yaml_node *root;
     const yaml_node *published, *claims, *thresholds; /* NULL when absent */
 
-    yaml_arena *arena;
+    memory_arena *arena;
     struct experiment_storage *storage;
 } experiment;
 

@@ -39,7 +39,7 @@ typedef struct file_list {
 } file_list;
 
 static gb_status add_file(file_list *list, const char *path, const char *kind) {
-    input_file file = {yaml_format(list->owner->arena, "%s", path), kind, 0};
+    input_file file = {arena_format(list->owner->arena, "%s", path), kind, 0};
     if (g_hash_table_add(list->seen, g_strconcat("file ", path, NULL))) {
         TRY(file_hash(path, &file.hash, list->error));
         g_array_append_val(list->files, file);
@@ -80,7 +80,7 @@ static gb_status add_matches(file_list *list, const data_pattern *data, const gb
     if (!pattern || !g_hash_table_add(list->seen, g_strconcat("pattern ", pattern, NULL))) {
         return GB_OK;
     }
-    yaml_arena *arena = list->owner->arena;
+    memory_arena *arena = list->owner->arena;
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     TRY(path_expand(arena, list->owner->folder,
                     yaml_new_scalar(arena, pattern, data->pattern->where), "data file", paths,
@@ -122,6 +122,6 @@ gb_status list_foreign_files(experiment *self, const plugin_loader *loader, gb_e
             TRY(add_data(&list, &g_array_index(loader->data, data_pattern, i), configs->pdata[j]));
         }
     }
-    self->plugins = yaml_keep_array(self->arena, files, &self->plugin_count);
+    self->plugins = arena_keep_array(self->arena, files, &self->plugin_count);
     return GB_OK;
 }

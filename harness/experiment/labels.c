@@ -82,6 +82,6 @@ gb_status fill_label(experiment *self, const yaml_node *node, const configured *
         return fail_at(error, given->where, "the label has more than %d bytes; shorten it",
                        LONGEST_LABEL);
     }
-    *label = yaml_format(self->arena, "%s", filled->str);
+    *label = arena_format(self->arena, "%s", filled->str);
     return GB_OK;
 }

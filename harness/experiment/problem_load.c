@@ -42,7 +42,7 @@ static gb_status price_by_layer(const loader *self, const double *costs) {
             "a map with this many different costs goes only with the cost model `enter`; "
             "round them to at most 200, or give them to the model as a layer");
     }
-    gb_layer *layer = yaml_allocate(target->arena, 1, sizeof *layer);
+    gb_layer *layer = arena_allocate(target->arena, 1, sizeof *layer);
     *layer = (gb_layer){name, costs};
     target->terrain.layers = layer;
     target->terrain.layer_count = 1;
@@ -60,7 +60,7 @@ static gb_status load_matrix(const loader *self, letter_grid *map) {
     gb_status status = matrix_map_load(self->recipe->map_path, variant->terrain, &variant->values,
                                        &read, next_input(self), target->warnings, self->error);
     *map = read.grid;
-    yaml_keep(target->arena, read.cell_costs);
+    arena_keep(target->arena, read.cell_costs);
     TRY(status);
     memcpy(target->terrain.costs, read.costs, sizeof read.costs);
     target->content_hash = read.values_hash;
@@ -168,14 +168,14 @@ static gb_status place_patch(const loader *self, const patch_placement *placed,
 static gb_status load_patches(const loader *self) {
     const scenario *file = self->recipe->scenario;
     problem *target = self->target;
-    yaml_arena *arena = target->arena;
+    memory_arena *arena = target->arena;
     const char *path = path_from(arena, path_folder(arena, file->input.path), file->patch_file);
     const letter_grid *shapes = NULL;
     size_t shape_count = 0;
     TRY(path_check(path, "patch file", file->patch_named_at, self->error));
     TRY(patch_file_read(arena, path, self->recipe->variant->terrain->known, &shapes, &shape_count,
                         next_input(self), self->error));
-    problem_patch *patches = yaml_allocate(arena, file->placement_count, sizeof *patches);
+    problem_patch *patches = arena_allocate(arena, file->placement_count, sizeof *patches);
     for (size_t i = 0; i < file->placement_count; i++) {
         TRY(place_patch(self, &file->placements[i], shapes, shape_count, &patches[i]));
     }
@@ -307,15 +307,15 @@ static gb_status create(const experiment *source, size_t index, bool makes_queri
                       .limits = variant->limits,
                       .in_metres = made->entry->in_metres,
                       .warnings = g_ptr_array_new_with_free_func(g_free),
-                      .arena = yaml_arena_create()};
-    self->rules = yaml_keep(self->arena, rules_describe(variant));
+                      .arena = arena_create()};
+    self->rules = arena_keep(self->arena, rules_describe(variant));
     g_autoptr(GArray) inputs = g_array_new(FALSE, TRUE, sizeof(input_file));
     gb_status status = load(&(loader){source, made, self, inputs, makes_queries, error});
     if (status != GB_OK) {
         problem_destroy(self);
         return status;
     }
-    self->inputs = yaml_keep_array(self->arena, inputs, &self->input_count);
+    self->inputs = arena_keep_array(self->arena, inputs, &self->input_count);
     *result = self;
     return GB_OK;
 }

@@ -83,7 +83,7 @@ static gb_status read_labels(const claim_reader *reader, const yaml_node *node,
     const char *written = NULL;
     TRY(yaml_text(node, "an algorithm's label", &written, error));
     const char **found =
-        yaml_allocate(reader->set->arena, contents->algorithms->len + 1, sizeof *found);
+        arena_allocate(reader->set->arena, contents->algorithms->len + 1, sizeof *found);
     *labels = found;
     for (int32_t i = 0; i < (int32_t)contents->algorithms->len; i++) {
         if (label_fits(contents, i, written)) {
@@ -157,7 +157,7 @@ static gb_status read_figure(const claim_reader *reader, const yaml_node *fields
 }
 
 /* Lays the fields of a row or a column over `*fields`. Those of `where` are laid one by one. */
-static gb_status add_fields(yaml_arena *arena, const yaml_node *added, const yaml_node *other,
+static gb_status add_fields(memory_arena *arena, const yaml_node *added, const yaml_node *other,
                             const yaml_node **fields, gb_error *error) {
     for (const char *const *key = (const char *[]){FIGURE_FIELDS, NULL}; *key; key++) {
         const yaml_node *value = yaml_get(added, *key);
@@ -178,8 +178,8 @@ static gb_status add_fields(yaml_arena *arena, const yaml_node *added, const yam
 }
 
 /* Without a title, it is called by what sets it apart. */
-static gb_status read_heading(yaml_arena *arena, const yaml_node *node, published_heading *heading,
-                              gb_error *error) {
+static gb_status read_heading(memory_arena *arena, const yaml_node *node,
+                              published_heading *heading, gb_error *error) {
     g_autoptr(GString) title = g_string_new(NULL);
     const yaml_node *where = yaml_get(node, "where");
     for (size_t i = 0; where && where->kind == YAML_MAPPING && i < where->count; i++) {
@@ -193,7 +193,7 @@ static gb_status read_heading(yaml_arena *arena, const yaml_node *node, publishe
             g_string_append_printf(title, " %s", value->text);
         }
     }
-    heading->title = yaml_format(arena, "%s", title->str + MIN(title->len, 1));
+    heading->title = arena_format(arena, "%s", title->str + MIN(title->len, 1));
     TRY(yaml_text(yaml_get(node, "title"), "title", &heading->title, error));
     return yaml_text(yaml_get(node, "group"), "group", &heading->group, error);
 }
@@ -201,7 +201,7 @@ static gb_status read_heading(yaml_arena *arena, const yaml_node *node, publishe
 static gb_status read_row(const claim_reader *reader, const yaml_node *table, size_t row,
                           published_table *published, gb_error *error) {
     static const char *const keys[] = {"title", "group", "figures", FIGURE_FIELDS, NULL};
-    yaml_arena *arena = reader->set->arena;
+    memory_arena *arena = reader->set->arena;
     const yaml_node *node = yaml_get(table, "rows")->items[row];
     const yaml_node *figures = NULL;
     TRY(yaml_check_keys(node, "a published row", keys, error));
@@ -229,7 +229,7 @@ static gb_status read_grid(const claim_reader *outer, const yaml_node *node,
                            published_table *published, gb_error *error) {
     static const char *const keys[] = {"title", "group", FIGURE_FIELDS, NULL};
     const claim_reader reader = {outer->set, outer->contents, yaml_get(node, "not_run")};
-    yaml_arena *arena = reader.set->arena;
+    memory_arena *arena = reader.set->arena;
     const yaml_node *columns = yaml_get(node, "columns");
     const yaml_node *rows = yaml_get(node, "rows");
     TRY(yaml_check_kind(columns, "columns", YAML_LIST, error));
@@ -243,10 +243,10 @@ static gb_status read_grid(const claim_reader *outer, const yaml_node *node,
     }
     published->row_count = rows->count;
     published->column_count = columns->count;
-    published->rows = yaml_allocate(arena, rows->count, sizeof *published->rows);
-    published->columns = yaml_allocate(arena, columns->count, sizeof *published->columns);
+    published->rows = arena_allocate(arena, rows->count, sizeof *published->rows);
+    published->columns = arena_allocate(arena, columns->count, sizeof *published->columns);
     published->figures =
-        yaml_allocate(arena, rows->count * columns->count, sizeof *published->figures);
+        arena_allocate(arena, rows->count * columns->count, sizeof *published->figures);
     for (size_t i = 0; i < columns->count; i++) {
         TRY(yaml_check_keys(columns->items[i], "a published column", keys, error));
         TRY(read_heading(arena, columns->items[i], &published->columns[i], error));

@@ -63,7 +63,7 @@ static gb_status list_measures(const claim_reader *reader, const yaml_node *rows
 }
 
 static const char *const *list_of(const claim_reader *reader, const char *label) {
-    const char **list = yaml_allocate(reader->set->arena, 2, sizeof *list);
+    const char **list = arena_allocate(reader->set->arena, 2, sizeof *list);
     list[0] = label;
     return list;
 }
@@ -120,8 +120,8 @@ static void add_claim(claim_set *set, const published_table *published,
         measure_title(&(measure){.metric = meant->metric, .kind = meant->kind});
     title[0] = g_ascii_tolower(title[0]);
     const char *name = published->name;
-    claim added = {.text = yaml_format(set->arena, "%s%s%s: %s", name ? name : "", name ? ", " : "",
-                                       figure->algorithms[0], title),
+    claim added = {.text = arena_format(set->arena, "%s%s%s: %s", name ? name : "",
+                                        name ? ", " : "", figure->algorithms[0], title),
                    .metric = meant->metric,
                    .statistic = meant->statistic,
                    .algorithm = is_speedup ? published->baseline : figure->algorithms[0],
@@ -143,7 +143,7 @@ static bool derive_speedups(const claim_reader *reader, const published_table *p
         figure->baselines = list_of(reader, published->baseline);
         figure->value = published_at(published, baseline, column - 1)->value / figure[-1].value;
         if (isfinite(figure->value) && row != baseline) {
-            figure->printed = yaml_format(reader->set->arena, "%.2fx", figure->value);
+            figure->printed = arena_format(reader->set->arena, "%.2fx", figure->value);
             has_one = true;
         }
     }
@@ -177,7 +177,7 @@ gb_status read_short_table(const claim_reader *reader, const yaml_node *node,
             return fail_needs_columns(yaml_get(node, *key), *key, error);
         }
     }
-    yaml_arena *arena = reader->set->arena;
+    memory_arena *arena = reader->set->arena;
     const yaml_node *rows = yaml_get(node, "rows");
     g_autoptr(GArray) measures = g_array_new(false, false, sizeof(measure));
     statistic general = {0};
@@ -187,10 +187,10 @@ gb_status read_short_table(const claim_reader *reader, const yaml_node *node,
     TRY(list_measures(reader, rows, general, measures, error));
     published->is_short = true;
     published->column_count = measures->len;
-    published->rows = yaml_allocate(arena, rows->count, sizeof *published->rows);
-    published->columns = yaml_allocate(arena, measures->len, sizeof *published->columns);
+    published->rows = arena_allocate(arena, rows->count, sizeof *published->rows);
+    published->columns = arena_allocate(arena, measures->len, sizeof *published->columns);
     published->figures =
-        yaml_allocate(arena, rows->count * measures->len, sizeof *published->figures);
+        arena_allocate(arena, rows->count * measures->len, sizeof *published->figures);
     for (size_t i = 0; i < rows->count; i++) {
         TRY(read_row(reader, rows->items[i], measures, scope, published, error));
     }
@@ -202,7 +202,7 @@ gb_status read_short_table(const claim_reader *reader, const yaml_node *node,
     }
     for (size_t i = 0; i < measures->len; i++) {
         published->columns[i].title =
-            yaml_keep(arena, measure_title(&g_array_index(measures, measure, i)));
+            arena_keep(arena, measure_title(&g_array_index(measures, measure, i)));
         TRY(judge_column(reader, yaml_get(node, "tolerance"), published, i, error));
     }
     return GB_OK;

@@ -8,12 +8,12 @@ typedef struct wheel {
 } wheel;
 
 struct sweep {
-    yaml_arena *arena;
+    memory_arena *arena;
     GArray *wheels;
     GArray *settings; /* one for each wheel that this combination has used so far */
 };
 
-sweep *sweep_create(yaml_arena *arena) {
+sweep *sweep_create(memory_arena *arena) {
     sweep *self = g_new(sweep, 1);
     *self = (sweep){arena, g_array_new(FALSE, FALSE, sizeof(wheel)),
                     g_array_new(FALSE, FALSE, sizeof(setting))};
@@ -39,9 +39,9 @@ gb_status sweep_pick(sweep *self, const char *key, const yaml_node **node, gb_er
     }
     const yaml_node *item =
         list->items[g_array_index(self->wheels, wheel, self->settings->len).position];
-    setting picked = {yaml_format(self->arena, "%s", key), item->text};
+    setting picked = {arena_format(self->arena, "%s", key), item->text};
     if (item->kind != YAML_SCALAR) {
-        picked.value = yaml_keep(self->arena, yaml_to_line(item));
+        picked.value = arena_keep(self->arena, yaml_to_line(item));
     }
     g_array_append_val(self->settings, picked);
     *node = item;
@@ -78,7 +78,7 @@ void sweep_describe(sweep *self, const char *key, const char *value) {
 
 const setting *sweep_settings(const sweep *self, size_t *count) {
     *count = self->settings->len;
-    return yaml_keep(self->arena, g_memdup2(self->settings->data, *count * sizeof(setting)));
+    return arena_keep(self->arena, g_memdup2(self->settings->data, *count * sizeof(setting)));
 }
 
 double sweep_least_size(const sweep *self) {

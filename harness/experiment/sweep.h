@@ -11,7 +11,7 @@
 typedef struct sweep sweep;
 
 /* The arena gets the strings of the settings. */
-sweep *sweep_create(yaml_arena *arena);
+sweep *sweep_create(memory_arena *arena);
 void sweep_destroy(sweep *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sweep, sweep_destroy)
 

@@ -30,7 +30,7 @@ gb_status read_tags(experiment *self, entry_settings *entry, gb_error *error) {
     if (node->kind != YAML_MAPPING) {
         return fail_at(error, node->where, "'tags' must be a mapping, such as {set: DAO}");
     }
-    setting *tags = yaml_allocate(self->arena, node->count + 1, sizeof *tags);
+    setting *tags = arena_allocate(self->arena, node->count + 1, sizeof *tags);
     for (size_t i = 0; i < node->count; i++) {
         const yaml_node *key = node->keys[i];
         TRY(yaml_text(key, "a tag's name", &tags[i].key, error));

@@ -183,7 +183,7 @@ static void name_variant(const variant_reader *self, entry_variant *variant) {
         g_string_append_printf(text, "%s%s=%s", i ? ", " : "", variant->swept[i].key,
                                variant->swept[i].value);
     }
-    variant->text = yaml_format(self->owner->arena, "%s", text->str);
+    variant->text = arena_format(self->owner->arena, "%s", text->str);
 }
 
 static gb_status read_variant(const variant_reader *self, const yaml_node *generated,
@@ -231,6 +231,6 @@ gb_status read_variants(experiment *self, const yaml_node *entry, const yaml_nod
         }
         g_array_append_val(all, variant);
     } while (sweep_next(swept));
-    *variants = yaml_keep_array(self->arena, all, count);
+    *variants = arena_keep_array(self->arena, all, count);
     return GB_OK;
 }

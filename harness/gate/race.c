@@ -266,7 +266,7 @@ static void entry_clear(void *entry) {
 }
 
 gb_status race_budget_read(const char *text, int64_t *budget_ns, gb_error *error) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     *budget_ns = 0;
     return yaml_duration(text ? yaml_new_scalar(arena, text, (location){0}) : NULL, "--budget",
                          budget_ns, error);
@@ -284,7 +284,7 @@ static bool runs_programs(const race_request *request, const yaml_node *root) {
 }
 
 gb_status race_run(const race_request *request, race_result **result, gb_error *error) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     const yaml_node *root = NULL;
     TRY(yaml_parse_file(arena, request->experiment_path, &root, error));
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(race_entry));

@@ -23,7 +23,7 @@ static void add_word(racer *self, const char *word) {
 }
 
 bool experiment_has(const char *text, const char *key) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     const yaml_node *root = NULL;
     return yaml_parse(arena, text, strlen(text), "", &root, &(gb_error){0}) == GB_OK &&
            root->kind == YAML_MAPPING && yaml_count(yaml_get(root, key)) > 0;

@@ -13,7 +13,7 @@
 
 typedef struct race_server {
     const char *experiment_path, *plugin;
-    yaml_arena *arena;
+    memory_arena *arena;
     experiment *source;
     problem *task;
     instance *map;
@@ -207,7 +207,7 @@ gb_status race_serve(int version, const char *experiment_path, const char *plugi
                        "--serve is how race starts a racer; use --old and --new");
     }
     dprintf(RACE_DESCRIPTOR, RACE_GREETING "%d\n", MIN(version, RACE_PROTOCOL));
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     g_autoptr(GString) reply = g_string_new(NULL);
     race_server self = {
         .experiment_path = experiment_path, .plugin = plugin, .arena = arena, .reply = reply};

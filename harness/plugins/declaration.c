@@ -15,7 +15,7 @@ const char *const program_keys[] = {"name",    "kind",     "command",    "gppc",
 static program *newest_program;
 
 static const char *keep(program *self, const char *text) {
-    return yaml_format(self->arena, "%s", text);
+    return arena_format(self->arena, "%s", text);
 }
 
 static gb_status add_option(program *self, const yaml_node *key, const yaml_node *preset,
@@ -196,11 +196,11 @@ static program *program_create(const char *const *command) {
     program *self = g_new0(program, 1);
     self->older = newest_program;
     newest_program = self;
-    self->arena = yaml_arena_create();
+    self->arena = arena_create();
     self->bound = INFINITY;
     self->heard = shared_create(sizeof *self->heard);
     size_t count = g_strv_length((char **)command);
-    const char **words = yaml_allocate(self->arena, count + 1, sizeof *words);
+    const char **words = arena_allocate(self->arena, count + 1, sizeof *words);
     for (size_t i = 0; i < count; i++) {
         words[i] = keep(self, command[i]);
     }
@@ -230,7 +230,7 @@ gb_status program_declare_as(plugin_loader *loader, const yaml_node *entry,
     return loader_add_data(loader, place, yaml_get(entry, "files"), error);
 }
 
-static gb_status read_words(yaml_arena *arena, const yaml_node *node, GPtrArray *words,
+static gb_status read_words(memory_arena *arena, const yaml_node *node, GPtrArray *words,
                             gb_error *error) {
     if (node->kind == YAML_SCALAR) {
         g_auto(GStrv) split = NULL;
@@ -238,7 +238,7 @@ static gb_status read_words(yaml_arena *arena, const yaml_node *node, GPtrArray 
             return fail_at(error, node->where, "'command' is empty, or has an unclosed quote");
         }
         for (char **word = split; *word; word++) {
-            g_ptr_array_add(words, yaml_keep(arena, g_strdup(*word)));
+            g_ptr_array_add(words, arena_keep(arena, g_strdup(*word)));
         }
         return GB_OK;
     }

@@ -69,11 +69,11 @@ typedef struct entry_build {
     GPtrArray *files;
     const char *main; /* ours */
     const char *copy; /* in the cache */
-    yaml_arena *arena;
+    memory_arena *arena;
 } entry_build;
 
 static const char *inside(const entry_build *job, const char *folder, const char *name) {
-    return yaml_keep(job->arena, g_build_filename(folder, name, NULL));
+    return arena_keep(job->arena, g_build_filename(folder, name, NULL));
 }
 
 static gb_status hash_sources(const entry_build *job, uint64_t *hash, gb_error *error) {
@@ -152,12 +152,12 @@ static gb_status build_once(entry_build *job, gb_error *error) {
     uint64_t hash = 0;
     TRY(hash_sources(job, &hash, error));
     g_autofree char *cache = plugin_cache_folder();
-    job->copy = yaml_format(job->arena, "%s/gppc-%016" PRIx64, cache, hash);
+    job->copy = arena_format(job->arena, "%s/gppc-%016" PRIx64, cache, hash);
     if (holds(job->copy, ".built")) {
         return GB_OK;
     }
     TRY(plugin_cache_create(error));
-    const char *lock_path = yaml_format(job->arena, "%s.lock", job->copy);
+    const char *lock_path = arena_format(job->arena, "%s.lock", job->copy);
     int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (lock < 0) {
         return fail_errno(error, lock_path, "create it");
@@ -205,7 +205,7 @@ gb_status gppc_build(plugin_loader *loader, const yaml_node *node, const char **
         loader_add_code(loader, inside(&job, job.source, files->pdata[i]), "program");
     }
     *executable =
-        yaml_keep(job.arena, g_canonicalize_filename(inside(&job, job.copy, "run"), NULL));
+        arena_keep(job.arena, g_canonicalize_filename(inside(&job, job.copy, "run"), NULL));
     return GB_OK;
 }
 

@@ -176,7 +176,7 @@ static gb_status add_files(plugin_loader *loader, const char *path, void *handle
     for (guint i = 0; i < headers->len; i++) {
         loader_add_code(loader, headers->pdata[i], "header");
     }
-    location where = {.file = yaml_format(loader->arena, "%s", path)};
+    location where = {.file = arena_format(loader->arena, "%s", path)};
     for (const char *const *data = dlsym(handle, "gb_plugin_files"); data && *data; data++) {
         TRY(loader_add_data(loader, first, yaml_new_scalar(loader->arena, *data, where), error));
     }

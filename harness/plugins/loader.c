@@ -8,19 +8,19 @@
 #include <string.h>
 
 void loader_init(plugin_loader *self) {
-    self->arena = yaml_arena_create();
+    self->arena = arena_create();
     self->code = g_array_new(FALSE, FALSE, sizeof(code_file));
     self->data = g_array_new(FALSE, FALSE, sizeof(data_pattern));
 }
 
 void loader_clear(plugin_loader *self) {
-    g_clear_pointer(&self->arena, yaml_arena_destroy);
+    g_clear_pointer(&self->arena, arena_destroy);
     g_clear_pointer(&self->code, g_array_unref);
     g_clear_pointer(&self->data, g_array_unref);
 }
 
 void loader_add_code(plugin_loader *self, const char *path, const char *kind) {
-    code_file file = {yaml_format(self->arena, "%s", path), kind};
+    code_file file = {arena_format(self->arena, "%s", path), kind};
     g_array_append_val(self->code, file);
 }
 

@@ -25,7 +25,7 @@ typedef struct plugin_loader {
     int64_t limit_ns;            /* for a plugin's code to load; 0 for none */
 
     /* What has been loaded. The arena owns what these point to. */
-    yaml_arena *arena;
+    memory_arena *arena;
     GArray *code; /* of code_file */
     GArray *data; /* of data_pattern */
 } plugin_loader;

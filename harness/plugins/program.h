@@ -40,7 +40,7 @@ typedef struct program {
     bool awaits_counters; /* it declares none, and none have been adopted */
     overheard *heard;
     struct program_session *parked; /* see program_heuristic.c */
-    yaml_arena *arena;              /* owns its strings */
+    memory_arena *arena;            /* owns its strings */
     struct program *older;
 } program;
 

@@ -61,7 +61,7 @@ void program_adopt_counters(const gb_config *config, bool (*is_taken)(const char
     self->awaits_counters = false;
     gb_counter *next = &self->counters[PROGRAM_ROUND_TRIP + 1];
     for (size_t i = 0; i < G_N_ELEMENTS(self->heard->names) && self->heard->names[i][0]; i++) {
-        const char *name = yaml_format(self->arena, "%s", self->heard->names[i]);
+        const char *name = arena_format(self->arena, "%s", self->heard->names[i]);
         if (!is_taken(name) && strcmp(name, self->counters[PROGRAM_ROUND_TRIP].name) != 0) {
             *next++ = (gb_counter){name, .summary = PROGRAM_COUNTER_SUMMARY};
         }

@@ -45,7 +45,7 @@ static void relocate(const yaml_node *node, location where) {
     }
 }
 
-static gb_status find_interpreter(yaml_arena *arena, const char **path, gb_error *error) {
+static gb_status find_interpreter(memory_arena *arena, const char **path, gb_error *error) {
     const char *named = g_getenv("PYTHON");
     named = named && *named ? named : "python3";
     g_autofree char *found = g_find_program_in_path(named);
@@ -55,19 +55,19 @@ static gb_status find_interpreter(yaml_arena *arena, const char **path, gb_error
                        "PYTHON",
                        named);
     }
-    *path = yaml_keep(arena, g_canonicalize_filename(found, NULL));
+    *path = arena_keep(arena, g_canonicalize_filename(found, NULL));
     return GB_OK;
 }
 
 gb_status python_load(plugin_loader *loader, const char *path, gb_error *error) {
-    yaml_arena *arena = loader->arena;
+    memory_arena *arena = loader->arena;
     interview job = {
-        .name = yaml_keep(arena, g_path_get_basename(path)),
+        .name = arena_keep(arena, g_path_get_basename(path)),
         .folder = loader->folder,
-        .command = {[NO_BYTECODE] = "-B",
-                    [HOST] =
-                        yaml_keep(arena, shipped_path(SHIPPED_DATA, "scripts/gridbench/_start.py")),
-                    [PLUGIN] = yaml_keep(arena, g_canonicalize_filename(path, NULL))}};
+        .command = {
+            [NO_BYTECODE] = "-B",
+            [HOST] = arena_keep(arena, shipped_path(SHIPPED_DATA, "scripts/gridbench/_start.py")),
+            [PLUGIN] = arena_keep(arena, g_canonicalize_filename(path, NULL))}};
     TRY(find_interpreter(arena, &job.command[INTERPRETER], error));
     g_autoptr(GString) answer = g_string_new(NULL);
     TRY(loader_probe(loader, describe, &job, answer, error));

@@ -169,7 +169,7 @@ static gb_status find_doors(const reader *self, gb_error *error) {
     GArray *doors = spec->letter_count ? doors_marked(terrain, spec->letters, spec->letter_count)
                                        : doors_in_gaps(terrain, spec->size);
     spec->door_count = doors->len;
-    spec->doors = yaml_keep(self->task->arena, g_array_free(doors, FALSE));
+    spec->doors = arena_keep(self->task->arena, g_array_free(doors, FALSE));
     if (spec->door_count) {
         return GB_OK;
     }
@@ -289,7 +289,7 @@ static gb_status read_script(const reader *self, gb_error *error) {
     }
     g_array_sort(script, by_step); /* stable: within a step, the later entry wins */
     self->spec->script =
-        yaml_keep(self->task->arena, g_array_steal(script, &self->spec->script_count));
+        arena_keep(self->task->arena, g_array_steal(script, &self->spec->script_count));
     return GB_OK;
 }
 
@@ -323,7 +323,7 @@ gb_status journey_spec_load(const yaml_node *node, problem *task, gb_error *erro
                        "an agent on a journey walks from cell to cell, and follows no curve; "
                        "give this problem `smoothing: false`");
     }
-    reader self = {node, task, yaml_keep(task->arena, g_new0(journey_spec, 1)), {0}};
+    reader self = {node, task, arena_keep(task->arena, g_new0(journey_spec, 1)), {0}};
     size_t cells = (size_t)task->terrain.width * (size_t)task->terrain.height;
     for (size_t cell = 0; cell < cells; cell++) {
         self.cells_with[task->terrain.letters[cell]]++;

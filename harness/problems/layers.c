@@ -8,7 +8,7 @@
 #include <math.h>
 
 typedef struct layer_reader {
-    yaml_arena *arena;
+    memory_arena *arena;
     const char *folder;
     const gb_terrain *terrain;
     size_t cell_count;
@@ -129,7 +129,7 @@ static gb_status read_letter_layer(const layer_reader *self, const yaml_node *no
     return GB_OK;
 }
 
-gb_status layers_load(yaml_arena *arena, const yaml_node *node, const char *folder,
+gb_status layers_load(memory_arena *arena, const yaml_node *node, const char *folder,
                       gb_terrain *terrain, GArray *inputs, GPtrArray *warnings, gb_error *error) {
     TRY(yaml_check_kind(node, "layers", YAML_MAPPING, error));
     if (!node) {
@@ -138,12 +138,12 @@ gb_status layers_load(yaml_arena *arena, const yaml_node *node, const char *fold
     size_t cell_count = (size_t)terrain->width * (size_t)terrain->height;
     layer_reader self = {arena, folder, terrain, cell_count, inputs, warnings, error};
     size_t own = terrain->layer_count;
-    gb_layer *layers = yaml_allocate(arena, own + node->count, sizeof *layers);
+    gb_layer *layers = arena_allocate(arena, own + node->count, sizeof *layers);
     for (size_t i = 0; i < own; i++) {
         layers[i] = terrain->layers[i];
     }
     for (size_t i = 0; i < node->count; i++) {
-        double *values = yaml_keep(arena, g_try_new(double, cell_count));
+        double *values = arena_keep(arena, g_try_new(double, cell_count));
         if (!values) {
             return fail_map_memory(terrain->width, terrain->height, error);
         }

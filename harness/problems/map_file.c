@@ -97,7 +97,7 @@ static gb_status read_numbered(line_reader *lines, const char *keyword, int32_t 
     return lines_next(lines, error);
 }
 
-static gb_status read_patch(yaml_arena *arena, line_reader *lines, const bool known[256],
+static gb_status read_patch(memory_arena *arena, line_reader *lines, const bool known[256],
                             GArray *patches, gb_error *error) {
     location where = lines->where;
     int32_t number = 0;
@@ -109,12 +109,12 @@ static gb_status read_patch(yaml_arena *arena, line_reader *lines, const bool kn
     letter_grid patch = {0};
     TRY(read_header(lines, &patch, error));
     gb_status status = read_rows(lines, known, &patch, error);
-    yaml_keep(arena, patch.letters);
+    arena_keep(arena, patch.letters);
     g_array_append_val(patches, patch);
     return status;
 }
 
-gb_status patch_file_read(yaml_arena *arena, const char *path, const bool known[256],
+gb_status patch_file_read(memory_arena *arena, const char *path, const bool known[256],
                           const letter_grid **patches, size_t *count, input_file *input,
                           gb_error *error) {
     g_auto(line_reader) lines = {0};
@@ -134,7 +134,7 @@ gb_status patch_file_read(yaml_arena *arena, const char *path, const bool known[
     if (lines.text) {
         return fail_line(&lines, "the end of the file after the last of its patches", error);
     }
-    *patches = yaml_keep_array(arena, all, count);
+    *patches = arena_keep_array(arena, all, count);
     *input = lines_input(&lines, "patch");
     return GB_OK;
 }

@@ -9,7 +9,7 @@ gb_status map_file_read(const char *path, const bool known[256], letter_grid *ma
                         input_file *input, gb_error *error);
 
 /* The patches and their letters belong to the arena. */
-gb_status patch_file_read(yaml_arena *arena, const char *path, const bool known[256],
+gb_status patch_file_read(memory_arena *arena, const char *path, const bool known[256],
                           const letter_grid **patches, size_t *count, input_file *input,
                           gb_error *error);
 

@@ -27,7 +27,7 @@ static inline uint8_t value_digit(double value) {
 int value_compare(double one, double other);
 
 /* Reads the mapping `terrain`, which may be NULL, into both. `named` belongs to the arena. */
-gb_status terrain_read(yaml_arena *arena, const yaml_node *node, letter_costs *letters,
+gb_status terrain_read(memory_arena *arena, const yaml_node *node, letter_costs *letters,
                        value_costs *values, gb_error *error);
 
 /* They append ": COST", and ", KEY: COST" for each rule. */

@@ -24,7 +24,7 @@ static gb_status read_negate(const yaml_node *node, bool *negate, gb_error *erro
     return yaml_flag(node, "negate", negate, error);
 }
 
-static gb_status read_keys(yaml_arena *arena, const yaml_node *node, const char *folder,
+static gb_status read_keys(memory_arena *arena, const yaml_node *node, const char *folder,
                            occupancy_map *map, gb_error *error) {
     static const char *const modes[] = {"trinary", "scale", "raw", NULL};
     *map = occupancy_map_default(NULL);
@@ -40,7 +40,7 @@ static gb_status read_keys(yaml_arena *arena, const yaml_node *node, const char 
     return path_read(arena, folder, yaml_get(node, "image"), "image", &map->image, error);
 }
 
-gb_status occupancy_map_read(yaml_arena *arena, const yaml_node *node, const char *folder,
+gb_status occupancy_map_read(memory_arena *arena, const yaml_node *node, const char *folder,
                              occupancy_map *map, gb_error *error) {
     static const char *const keys[] = {"image",           "mode",       "negate", "free_thresh",
                                        "occupied_thresh", "resolution", "origin", NULL};
@@ -49,7 +49,7 @@ gb_status occupancy_map_read(yaml_arena *arena, const yaml_node *node, const cha
 }
 
 /* Savers write the image's path as it was on their machine, or from their working folder. */
-static const yaml_node *find_image_beside(yaml_arena *arena, const yaml_node *root,
+static const yaml_node *find_image_beside(memory_arena *arena, const yaml_node *root,
                                           const char *path, GPtrArray *warnings) {
     const yaml_node *image = yaml_get(root, "image");
     const char *folder = path_folder(arena, path);
@@ -68,7 +68,7 @@ static const yaml_node *find_image_beside(yaml_arena *arena, const yaml_node *ro
 }
 
 /* The saver of ROS 1 writes this for a map that has no orientation. */
-static const yaml_node *zero_nan_yaw(yaml_arena *arena, const yaml_node *root, const char *path,
+static const yaml_node *zero_nan_yaw(memory_arena *arena, const yaml_node *root, const char *path,
                                      GPtrArray *warnings) {
     const yaml_node *origin = yaml_get(root, "origin");
     const yaml_node *yaw =
@@ -83,7 +83,7 @@ static const yaml_node *zero_nan_yaw(yaml_arena *arena, const yaml_node *root, c
     return yaml_with(arena, root, "origin", yaml_new_list(arena, parts, 3, origin->where));
 }
 
-gb_status occupancy_map_read_file(yaml_arena *arena, const char *path, occupancy_map *map,
+gb_status occupancy_map_read_file(memory_arena *arena, const char *path, occupancy_map *map,
                                   input_file *input, GPtrArray *warnings, gb_error *error) {
     static const char *const required[] = {"image",  "resolution",  "origin",
                                            "negate", "free_thresh", "occupied_thresh"};

@@ -19,12 +19,12 @@ typedef struct occupancy_map {
 occupancy_map occupancy_map_default(const char *image);
 
 /* Reads a mapping in an experiment, which needs only `image`. Strings belong to the arena. */
-gb_status occupancy_map_read(yaml_arena *arena, const yaml_node *node, const char *folder,
+gb_status occupancy_map_read(memory_arena *arena, const yaml_node *node, const char *folder,
                              occupancy_map *map, gb_error *error);
 
 /* Reads a ROS map's YAML file. `path` outlives `input`. Here and below, what is doubtful is added
  * to `warnings`, which frees its strings. */
-gb_status occupancy_map_read_file(yaml_arena *arena, const char *path, occupancy_map *map,
+gb_status occupancy_map_read_file(memory_arena *arena, const char *path, occupancy_map *map,
                                   input_file *input, GPtrArray *warnings, gb_error *error);
 
 gb_status occupancy_map_load(const occupancy_map *map, letter_grid *grid, input_file *input,

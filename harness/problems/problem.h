@@ -86,7 +86,7 @@ typedef struct problem {
     GPtrArray *warnings; /* strings: what was doubtful in its files, or was put right */
 
     gb_config *own_cost_model; /* NULL unless its map needed one */
-    yaml_arena *arena;
+    memory_arena *arena;
 } problem;
 
 void problem_destroy(problem *self);

@@ -9,7 +9,7 @@
 enum { MOST_WORDS = 64, COLUMNS = 9, OLD_COLUMNS = 7 };
 
 typedef struct scenario_reader {
-    yaml_arena *arena;
+    memory_arena *arena;
     line_reader *lines;
     scenario *file;
     GArray *queries, *maps, *placements;
@@ -102,7 +102,7 @@ static uint32_t place_of_map(scenario_reader *self, word name) {
     g_autofree char *text = g_strndup(name.text, (size_t)name.length);
     uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(self->map_places, text));
     if (place == 0) {
-        char *kept = yaml_keep(self->arena, g_steal_pointer(&text));
+        char *kept = arena_keep(self->arena, g_steal_pointer(&text));
         g_array_append_val(self->maps, kept);
         place = self->maps->len;
         g_hash_table_insert(self->map_places, kept, GUINT_TO_POINTER(place));
@@ -180,7 +180,7 @@ static gb_status read_dynamic_header_line(scenario_reader *self) {
         return read_cost_names(self);
     }
     if (starts_with(self, "patch", 2)) {
-        file->patch_file = yaml_format(self->arena, "%.*s", value.length, value.text);
+        file->patch_file = arena_format(self->arena, "%.*s", value.length, value.text);
         file->patch_named_at = value.where;
         return GB_OK;
     }
@@ -244,7 +244,7 @@ static void set_tolerances(const scenario *file, size_t most_decimals) {
     }
 }
 
-gb_status scenario_read(yaml_arena *arena, const char *path, scenario *file, gb_error *error) {
+gb_status scenario_read(memory_arena *arena, const char *path, scenario *file, gb_error *error) {
     g_auto(line_reader) lines = {0};
     g_autoptr(GArray) queries = g_array_new(FALSE, FALSE, sizeof(scenario_query));
     g_autoptr(GArray) maps = g_array_new(FALSE, FALSE, sizeof(char *));
@@ -264,9 +264,9 @@ gb_status scenario_read(yaml_arena *arena, const char *path, scenario *file, gb_
         return fail_line(&lines, "a query", error);
     }
     file->input = lines_input(&lines, "scenario");
-    file->queries = yaml_keep_array(arena, queries, &file->query_count);
-    file->maps = yaml_keep_array(arena, maps, &file->map_count);
-    file->placements = yaml_keep_array(arena, placements, &file->placement_count);
+    file->queries = arena_keep_array(arena, queries, &file->query_count);
+    file->maps = arena_keep_array(arena, maps, &file->map_count);
+    file->placements = arena_keep_array(arena, placements, &file->placement_count);
     set_tolerances(file, self.most_decimals);
     return GB_OK;
 }

@@ -33,7 +33,7 @@ typedef struct scenario {
 } scenario;
 
 /* Everything belongs to the arena, which `path` outlives. */
-gb_status scenario_read(yaml_arena *arena, const char *path, scenario *file, gb_error *error);
+gb_status scenario_read(memory_arena *arena, const char *path, scenario *file, gb_error *error);
 
 /* That the map at `map_path` has the query's size, and holds its ends. */
 gb_status scenario_check_map(const scenario *file, const scenario_query *given,

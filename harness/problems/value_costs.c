@@ -34,9 +34,9 @@ static gb_status read_other(const yaml_node *node, value_costs *values, gb_error
     return GB_OK;
 }
 
-gb_status terrain_read(yaml_arena *arena, const yaml_node *node, letter_costs *letters,
+gb_status terrain_read(memory_arena *arena, const yaml_node *node, letter_costs *letters,
                        value_costs *values, gb_error *error) {
-    value_cost *named = node ? yaml_allocate(arena, node->count, sizeof *named) : NULL;
+    value_cost *named = node ? arena_allocate(arena, node->count, sizeof *named) : NULL;
     *values = (value_costs){.named = named};
     for (size_t i = 0; node && i < node->count; i++) {
         const yaml_node *key = node->keys[i];

@@ -21,19 +21,19 @@ static char *describe(const journey_log *log) {
     return g_string_free(note, FALSE);
 }
 
-static const gb_point *keep_points(yaml_arena *arena, const GArray *points) {
-    return yaml_keep(arena, g_memdup2(points->data, points->len * sizeof(gb_point)));
+static const gb_point *keep_points(memory_arena *arena, const GArray *points) {
+    return arena_keep(arena, g_memdup2(points->data, points->len * sizeof(gb_point)));
 }
 
-static const gb_terrain *keep_terrain(yaml_arena *arena, const gb_terrain *terrain) {
-    gb_terrain *copy = yaml_keep(arena, g_memdup2(terrain, sizeof *terrain));
+static const gb_terrain *keep_terrain(memory_arena *arena, const gb_terrain *terrain) {
+    gb_terrain *copy = arena_keep(arena, g_memdup2(terrain, sizeof *terrain));
     size_t cells = (size_t)terrain->width * (size_t)terrain->height;
-    copy->letters = yaml_keep(arena, g_memdup2(terrain->letters, cells));
+    copy->letters = arena_keep(arena, g_memdup2(terrain->letters, cells));
     return copy;
 }
 
 static gb_status fill_panel(const instance *map, const problem_query *query,
-                            const algorithm *chosen, yaml_arena *arena, journey_panel *panel,
+                            const algorithm *chosen, memory_arena *arena, journey_panel *panel,
                             gb_error *error) {
     const problem *task = map->task;
     g_autoptr(trial) opened = NULL;
@@ -44,12 +44,12 @@ static gb_status fill_panel(const instance *map, const problem_query *query,
     const agent *journeys = trial_agent(opened);
     const journey_log *log = journeys->last;
 
-    gb_point *replans = yaml_keep(arena, g_new(gb_point, log->plans->len));
+    gb_point *replans = arena_keep(arena, g_new(gb_point, log->plans->len));
     for (guint i = 1; i < log->plans->len; i++) {
         replans[i - 1] = journey_plan(log, i)->made_at.position;
     }
     *panel = (journey_panel){.label = chosen->label,
-                             .note = yaml_keep(arena, describe(log)),
+                             .note = arena_keep(arena, describe(log)),
                              .terrain = keep_terrain(arena, world_terrain(journeys->outside)),
                              .original = task->terrain.letters,
                              .start = query->start,
@@ -62,15 +62,15 @@ static gb_status fill_panel(const instance *map, const problem_query *query,
                              .first_plan_count = log->first_path->len};
     if (task->journey->known < 1) {
         panel->seen =
-            yaml_keep(arena, sensor_coverage(map->source, task, panel->walk, panel->walk_count));
+            arena_keep(arena, sensor_coverage(map->source, task, panel->walk, panel->walk_count));
     }
     return GB_OK;
 }
 
 gb_status journey_draw(const instance *map, const problem_query *query, const algorithm *algorithms,
                        size_t count, const char *title, figure **picture, gb_error *error) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
-    journey_panel *panels = yaml_keep(arena, g_new0(journey_panel, count));
+    g_autoptr(memory_arena) arena = arena_create();
+    journey_panel *panels = arena_keep(arena, g_new0(journey_panel, count));
     for (size_t i = 0; i < count; i++) {
         TRY(fill_panel(map, query, &algorithms[i], arena, &panels[i], error));
     }

@@ -32,7 +32,7 @@ static gb_status identify(const solve_arguments *arguments, source_kind *kind, g
     if (path_has_ending(path, ".scen")) {
         *kind = SOURCE_SCENARIO;
     } else if (path_has_ending(path, ".yaml") || path_has_ending(path, ".yml")) {
-        g_autoptr(yaml_arena) arena = yaml_arena_create();
+        g_autoptr(memory_arena) arena = arena_create();
         const yaml_node *root = NULL;
         TRY(yaml_parse_file(arena, path, &root, error));
         *kind = yaml_get(root, "image") ? SOURCE_MAP : SOURCE_EXPERIMENT;

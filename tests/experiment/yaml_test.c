@@ -5,7 +5,7 @@ SCRATCH_SUITE(yaml);
 
 /* The tree on one line, or the error. */
 static const char *parsed(const char *text) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     const yaml_node *root = NULL;
     gb_error error = {0};
     if (yaml_parse(arena, text, strlen(text), "f", &root, &error) != GB_OK) {
@@ -60,7 +60,7 @@ Test(yaml, any_text_survives_being_written_on_one_line) {
     static const char *const texts[] = {"",       "-",      "a: b",   "<<",      "\"\\",
                                         "a\nb\t", "...",    "*.x",    "[a]",     " a ",
                                         "迷路 #", "\u2028", "\ufeff", "\xc2\x85"};
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         const yaml_node *node = yaml_new_scalar(arena, texts[i], (location){0});
         g_autofree char *line = yaml_to_line(yaml_with(arena, NULL, texts[i], node));

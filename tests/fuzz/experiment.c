@@ -36,7 +36,7 @@ static void load_problem(const experiment *source, size_t index) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     const yaml_node *root = NULL;
     gb_error error = {0};
     if (!accepted(yaml_parse(arena, (const char *)data, size, "input", &root, &error), &error) ||

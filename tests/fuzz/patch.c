@@ -2,7 +2,7 @@
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     letter_costs table = letter_costs_default();
     const letter_grid *patches = NULL;
     size_t count = 0;

@@ -2,7 +2,7 @@
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    g_autoptr(yaml_arena) arena = yaml_arena_create();
+    g_autoptr(memory_arena) arena = arena_create();
     scenario file;
     gb_error error = {0};
     if (!accepted(scenario_read(arena, as_file(data, size), &file, &error), &error)) {
