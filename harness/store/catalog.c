@@ -31,6 +31,7 @@ void catalog_destroy(catalog *contents) {
         g_array_unref(catalog_table_rows(contents, i));
     }
     g_ptr_array_unref(contents->counter_columns);
+    g_clear_pointer(&contents->defined_metrics, g_ptr_array_unref);
     g_string_chunk_free(contents->strings);
     g_free(contents);
 }
@@ -70,6 +71,7 @@ void catalog_describe_run(catalog *contents, int32_t shard_index, int32_t shard_
     contents->commit = BUILD_COMMIT;
     contents->compiler = BUILD_COMPILER;
     contents->flags = BUILD_FLAGS;
+    contents->separate_processes = 1;
 
     struct utsname machine = {0};
     uname(&machine);
@@ -102,11 +104,38 @@ int32_t catalog_find_algorithm(const catalog *contents, const char *label) {
     return -1;
 }
 
+uint64_t problem_identity(const problem_entry *entry) {
+    g_autofree char *text = g_strdup_printf(
+        "%" G_GUINT64_FORMAT " %d %.17g %s\n%s\n%s", entry->map_hash, entry->connectivity,
+        entry->diagonal_cost, entry->corner_cutting, entry->rules, entry->journey);
+    return hash_bytes(text, strlen(text));
+}
+
+static size_t first_setting_from(const GArray *settings, int32_t owner) {
+    size_t low = 0;
+    for (size_t high = settings->len; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (g_array_index(settings, setting_entry, middle).owner < owner) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+const setting_entry *catalog_settings_of(const GArray *settings, int32_t owner, size_t *count) {
+    size_t first = first_setting_from(settings, owner);
+    *count = first_setting_from(settings, owner + 1) - first;
+    return *count > 0 ? &g_array_index(settings, setting_entry, first) : NULL;
+}
+
 const char *catalog_setting(const GArray *settings, int32_t owner, const char *name) {
-    for (guint i = 0; i < settings->len; i++) {
-        const setting_entry *entry = &g_array_index(settings, setting_entry, i);
-        if (entry->owner == owner && strcmp(entry->name, name) == 0) {
-            return entry->value;
+    size_t count = 0;
+    const setting_entry *own = catalog_settings_of(settings, owner, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(own[i].name, name) == 0) {
+            return own[i].value;
         }
     }
     return NULL;

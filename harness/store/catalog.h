@@ -71,6 +71,7 @@ typedef struct catalog {
     const char *command;
     uint64_t seed;
     int32_t repetitions;
+    int32_t separate_processes; /* 1 if each repetition had a process and a moment of its own */
     const char *verify;
     int32_t cold; /* 1 if each query met empty caches */
     int64_t time_limit_ns, expansion_limit, memory_limit_bytes; /* 0 for none */
@@ -91,6 +92,7 @@ typedef struct catalog {
     GArray *shards;             /* shard_entry */
     GArray *counters;           /* counter_entry */
     GPtrArray *counter_columns; /* stored_column, made from them */
+    GPtrArray *defined_metrics; /* not stored; see store/formula.h. NULL until there is one */
     GStringChunk *strings;
 } catalog;
 
@@ -129,7 +131,13 @@ static inline bool catalog_lacks_rows(const catalog *contents) {
 /* The place of the algorithm with this label, or -1. */
 int32_t catalog_find_algorithm(const catalog *contents, const char *label);
 
-/* A value in problem_settings or algorithm_settings, or NULL. */
+/* What makes two problems the same: their cells and rules, whatever they are called. */
+uint64_t problem_identity(const problem_entry *entry);
+
+/* One owner's part of problem_settings or algorithm_settings, which are sorted by owner. */
+const setting_entry *catalog_settings_of(const GArray *settings, int32_t owner, size_t *count);
+
+/* The value of one of them, or NULL. */
 const char *catalog_setting(const GArray *settings, int32_t owner, const char *name);
 
 /* Warns of each input that is gone or whose hash has changed. */

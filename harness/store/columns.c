@@ -58,6 +58,8 @@ static const stored_column run_columns[] = {
      .metric = {METRIC(RUNS, "turns", "Turns", LENGTH, LOWER)}},
     {COLUMN(run_row, turning, REAL),
      .metric = {METRIC(RUNS, "turning", "Turning", NUMBER, LOWER), .unit = "degrees"}},
+    {COLUMN(run_row, start_estimate, REAL),
+     .metric = {METRIC(RUNS, "start_estimate", "Start estimate", LENGTH, NEITHER), .unit = "steps", .without_path = true}},
 };
 
 static const stored_column preparation_columns[] = {
@@ -252,6 +254,7 @@ static const stored_column attribute_columns[] = {
     {COLUMN(catalog, partial, INTEGER)},
     {COLUMN(catalog, code_commit, TEXT)},
     {COLUMN(catalog, cold, INTEGER)},
+    {COLUMN(catalog, separate_processes, INTEGER)},
 };
 /* clang-format on */
 

@@ -31,12 +31,12 @@ const join_part *join_find(const join *self, int32_t problem, int32_t algorithm)
 }
 
 static void copy_settings(const GArray *from, int32_t owner, GArray *to, int32_t new_owner) {
-    for (guint i = 0; i < from->len; i++) {
-        setting_entry entry = g_array_index(from, setting_entry, i);
-        if (entry.owner == owner) {
-            entry.owner = new_owner;
-            g_array_append_val(to, entry);
-        }
+    size_t count = 0;
+    const setting_entry *own = catalog_settings_of(from, owner, &count);
+    for (size_t i = 0; i < count; i++) {
+        setting_entry entry = own[i];
+        entry.owner = new_owner;
+        g_array_append_val(to, entry);
     }
 }
 
@@ -104,12 +104,6 @@ static bool same_name(const problem_entry *a, const problem_entry *b) {
            strcmp(a->map, b->map) == 0;
 }
 
-static bool same_rules(const problem_entry *a, const problem_entry *b) {
-    return a->connectivity == b->connectivity && a->diagonal_cost == b->diagonal_cost &&
-           strcmp(a->corner_cutting, b->corner_cutting) == 0 && strcmp(a->rules, b->rules) == 0 &&
-           strcmp(a->journey, b->journey) == 0;
-}
-
 /* A problem's name is a path as one experiment wrote it, so another may call it otherwise. */
 static bool same_map(const problem_entry *a, const problem_entry *b) {
     return a->map_hash == b->map_hash &&
@@ -142,7 +136,7 @@ static int32_t find_problem(const joining *self, const problem_entry *entry, GHa
             return place;
         }
         if (found < 0 && same_map(entry, known) && doubled_algorithm(self, place) < 0) {
-            found = same_rules(entry, known) ? place : -1;
+            found = problem_identity(entry) == problem_identity(known) ? place : -1;
             under_other_rules =
                 strcmp(entry->variant, known->variant) == 0 ? place : under_other_rules;
         }
@@ -158,7 +152,7 @@ static gb_status check_problem(const joining *self, const problem_entry *entry, 
                        "same, or give one another `name`",
                        entry->name);
     }
-    if (!same_rules(entry, known)) {
+    if (problem_identity(entry) != problem_identity(known)) {
         return fail_at(
             self->error, place_of(self),
             "the problem '%s' has other rules than in an earlier file: %s %s against %s %s",
@@ -175,21 +169,23 @@ static gb_status check_problem(const joining *self, const problem_entry *entry, 
     return GB_OK;
 }
 
-static gb_status add_tags(const joining *self, int32_t own, int32_t place) {
-    GArray *joined = self->contents->problem_settings;
-    for (guint i = 0; i < self->own->problem_settings->len; i++) {
-        setting_entry tag = g_array_index(self->own->problem_settings, setting_entry, i);
-        if (tag.owner != own || tag.swept) {
+/* Appends to `added` those that the earlier files lack. */
+static gb_status add_tags(const joining *self, int32_t own, int32_t place, GArray *added) {
+    size_t count = 0;
+    const setting_entry *tags = catalog_settings_of(self->own->problem_settings, own, &count);
+    for (size_t i = 0; i < count; i++) {
+        setting_entry tag = tags[i];
+        if (tag.swept) {
             continue;
         }
-        const char *value = catalog_setting(joined, place, tag.name);
+        const char *value = catalog_setting(self->contents->problem_settings, place, tag.name);
         if (value && strcmp(value, tag.value) != 0) {
             return fail_at(self->error, place_of(self),
                            "the problem '%s' has the tag %s: %s, but %s in an earlier file",
                            catalog_problem(self->own, own)->name, tag.name, tag.value, value);
         }
         tag.owner = place;
-        g_array_append_vals(joined, &tag, value ? 0 : 1);
+        g_array_append_vals(added, &tag, value ? 0 : 1);
     }
     return GB_OK;
 }
@@ -208,7 +204,12 @@ static GHashTable *index_by_map(const catalog *contents) {
     return by_map;
 }
 
+static int compare_owners(const void *first, const void *second) {
+    return ((const setting_entry *)first)->owner - ((const setting_entry *)second)->owner;
+}
+
 static gb_status add_problems(const joining *self) {
+    g_autoptr(GArray) tags = g_array_new(FALSE, FALSE, sizeof(setting_entry));
     g_autoptr(GHashTable) by_map = index_by_map(self->contents);
     GArray *own_problems = self->part->own_problems;
     for (const int32_t none = -1; own_problems->len < self->contents->problems->len;) {
@@ -219,7 +220,7 @@ static gb_status add_problems(const joining *self) {
         int32_t place = find_problem(self, entry, by_map);
         if (place >= 0) {
             TRY(check_problem(self, entry, place));
-            TRY(add_tags(self, i, place));
+            TRY(add_tags(self, i, place, tags));
             g_array_index(own_problems, int32_t, place) = i;
         } else {
             copy_settings(self->own->problem_settings, i, self->contents->problem_settings,
@@ -228,6 +229,8 @@ static gb_status add_problems(const joining *self) {
             g_array_append_val(own_problems, i);
         }
     }
+    g_array_append_vals(self->contents->problem_settings, tags->data, tags->len);
+    g_array_sort(self->contents->problem_settings, compare_owners);
     return GB_OK;
 }
 
@@ -254,6 +257,7 @@ gb_status join_open(join *self, const char *const *paths, catalog *contents, gb_
             copy_attributes(own, contents);
         }
         contents->partial |= catalog_lacks_rows(own);
+        contents->separate_processes = MIN(contents->separate_processes, own->separate_processes);
         contents->repetitions = own->repetitions == contents->repetitions ? own->repetitions : 0;
         const joining adding = {self, part, own, contents, error};
         TRY(add_algorithms(&adding));

@@ -70,6 +70,12 @@ bool run_row_is_finding(const run_row *row) {
     return row->status == GB_CRASHED || check_is_finding(row->check);
 }
 
+bool run_row_has_legal_path(const run_row *row) {
+    bool denies_path = row->status == GB_NO_PATH || row->status == GB_BLOCKED_ENDPOINT;
+    return row->check != CHECK_INVALID_PATH && row->check != CHECK_MISSED_PATH && !denies_path &&
+           (row->status == GB_SOLVED || isfinite(row->cost));
+}
+
 size_t row_size(row_kind kind) {
     return row_tables[kind].row_size;
 }

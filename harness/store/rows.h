@@ -44,6 +44,7 @@ typedef struct run_row {
     int32_t disturbed;     /* 1 if other work took the core meanwhile */
     int32_t turns;
     double turning;                  /* in degrees */
+    double start_estimate;           /* the heuristic's value at the start, in steps */
     int64_t declared[MOST_COUNTERS]; /* by catalog.counters; it stays the last field */
 } run_row;
 
@@ -136,6 +137,10 @@ extern const char *const check_names[CHECK_NAME_COUNT];
 
 /* Whether the search crashed or gave a wrong answer. */
 bool run_row_is_finding(const run_row *row);
+
+/* Whether it holds a legal path, which counts in cost, excess and optimality whatever the search
+ * promised. It may have been kept at a limit. */
+bool run_row_has_legal_path(const run_row *row);
 
 size_t row_size(row_kind kind);
 
