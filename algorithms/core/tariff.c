@@ -46,6 +46,9 @@ static gb_status survey(gb_cost_setup *setup, gb_error *error) {
         setup->cheapest = fmin(setup->cheapest, cost);
         setup->dearest = fmax(setup->dearest, cost);
     }
+    for (size_t cell = 0; terrain->own_costs && cell < cell_count; cell++) {
+        setup->cheapest = fmin(setup->cheapest, terrain->own_costs[cell]);
+    }
     if (setup->dearest == 0) {
         setup->cheapest = setup->dearest = 1;
     }

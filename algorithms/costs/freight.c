@@ -207,7 +207,7 @@ static gb_price price(void *state, gb_point from, gb_point to) {
     uint8_t letter = terrain->letters[cell];
     double congestion = tariff->congestion ? tariff->congestion[cell] : 1;
     bool marked = tariff->marked_letters[letter] || (tariff->marks && tariff->marks[cell] > 0);
-    return (gb_price){tariff->rate * terrain->costs[letter] * congestion,
+    return (gb_price){tariff->rate * gb_terrain_cell_cost(terrain, cell) * congestion,
                       marked ? tariff->handling : 0};
 }
 

@@ -32,27 +32,6 @@ static gb_status load_image(const loader *self, const occupancy_map *image, lett
     return occupancy_map_load(image, map, next_input(self), self->target->warnings, self->error);
 }
 
-/* More costs than there are letters become a layer, by which `freight` prices as `enter` would. */
-static gb_status price_by_layer(const loader *self, const double *costs) {
-    static const char name[] = "terrain cost";
-    problem *target = self->target;
-    if (strcmp(gb_config_descriptor(target->cost_model)->name, "enter") != 0) {
-        return fail_at(
-            self->error, (location){.file = self->recipe->map_path},
-            "a map with this many different costs goes only with the cost model `enter`; "
-            "round them to at most 200, or give them to the model as a layer");
-    }
-    gb_layer *layer = arena_allocate(target->arena, 1, sizeof *layer);
-    *layer = (gb_layer){name, costs};
-    target->terrain.layers = layer;
-    target->terrain.layer_count = 1;
-    target->cost_model = target->own_cost_model =
-        gb_config_create(gb_registry_find(self->source->registry, GB_COST_MODEL, "freight", NULL));
-    return target->own_cost_model
-               ? gb_config_set(target->own_cost_model, "congestion", name, self->error)
-               : gb_fail(self->error, GB_NO_MEMORY, "not enough memory for the cost model");
-}
-
 static gb_status load_matrix(const loader *self, letter_grid *map) {
     const entry_variant *variant = self->recipe->variant;
     problem *target = self->target;
@@ -64,7 +43,9 @@ static gb_status load_matrix(const loader *self, letter_grid *map) {
     TRY(status);
     memcpy(target->terrain.costs, read.costs, sizeof read.costs);
     target->content_hash = read.values_hash;
-    return read.cell_costs ? price_by_layer(self, read.cell_costs) : GB_OK;
+    target->terrain.own_costs = read.cell_costs;
+    target->terrain.own_cost_letter = read.cell_cost_letter;
+    return GB_OK;
 }
 
 static gb_status load_map_file(const loader *self, letter_grid *map) {
@@ -241,9 +222,13 @@ static uint64_t hash_letters(const gb_terrain *terrain) {
     return hash_rectangle(0, terrain->width, terrain->height, terrain->letters, 1);
 }
 
-/* Adds the layers and the patches to the hash of the letters. */
+/* Adds the cells' own costs, the layers and the patches to the hash of the letters. */
 static uint64_t hash_content(const problem *self, uint64_t hash) {
     const gb_terrain *terrain = &self->terrain;
+    if (terrain->own_costs) {
+        hash = hash_rectangle(hash, terrain->width, terrain->height, terrain->own_costs,
+                              sizeof(double));
+    }
     for (size_t i = 0; i < terrain->layer_count; i++) {
         hash = hash_rectangle(gb_seed_derive(hash, terrain->layers[i].name, 0), terrain->width,
                               terrain->height, terrain->layers[i].values, sizeof(double));

@@ -21,6 +21,7 @@ static void add_terrain(XXH3_state_t *hash, const gb_terrain *terrain, size_t ce
     ADD(hash, terrain->width);
     ADD(hash, terrain->costs);
     add(hash, terrain->letters, cells);
+    add(hash, terrain->own_costs, terrain->own_costs ? cells * sizeof(double) : 0);
     for (size_t i = 0; i < terrain->layer_count; i++) {
         add_text(hash, terrain->layers[i].name);
         add(hash, terrain->layers[i].values, cells * sizeof(double));

@@ -68,10 +68,12 @@ static size_t find_stretches(const uint16_t *vertical, int64_t width, stretch *s
 }
 
 /* `robot` is in cells. A cell keeps its own letter if that costs more. */
-static uint8_t letter_at_distance(const robot_shape *robot, const double costs[256], uint8_t letter,
+static uint8_t letter_at_distance(const robot_shape *robot, const gb_terrain *terrain, size_t cell,
                                   double distance) {
+    uint8_t letter = terrain->letters[cell];
+    double cost = gb_terrain_cell_cost(terrain, cell);
     double beyond = distance - robot->radius;
-    if (costs[letter] == 0 || distance >= FAR) {
+    if (cost == 0 || distance >= FAR) {
         return letter;
     }
     if (beyond <= RADIUS_ROUNDING) {
@@ -82,7 +84,7 @@ static uint8_t letter_at_distance(const robot_shape *robot, const double costs[2
     }
     double level = floor(beyond / robot->falloff * NEAR_WALL_LEVELS + RADIUS_ROUNDING);
     uint8_t near_wall = (uint8_t)(LETTER_NEAR_WALL + MIN(level, NEAR_WALL_LEVELS - 1));
-    return costs[near_wall] > costs[letter] ? near_wall : letter;
+    return terrain->costs[near_wall] > cost ? near_wall : letter;
 }
 
 gb_status robot_inflate(const robot_shape *robot, double cell_size, gb_terrain *terrain,
@@ -107,7 +109,7 @@ gb_status robot_inflate(const robot_shape *robot, double cell_size, gb_terrain *
         for (int64_t x = terrain->width - 1; x >= 0; x--) {
             count -= x < stretches[count - 1].start;
             double distance = sqrt((double)squared_distance(row, x, stretches[count - 1].column));
-            letters[x] = letter_at_distance(&in_cells, terrain->costs, letters[x], distance);
+            letters[x] = letter_at_distance(&in_cells, terrain, y * width + (size_t)x, distance);
         }
     }
     return GB_OK;

@@ -203,14 +203,18 @@ static gb_status load_cell_costs(const char *path, const lettering *rules, matri
         map->cell_costs[i] = cost;
         cheapest = cost > 0 ? MIN(cost, cheapest) : cheapest;
     }
-    /* A journey may open a blocked cell. */
+    map->cell_cost_letter = rules->spare[0];
+    double dearest = cheapest;
     for (size_t i = 0; i < count; i++) {
-        if (map->cell_costs[i] == 0) {
-            map->grid.letters[i] = LETTER_BLOCKED;
-            map->cell_costs[i] = cheapest;
-        }
+        double cost = map->cell_costs[i];
+        map->grid.letters[i] = cost == 0          ? LETTER_BLOCKED
+                               : cost == cheapest ? LETTER_FREE
+                                                  : map->cell_cost_letter;
+        map->cell_costs[i] = MAX(cost, cheapest);
+        dearest = MAX(dearest, cost);
     }
-    map->costs[LETTER_FREE] = 1;
+    map->costs[map->cell_cost_letter] = dearest;
+    map->costs[LETTER_FREE] = cheapest;
     map->costs[LETTER_BLOCKED] = 0;
     return GB_OK;
 }

@@ -40,9 +40,9 @@ typedef struct matrix_map {
     double costs[256];
     uint64_t values_hash; /* of the numbers that its letters stand for; 0 if all are digits */
 
-    /* NULL, unless the matrix has more costs than there are letters. Its letters are then only free
-     * and blocked. */
+    /* As `own_costs` and its letter in a gb_terrain. The cheapest cells are plain free ones. */
     double *cell_costs;
+    uint8_t cell_cost_letter;
 } matrix_map;
 
 /* `path` outlives `input`. A doubt is added to `warnings`. */

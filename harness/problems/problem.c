@@ -7,7 +7,6 @@ void problem_destroy(problem *self) {
         g_free(self->terrain.letters);
         g_free(self->queries);
         g_clear_pointer(&self->warnings, g_ptr_array_unref);
-        gb_config_destroy(self->own_cost_model);
         arena_destroy(self->arena);
         g_free(self);
     }

@@ -85,7 +85,6 @@ typedef struct problem {
 
     GPtrArray *warnings; /* strings: what was doubtful in its files, or was put right */
 
-    gb_config *own_cost_model; /* NULL unless its map needed one */
     memory_arena *arena;
 } problem;
 

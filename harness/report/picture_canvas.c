@@ -36,7 +36,7 @@ uint32_t colour_ramp(double fraction) {
 /* Of the cheapest straight move into the cell. It is 0 for a blocked one, and NaN without a move.
  */
 static double cell_cost(const ground *map, gb_cell cell) {
-    double cost = map->terrain->costs[map->terrain->letters[cell]];
+    double cost = gb_terrain_cell_cost(map->terrain, cell);
     if (cost <= 0 || !map->prices) {
         return cost;
     }

@@ -108,7 +108,9 @@ static inline gb_point gb_grid_point(const gb_grid *grid, gb_cell cell) {
 
 /* False off the map. */
 static inline bool gb_grid_passable(const gb_grid *grid, gb_point point) {
-    return gb_terrain_cost(grid->terrain, point.x, point.y) > 0;
+    const gb_terrain *terrain = grid->terrain;
+    return gb_grid_contains(grid, point) &&
+           terrain->costs[terrain->letters[gb_grid_cell(grid, point)]] > 0;
 }
 
 /* The legal moves from a cell, a bit per direction; none from a blocked cell. A move is legal

@@ -47,14 +47,25 @@ typedef struct gb_terrain {
     bool may_appear[256]; /* letters that later changes may write; all false on a fixed map */
     const gb_layer *layers;
     size_t layer_count;
+
+    /* For a map with more costs than there are letters; else NULL. A cell with `own_cost_letter`
+     * costs its positive number here, and that letter's entry in `costs` is the highest of them. */
+    const double *own_costs; /* by gb_cell */
+    uint8_t own_cost_letter;
 } gb_terrain;
+
+static inline double gb_terrain_cell_cost(const gb_terrain *terrain, size_t cell) {
+    uint8_t letter = terrain->letters[cell];
+    return terrain->own_costs && letter == terrain->own_cost_letter ? terrain->own_costs[cell]
+                                                                    : terrain->costs[letter];
+}
 
 /* The terrain cost of a cell; 0 if it is blocked or off the map. */
 static inline double gb_terrain_cost(const gb_terrain *terrain, int32_t x, int32_t y) {
     if (x < 0 || y < 0 || x >= terrain->width || y >= terrain->height) {
         return 0;
     }
-    return terrain->costs[terrain->letters[(size_t)y * (size_t)terrain->width + (size_t)x]];
+    return gb_terrain_cell_cost(terrain, (size_t)y * (size_t)terrain->width + (size_t)x);
 }
 
 /* A move costs rate x its length + charge. The rate is positive and the charge is not negative. */
