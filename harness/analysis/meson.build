@@ -1,6 +1,7 @@
 harness_sources += files(
   'bootstrap.c',
   'bounds.c',
+  'breakdown.c',
   'choice.c',
   'families.c',
   'gauge.c',

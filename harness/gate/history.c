@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/git.h"
+#include "gate/code_paths.h"
 #include "gate/compare.h"
 
 #include <glib/gstdio.h>

@@ -1,6 +1,7 @@
 harness_sources += files(
   'baseline.c',
   'benchmark_export.c',
+  'code_paths.c',
   'compare.c',
   'history.c',
   'history_report.c',

@@ -66,6 +66,26 @@ void gate_note(gate_outcome *self, const char *format, ...) {
     va_end(arguments);
 }
 
+void gate_add_breakdown(gate_outcome *self, const char *algorithm, const char *figure,
+                        const breakdown *parts, const GPtrArray *problem_names) {
+    static const char *const keys[] = {"map", "length of path"};
+    char *lists[] = {breakdown_by_problem(parts, problem_names), breakdown_by_length(parts)};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (lists[i]) {
+            gate_finding found = {.verdict = GATE_REGRESSION,
+                                  .algorithm = algorithm,
+                                  .reason =
+                                      gate_text(self, "%s by %s: %s", figure, keys[i], lists[i])};
+            g_array_append_val(self->findings, found);
+        }
+        g_free(lists[i]);
+    }
+}
+
+const char *gate_problem_text(gate_outcome *self, const char *name, const char *variant) {
+    return variant[0] ? gate_text(self, "%s (%s)", name, variant) : gate_text(self, "%s", name);
+}
+
 void gate_set_incomplete(gate_outcome *self, const char *reason) {
     self->incomplete = gate_text(self, "%s", reason);
     gate_note(self, "%s", reason);

@@ -2,6 +2,7 @@
 #ifndef HARNESS_GATE_OUTCOME_H
 #define HARNESS_GATE_OUTCOME_H
 
+#include "analysis/breakdown.h"
 #include "analysis/regression.h"
 #include "report/table.h"
 
@@ -51,6 +52,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gate_outcome, gate_outcome_destroy)
 const char *gate_text(gate_outcome *self, const char *format, ...) GB_PRINTF(2, 3);
 
 void gate_note(gate_outcome *self, const char *format, ...) GB_PRINTF(2, 3);
+
+/* Adds findings that say on which problems and lengths of path an algorithm's `figure` rose. */
+void gate_add_breakdown(gate_outcome *self, const char *algorithm, const char *figure,
+                        const breakdown *parts, const GPtrArray *problem_names);
+
+/* "NAME (VARIANT)", or the name alone. */
+const char *gate_problem_text(gate_outcome *self, const char *name, const char *variant);
 
 /* Also adds the reason as a note. */
 void gate_set_incomplete(gate_outcome *self, const char *reason);

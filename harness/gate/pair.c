@@ -2,6 +2,7 @@
 #include "gate/history.h"
 
 #include "base/git.h"
+#include "gate/code_paths.h"
 #include "gate/compare.h"
 
 #include <stdio.h>
@@ -15,9 +16,11 @@ static gb_status check_experiment(const repository *source, const char *commit, 
     if (!text) {
         return gb_fail(error, GB_BAD_INPUT, "%s is not committed in %s", source->experiment, name);
     }
-    if (!source->is_gridbench && !source->request->plugin && !experiment_has(text, "programs")) {
-        return gb_fail(error, GB_BAD_INPUT,
-                       "this is not gridbench's own repository; name your plugin with --plugin");
+    if (!source->is_gridbench && !experiment_names_code(text)) {
+        return gb_fail(
+            error, GB_BAD_INPUT,
+            "%s has no plugins and no programs, so both revisions would run the same code",
+            source->experiment);
     }
     return GB_OK;
 }

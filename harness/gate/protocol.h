@@ -5,25 +5,28 @@
  * VERSION is the highest that the caller speaks. Lines of text then pass over descriptor 3. The
  * racer greets with "gridbench-race V", the version that it will speak, at most VERSION.
  *
- * In version 1 each request gets one line, "ok ..." or "error STATUS LOCATION<tab>MESSAGE".
+ * Each request gets one line, "ok ..." or "error STATUS LOCATION<tab>MESSAGE".
  * Problems, algorithms and queries are numbered from 0 in the order of the experiment.
  *
  *     open LIMIT_NS   ok PROBLEMS ALGORITHMS   reads the experiment, and lowers its time limit
  *     label A         ok LABEL
  *     load P          ok QUERIES HASH NAME     the hash covers the map and the queries' ends
  *     prepare A       ok                       for the loaded problem
- *     time Q...       ok NS:ANSWER...          ANSWER is a status, or the check that it failed
+ *     total Q...      ok NS:ANSWER...          NS includes a heuristic's work for the goal, and
+ *                                              ANSWER is a status, or the check that it failed
  *
- * Version 2 adds one, which takes the place of `time` where both racers speak it:
+ * That is version 2. Version 3 tells what a report needs to name a query:
  *
- *     total Q...      ok NS:ANSWER...          NS includes a heuristic's work for the goal
+ *     variant         ok VARIANT               of the loaded problem; it may be empty
+ *     total Q...      ok NS:ANSWER:INDEX:LENGTH...   the query's index in its source, and the
+ *                                                    length of the path in cells, or nan
  */
 #ifndef HARNESS_GATE_PROTOCOL_H
 #define HARNESS_GATE_PROTOCOL_H
 
 #include "base/errors.h"
 
-enum { RACE_PROTOCOL = 2, RACE_PROTOCOL_TOTALS = 2, RACE_DESCRIPTOR = 3 };
+enum { RACE_PROTOCOL = 3, RACE_OLDEST_PROTOCOL = 2, RACE_DESCRIPTOR = 3 };
 #define RACE_GREETING "gridbench-race "
 
 /* Is a racer until the caller hangs up. `plugin`, if not NULL, stands in for those of the

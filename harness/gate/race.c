@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/paths.h"
+#include "gate/protocol.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,6 +25,7 @@ typedef struct race {
     const race_request *request;
     racer_pair racers;
     GArray *entries;
+    GPtrArray *names, *variants; /* as in a race_result */
     size_t problem_count, next_problem;
     int64_t budget_ns;
     int64_t start; /* of the budget */
@@ -94,6 +96,7 @@ static gb_status create_entries(race *self, size_t count, gb_error *error) {
         double allowed = 0;
         TRY(race_threshold_read(sources, label, &allowed, error));
         race_entry added = {.label = g_strdup(label), .mean.least_effect = allowed};
+        added.sampled = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
         g_array_append_val(self->entries, added);
         raced += isfinite(added.mean.least_effect) != 0;
     }
@@ -117,6 +120,8 @@ static gb_status start_round(race *self, gb_error *error) {
     if (counts && self->problem_count == 0) {
         char *rest = NULL;
         self->problem_count = strtoull(counts, &rest, 10);
+        g_ptr_array_set_size(self->names, (int)self->problem_count);
+        g_ptr_array_set_size(self->variants, (int)self->problem_count);
         TRY(create_entries(self, strtoull(rest, NULL, 10), error));
         self->start = clock_ns();
         self->racers.deadline = self->start + self->budget_ns;
@@ -128,14 +133,15 @@ static gb_status start_round(race *self, gb_error *error) {
     return GB_OK;
 }
 
-static void run_series(race *self, race_entry *entry, size_t query_count, int64_t duration_ns) {
+static void run_series(race *self, race_entry *entry, series_subject subject, int64_t duration_ns) {
     entry_round *round = &entry->round;
     series_length length = {.duration_ns = duration_ns};
     if (round->is_long && !round->had_long_series) {
         length.calls = LONG_SERIES_CALLS;
         length.longest_ns = self->budget_ns / 4 / MAX(self->entries->len, 4);
     }
-    series_times sums = series_run(&self->racers, query_count, length);
+    subject.queries = entry->sampled;
+    series_times sums = series_run(&self->racers, subject, length);
     entry->queries += sums.queries;
     entry->left_out += sums.left_out;
     entry->cut += sums.cut;
@@ -164,22 +170,37 @@ static int64_t settling_time(const race *self, size_t visits) {
     return MIN(2 * (sides[SIDE_OLD].waited_ns + sides[SIDE_NEW].waited_ns), affordable_ns);
 }
 
-static void time_prepared(race *self, race_entry *entry, size_t query_count, size_t visits) {
+static void time_prepared(race *self, race_entry *entry, series_subject subject, size_t visits) {
     int64_t series_ns = algorithm_ns / (int64_t)visits;
     if (self->has_programs) {
         int64_t settling_ns = settling_time(self, visits);
-        series_run(&self->racers, query_count, (series_length){.duration_ns = settling_ns});
+        series_run(&self->racers, subject, (series_length){.duration_ns = settling_ns});
         series_ns = MAX(series_ns, settling_ns / 2);
     }
-    run_series(self, entry, query_count, series_ns);
+    run_series(self, entry, subject, series_ns);
+}
+
+/* Of the loaded problem. A side of an earlier release cannot tell its variant. */
+static void learn_name(race *self, guint problem, const char *name) {
+    racer *teller = &self->racers.sides[SIDE_NEW];
+    bool can_tell = teller->version > RACE_OLDEST_PROTOCOL;
+    if (can_tell) {
+        racer_ask(teller, "variant", opening_ns);
+    }
+    self->names->pdata[problem] = g_strdup(name);
+    self->variants->pdata[problem] =
+        g_strdup(can_tell && teller->kind == REPLY_OK ? teller->reply->str : "");
 }
 
 static void visit_problem(race *self, size_t visits) {
     racer_pair *racers = &self->racers;
-    const char *loaded =
-        ask_agreed(self, "load", (int64_t)(self->next_problem++ % self->problem_count));
+    guint problem = (guint)(self->next_problem++ % self->problem_count);
+    const char *loaded = ask_agreed(self, "load", problem);
     g_auto(GStrv) words = g_strsplit(loaded ? loaded : "", " ", 3);
     size_t query_count = g_strv_length(words) == 3 ? strtoull(words[0], NULL, 10) : 0;
+    if (query_count > 0 && !self->names->pdata[problem]) {
+        learn_name(self, problem, words[2]);
+    }
     for (guint i = 0; query_count > 0 && racers->state == RACERS_OPEN && i < self->entries->len;
          i++) {
         race_entry *entry = entry_at(self, i);
@@ -187,7 +208,7 @@ static void visit_problem(race *self, size_t visits) {
             continue;
         }
         if (racers_ask(racers, "prepare %u", i)) {
-            time_prepared(self, entry, query_count, visits);
+            time_prepared(self, entry, (series_subject){problem, query_count, NULL}, visits);
         }
         if (racers->state == RACERS_NEW_FAILED) {
             entry->failure = g_strdup_printf("the new side failed on %s, where the old did not: %s",
@@ -263,6 +284,7 @@ static gb_status run_rounds(race *self, gb_error *error) {
 static void entry_clear(void *entry) {
     g_free(((race_entry *)entry)->label);
     g_free(((race_entry *)entry)->failure);
+    g_hash_table_unref(((race_entry *)entry)->sampled);
 }
 
 gb_status race_budget_read(const char *text, int64_t *budget_ns, gb_error *error) {
@@ -287,13 +309,18 @@ gb_status race_run(const race_request *request, race_result **result, gb_error *
     g_autoptr(memory_arena) arena = arena_create();
     const yaml_node *root = NULL;
     TRY(yaml_parse_file(arena, request->experiment_path, &root, error));
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(race_entry));
-    g_array_set_clear_func(entries, entry_clear);
+    g_autoptr(race_result) made = g_new0(race_result, 1);
+    made->names = g_ptr_array_new_with_free_func(g_free);
+    made->variants = g_ptr_array_new_with_free_func(g_free);
+    made->entries = g_array_new(FALSE, FALSE, sizeof(race_entry));
+    g_array_set_clear_func(made->entries, entry_clear);
     int64_t now = clock_ns();
     /* Not the experiment's seed: a second race is meant to be a second opinion. */
     race self = {.request = request,
                  .racers = {.random = {(uint64_t)now}, .deadline = now + opening_ns},
-                 .entries = entries};
+                 .entries = made->entries,
+                 .names = made->names,
+                 .variants = made->variants};
     self.has_programs = runs_programs(request, root);
     self.thresholds = yaml_get(root, "thresholds");
     self.budget_ns =
@@ -307,17 +334,17 @@ gb_status race_run(const race_request *request, race_result **result, gb_error *
     racer_clear(&self.racers.sides[SIDE_OLD]);
     racer_clear(&self.racers.sides[SIDE_NEW]);
     TRY(status);
-    race_result *made = g_new0(race_result, 1);
-    made->entries = g_steal_pointer(&entries);
     made->elapsed_ns = clock_ns() - self.start;
     made->abandoned = self.racers.state == RACERS_NEW_FAILED;
-    *result = made;
+    *result = g_steal_pointer(&made);
     return GB_OK;
 }
 
 void race_result_destroy(race_result *self) {
     if (self) {
         g_array_unref(self->entries);
+        g_ptr_array_unref(self->names);
+        g_ptr_array_unref(self->variants);
         g_free(self);
     }
 }

@@ -40,13 +40,15 @@ typedef struct race_entry {
     size_t timed_calls;            /* behind `mean` */
     size_t queries, left_out, cut; /* as in a series_times */
     size_t most_calls;             /* in one series */
+    GHashTable *sampled;           /* a set of query_times */
     entry_round round;
 } race_entry;
 
 gate_verdict entry_verdict(const race_entry *entry);
 
 typedef struct race_result {
-    GArray *entries; /* one for each algorithm */
+    GPtrArray *names, *variants; /* of the problems; NULL for one that was not loaded */
+    GArray *entries;             /* one for each algorithm */
     int64_t elapsed_ns;
     bool abandoned; /* after a failure, before every algorithm had a verdict */
 } race_result;

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { WORST_QUERIES = 3 };
+
 static double mean_ratio(const race_entry *entry) {
     return entry->mean.old_ns > 0 ? entry->mean.new_ns / entry->mean.old_ns : NAN;
 }
@@ -83,6 +85,58 @@ static int compare_findings(const void *first, const void *second) {
            (int)((const gate_finding *)first)->verdict;
 }
 
+static double rise_ns(const query_times *query) {
+    return (query->least_ns[SIDE_NEW] - query->least_ns[SIDE_OLD]) / (double)query->draws;
+}
+
+static int compare_rises(const void *first, const void *second) {
+    double lead = rise_ns(first) - rise_ns(second);
+    return (lead < 0) - (lead > 0);
+}
+
+static void add_query(gate_outcome *out, const race_result *result, const char *label,
+                      const query_times *query) {
+    double draws = (double)query->draws;
+    g_autofree char *before = quantity_text(QUANTITY_TIME, query->least_ns[SIDE_OLD] / draws);
+    g_autofree char *after = quantity_text(QUANTITY_TIME, query->least_ns[SIDE_NEW] / draws);
+    const char *path =
+        isnan(query->length) ? "" : gate_text(out, ", for a path of length %.0f", query->length);
+    gate_finding found = {
+        .verdict = GATE_REGRESSION,
+        .algorithm = label,
+        .problem = gate_text(out, "%s", (const char *)result->names->pdata[query->problem]),
+        .variant = gate_text(out, "%s", (const char *)result->variants->pdata[query->problem]),
+        .query = query->index,
+        .reason = gate_text(out, "the time rose from %s to %s%s", before, after, path)};
+    g_array_append_val(out->findings, found);
+}
+
+/* On which problems, lengths and queries a slowdown lies. */
+static void add_places(gate_outcome *out, const race_result *result, const race_entry *entry,
+                       const char *label) {
+    g_autoptr(GList) queries = g_list_sort(g_hash_table_get_keys(entry->sampled), compare_rises);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < result->names->len; i++) {
+        const char *name = result->names->pdata[i];
+        g_ptr_array_add(
+            names, name ? (void *)gate_problem_text(out, name, result->variants->pdata[i]) : NULL);
+    }
+    breakdown parts = {0};
+    for (const GList *each = queries; each; each = each->next) {
+        const query_times *query = each->data;
+        breakdown_add(&parts, query->problem, query->length, query->least_ns[SIDE_OLD],
+                      query->least_ns[SIDE_NEW]);
+    }
+    gate_add_breakdown(out, label, "time", &parts, names);
+    breakdown_clear(&parts);
+    const GList *each = queries;
+    for (int i = 0; i < WORST_QUERIES && each && rise_ns(each->data) > 0; i++, each = each->next) {
+        if (((const query_times *)each->data)->index >= 0) {
+            add_query(out, result, label, each->data);
+        }
+    }
+}
+
 static void add_entry(gate_outcome *out, const race_result *result, const race_entry *entry) {
     const race_test *test = &entry->test;
     gate_verdict verdict = entry_verdict(entry);
@@ -103,6 +157,9 @@ static void add_entry(gate_outcome *out, const race_result *result, const race_e
     if (verdict != GATE_PASS) {
         gate_finding found = {.verdict = verdict, .algorithm = label, .reason = added.message};
         g_array_append_val(out->findings, found);
+        if (test->verdict == GATE_REGRESSION && !entry->failure) {
+            add_places(out, result, entry, label);
+        }
     } else if (entry->most_calls < LONG_SERIES_CALLS) {
         gate_note(out,
                   "The budget let %s answer at most %zu calls in a row, so a rarer stall could be "

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/drafts.h"
 #include "base/files.h"
-#include "base/yaml.h"
 #include "gate/protocol.h"
 #include "plugins/plugins.h"
 
@@ -20,17 +19,6 @@ static const int64_t slice_ns = 100000000;
 
 static void add_word(racer *self, const char *word) {
     g_ptr_array_add(self->command, g_strdup(word));
-}
-
-bool experiment_has(const char *text, const char *key) {
-    g_autoptr(memory_arena) arena = arena_create();
-    const yaml_node *root = NULL;
-    return yaml_parse(arena, text, strlen(text), "", &root, &(gb_error){0}) == GB_OK &&
-           root->kind == YAML_MAPPING && yaml_count(yaml_get(root, key)) > 0;
-}
-
-bool experiment_names_code(const char *text) {
-    return experiment_has(text, "plugins") || experiment_has(text, "programs");
 }
 
 /* `stand_in` is a plugin, a folder or NULL. */
@@ -176,11 +164,12 @@ gb_status racer_start(racer *self, gb_error *error) {
                        "not a gridbench program: it does not speak the race protocol");
     }
     const char *version = self->reply->str + strlen(RACE_GREETING);
-    if (!g_ascii_string_to_unsigned(version, 10, 1, RACE_PROTOCOL, &self->version, NULL)) {
+    self->version = g_ascii_strtoull(version, NULL, 10);
+    if (self->version < RACE_OLDEST_PROTOCOL || self->version > RACE_PROTOCOL) {
         return fail_at(error, where,
-                       "it speaks version %s of the race protocol, and this gridbench version %d; "
-                       "start the race with the newer program",
-                       version, RACE_PROTOCOL);
+                       "it speaks version %s of the race protocol, and this gridbench versions %d "
+                       "to %d; race two releases that are closer together",
+                       version, RACE_OLDEST_PROTOCOL, RACE_PROTOCOL);
     }
     return GB_OK;
 }

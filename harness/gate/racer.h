@@ -27,10 +27,6 @@ typedef struct racer {
     int64_t waited_ns;
 } racer;
 
-/* Whether the text of an experiment has this key, and whether it has one that names code. */
-bool experiment_has(const char *text, const char *key);
-bool experiment_names_code(const char *text);
-
 /* A side is a folder, a plugin, or else a program, here or on the PATH. A folder stands in for the
  * current one: the experiment's paths are taken from `experiment_folder` within it, which is by
  * default the folder in `experiment_path`. Clear the racer even after a failure. */

@@ -4,6 +4,8 @@
 #include "base/clock.h"
 #include "gate/protocol.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { PASSES = 3, LONGEST_BLOCK = 64 };
@@ -48,6 +50,9 @@ bool racers_ask(racer_pair *self, const char *format, ...) {
 typedef struct block {
     size_t count;
     size_t passes;
+    size_t places[LONGEST_BLOCK]; /* of its queries */
+    int64_t indices[LONGEST_BLOCK];
+    double lengths[LONGEST_BLOCK];
     int64_t least_ns[SIDE_COUNT][LONGEST_BLOCK];
     int64_t all_ns[SIDE_COUNT][LONGEST_BLOCK];
     bool answered[SIDE_COUNT][LONGEST_BLOCK]; /* in any pass */
@@ -78,27 +83,46 @@ static bool fail_protocol(racer_pair *self, int side) {
     return false;
 }
 
+/* The parts of a reply to `total`, for each query. Version 2 has only the first two. */
+enum { FIELD_TIME, FIELD_ANSWER, FIELD_INDEX, FIELD_LENGTH, FIELD_COUNT };
+
+static void read_query(block *times, int side, size_t i, char **fields, size_t field_count) {
+    int64_t time_ns = MAX(g_ascii_strtoll(fields[FIELD_TIME], NULL, 10), 1);
+    int64_t *least = &times->least_ns[side][i];
+    *least = *least ? MIN(*least, time_ns) : time_ns;
+    times->all_ns[side][i] += time_ns;
+    times->answered[side][i] |= is_answer(fields[FIELD_ANSWER]);
+    times->late[side][i] |= g_str_equal(fields[FIELD_ANSWER], "time_limit");
+    if (field_count == FIELD_COUNT && isnan(times->lengths[i])) {
+        times->indices[i] = g_ascii_strtoll(fields[FIELD_INDEX], NULL, 10);
+        times->lengths[i] = g_ascii_strtod(fields[FIELD_LENGTH], NULL);
+    }
+}
+
 static bool read_pass(racer_pair *self, block *times) {
     g_auto(GStrv) old = g_strsplit_set(self->sides[SIDE_OLD].reply->str, " :", -1);
     g_auto(GStrv) new = g_strsplit_set(self->sides[SIDE_NEW].reply->str, " :", -1);
     char **words[SIDE_COUNT] = {old, new};
+    size_t strides[SIDE_COUNT];
     for (int side = 0; side < SIDE_COUNT; side++) {
-        if (g_strv_length(words[side]) != 2 * times->count) {
+        strides[side] =
+            self->sides[side].version > RACE_OLDEST_PROTOCOL ? FIELD_COUNT : FIELD_INDEX;
+        if (g_strv_length(words[side]) != strides[side] * times->count) {
             return fail_protocol(self, side);
         }
         for (size_t i = 0; i < times->count; i++) {
-            int64_t time_ns = MAX(g_ascii_strtoll(words[side][2 * i], NULL, 10), 1);
-            int64_t *least = &times->least_ns[side][i];
-            *least = *least ? MIN(*least, time_ns) : time_ns;
-            times->all_ns[side][i] += time_ns;
-            times->answered[side][i] |= is_answer(words[side][2 * i + 1]);
-            times->late[side][i] |= g_str_equal(words[side][2 * i + 1], "time_limit");
+            read_query(times, side, i, words[side] + strides[side] * i, strides[side]);
         }
     }
     times->passes++;
-    for (size_t i = 1; i < 2 * times->count; i += 2) {
-        if (is_worse(old[i], new[i])) {
-            gb_fail(&self->error, GB_FINDING, "a query went from %s to %s", old[i], new[i]);
+    for (size_t i = 0; i < times->count; i++) {
+        const char *before = old[strides[SIDE_OLD] * i + FIELD_ANSWER];
+        const char *after = new[strides[SIDE_NEW] * i + FIELD_ANSWER];
+        if (is_worse(before, after)) {
+            g_autofree char *query = times->indices[i] < 0
+                                         ? g_strdup("a query")
+                                         : g_strdup_printf("query %" PRId64, times->indices[i]);
+            gb_fail(&self->error, GB_FINDING, "%s went from %s to %s", query, before, after);
             self->state = RACERS_NEW_FAILED;
             return false;
         }
@@ -108,12 +132,9 @@ static bool read_pass(racer_pair *self, block *times) {
 
 /* The first pass also warms the caches. A block that is long anyway gets no third. */
 static bool run_block(racer_pair *self, const char *queries, block *times) {
-    bool has_totals =
-        MIN(self->sides[SIDE_OLD].version, self->sides[SIDE_NEW].version) >= RACE_PROTOCOL_TOTALS;
-    const char *verb = has_totals ? "total" : "time";
     int64_t start = clock_ns();
     for (int pass = 0; pass < PASSES; pass++) {
-        if (!racers_ask(self, "%s%s", verb, queries) || !read_pass(self, times)) {
+        if (!racers_ask(self, "total%s", queries) || !read_pass(self, times)) {
             return false;
         }
         if (pass > 0 && clock_ns() - start > 200 * block_ns) {
@@ -123,7 +144,21 @@ static bool run_block(racer_pair *self, const char *queries, block *times) {
     return true;
 }
 
-static void add_query(series_times *sums, const block *times, size_t i) {
+static void record_query(series_subject subject, const block *times, size_t i) {
+    int64_t key = (int64_t)subject.problem * INT32_MAX + (int64_t)times->places[i];
+    query_times *query = g_hash_table_lookup(subject.queries, &key);
+    if (!query) {
+        query = g_new(query_times, 1);
+        *query = (query_times){key, subject.problem, times->indices[i], times->lengths[i], 0, {0}};
+        g_hash_table_add(subject.queries, query);
+    }
+    query->draws++;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        query->least_ns[side] += (double)times->least_ns[side][i];
+    }
+}
+
+static void add_query(series_times *sums, series_subject subject, const block *times, size_t i) {
     bool by_old = times->answered[SIDE_OLD][i];
     bool by_new = times->answered[SIDE_NEW][i];
     sums->queries++;
@@ -132,6 +167,9 @@ static void add_query(series_times *sums, const block *times, size_t i) {
         !(by_new && times->late[SIDE_OLD][i])) {
         sums->left_out++;
         return;
+    }
+    if (subject.queries) {
+        record_query(subject, times, i);
     }
     sums->timed_calls += times->passes;
     sums->cut += !by_new && !times->late[SIDE_OLD][i];
@@ -146,7 +184,7 @@ static bool goes_on(series_length length, const series_times *sums, int64_t elap
            (sums->calls < length.calls && elapsed_ns < length.longest_ns);
 }
 
-series_times series_run(racer_pair *self, size_t query_count, series_length length) {
+series_times series_run(racer_pair *self, series_subject subject, series_length length) {
     int64_t start = clock_ns();
     series_times sums = {0};
     int64_t spent_ns = 0;
@@ -156,8 +194,10 @@ series_times series_run(racer_pair *self, size_t query_count, series_length leng
         g_autoptr(GString) queries = g_string_new(NULL);
         block times = {.count = count};
         for (size_t i = 0; i < count; i++) {
-            g_string_append_printf(queries, " %zu",
-                                   (size_t)gb_random_below(&self->random, query_count));
+            times.places[i] = (size_t)gb_random_below(&self->random, subject.query_count);
+            times.indices[i] = -1;
+            times.lengths[i] = NAN;
+            g_string_append_printf(queries, " %zu", times.places[i]);
         }
         if (!run_block(self, queries->str, &times)) {
             break;
@@ -165,7 +205,7 @@ series_times series_run(racer_pair *self, size_t query_count, series_length leng
         const series_times before = sums;
         for (size_t i = 0; i < count; i++) {
             spent_ns += MAX(times.least_ns[SIDE_OLD][i], times.least_ns[SIDE_NEW][i]);
-            add_query(&sums, &times, i);
+            add_query(&sums, subject, &times, i);
         }
         if (sums.timed_calls > before.timed_calls) {
             double ratio = (double)(sums.least_ns[SIDE_NEW] - before.least_ns[SIDE_NEW]) /

@@ -41,8 +41,24 @@ typedef struct series_times {
     size_t cut;      /* queries on which only the new side met the time limit, and every time */
 } series_times;
 
+/* The least times of one query, summed over the blocks that drew it. */
+typedef struct query_times {
+    int64_t key; /* of the problem and the query's place in it */
+    guint problem;
+    int64_t index; /* in its source; -1 if neither side tells it */
+    double length; /* of its path, or NaN */
+    size_t draws;
+    double least_ns[SIDE_COUNT];
+} query_times;
+
+typedef struct series_subject {
+    guint problem; /* the loaded one */
+    size_t query_count;
+    GHashTable *queries; /* a set of query_times that the series adds to, or NULL */
+} series_subject;
+
 /* Times random queries of the loaded problem with the prepared algorithm. It means nothing unless
  * the state is still open. */
-series_times series_run(racer_pair *self, size_t query_count, series_length length);
+series_times series_run(racer_pair *self, series_subject subject, series_length length);
 
 #endif

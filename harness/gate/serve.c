@@ -2,16 +2,19 @@
 #include "gate/protocol.h"
 
 #include "base/files.h"
-#include "gate/racer.h"
+#include "gate/code_paths.h"
 #include "plugins/plugins.h"
 #include "process/chill.h"
 #include "trial/trial.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct race_server {
+    int version; /* of the protocol */
     const char *experiment_path, *plugin;
     memory_arena *arena;
     experiment *source;
@@ -78,12 +81,28 @@ static gb_status open_with_plugin(race_server *self, gb_error *error) {
     return GB_OK;
 }
 
+/* How far a folder lies below the current one. */
+static int depth_of(const char *folder) {
+    g_autofree char *current = realpath(".", NULL);
+    g_autofree char *below = realpath(folder, NULL);
+    int depth = 0;
+    if (current && below && g_str_has_prefix(below, current)) {
+        for (const char *at = below + strlen(current); *at; at++) {
+            depth += *at == '/';
+        }
+    }
+    return depth;
+}
+
 /* The folder takes the place of the experiment's own. */
 static gb_status open_in_folder(race_server *self, gb_error *error) {
     g_autofree char *text = NULL;
     size_t size = 0;
     TRY(yaml_read_text(self->experiment_path, &text, &size, error));
-    TRY(experiment_parse(text, self->experiment_path, self->plugin, &self->source, error));
+    g_autofree char *folder = g_path_get_dirname(self->experiment_path);
+    g_autofree char *relative = experiment_with_relative_code(text, folder, depth_of(self->plugin));
+    TRY(experiment_parse(relative ? relative : text, self->experiment_path, self->plugin,
+                         &self->source, error));
     if (!experiment_names_code(text)) {
         return fail_at(error, (location){.file = self->experiment_path},
                        "it has no plugins and no programs, so two folders would run the same code");
@@ -143,8 +162,7 @@ static gb_status prepare_search(race_server *self, size_t index, gb_error *error
     return status == GB_OK ? GB_OK : locate(error, chosen->where);
 }
 
-static gb_status time_query(race_server *self, const problem_query *query, bool in_total,
-                            gb_error *error) {
+static gb_status time_query(race_server *self, const problem_query *query, gb_error *error) {
     g_autoptr(row_batch) details = row_batch_create();
     g_autoptr(row_batch) rows = row_batch_create();
     trial_answer answer;
@@ -152,9 +170,13 @@ static gb_status time_query(race_server *self, const problem_query *query, bool 
     TRY(trial_ask(self->opened, query, &answer, details, error));
     TRY(instance_settle(self->map, query, (best_answer){0}, &asked.settled, error));
     run_row row = *answer_add_rows(&answer, details, &asked, rows);
-    g_string_append_printf(
-        self->reply, " %" PRId64 ":%s", in_total ? row.total_time_ns : row.time_ns,
-        check_is_finding(row.check) ? check_name(row.check) : status_names[row.status]);
+    g_string_append_printf(self->reply, " %" PRId64 ":%s", row.total_time_ns,
+                           check_is_finding(row.check) ? check_name(row.check)
+                                                       : status_names[row.status]);
+    if (self->version > RACE_OLDEST_PROTOCOL) {
+        g_string_append_printf(self->reply, ":%" PRId64 ":%.0f", (int64_t)query->index,
+                               floor(row.length));
+    }
     return GB_OK;
 }
 
@@ -186,11 +208,14 @@ static gb_status answer_request(race_server *self, const char *line, gb_error *e
     if (g_str_equal(verb, "prepare") && self->task && read_below(operand, algorithms, &number)) {
         return prepare_search(self, number, error);
     }
-    bool in_total = g_str_equal(verb, "total");
-    if ((in_total || g_str_equal(verb, "time")) && self->opened) {
+    if (g_str_equal(verb, "variant") && self->task) {
+        g_string_append_printf(self->reply, " %s", self->task->variant);
+        return GB_OK;
+    }
+    if (g_str_equal(verb, "total") && self->opened) {
         char **word = words + 1;
         for (; read_below(*word, self->task->query_count, &number); word++) {
-            TRY(time_query(self, &self->task->queries[number], in_total, error));
+            TRY(time_query(self, &self->task->queries[number], error));
         }
         if (!*word) {
             return GB_OK;
@@ -206,11 +231,15 @@ gb_status race_serve(int version, const char *experiment_path, const char *plugi
         return gb_fail(error, GB_BAD_INPUT,
                        "--serve is how race starts a racer; use --old and --new");
     }
-    dprintf(RACE_DESCRIPTOR, RACE_GREETING "%d\n", MIN(version, RACE_PROTOCOL));
+    version = CLAMP(version, RACE_OLDEST_PROTOCOL, RACE_PROTOCOL);
+    dprintf(RACE_DESCRIPTOR, RACE_GREETING "%d\n", version);
     g_autoptr(memory_arena) arena = arena_create();
     g_autoptr(GString) reply = g_string_new(NULL);
-    race_server self = {
-        .experiment_path = experiment_path, .plugin = plugin, .arena = arena, .reply = reply};
+    race_server self = {.version = version,
+                        .experiment_path = experiment_path,
+                        .plugin = plugin,
+                        .arena = arena,
+                        .reply = reply};
     g_autofree char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, requests) > 0;) {
         gb_error cause = {0};

@@ -7,20 +7,21 @@ SCRATCH_SUITE(race);
     "problems: [{name: tiny, map: {rows: ['...', '...']}, queries: [{from: [0, 0], to: [2, " \
     "1]}]}]\n"
 
-/* An earlier release, as far as version 1 of the protocol can tell. `answer` is a shell command. */
+/* A gridbench program, as far as the protocol can tell. `answer` is a shell command. */
 static void write_scripted(const char *name, int version, const char *answer) {
-    write_text(name,
-               kept(g_strdup_printf("#!/bin/bash\n"
-                                    "exec <&3 >&3\n"
-                                    "echo gridbench-race %d\n"
-                                    "while read -r verb operands; do case $verb in\n"
-                                    "  open) echo ok 1 1;;\n"
-                                    "  label) echo ok astar;;\n"
-                                    "  load) echo ok 4 00ff tiny;;\n"
-                                    "  prepare) echo ok;;\n"
-                                    "  time) printf ok; for _ in $operands; do %s; done; echo;;\n"
-                                    "esac; done\n",
-                                    version, answer)));
+    write_text(name, kept(g_strdup_printf(
+                         "#!/bin/bash\n"
+                         "exec <&3 >&3\n"
+                         "echo gridbench-race %d\n"
+                         "while read -r verb operands; do case $verb in\n"
+                         "  open) echo ok 1 1;;\n"
+                         "  label) echo ok astar;;\n"
+                         "  load) echo ok 4 00ff tiny;;\n"
+                         "  prepare) echo ok;;\n"
+                         "  variant) echo ok wide;;\n"
+                         "  total) printf ok; for query in $operands; do %s; done; echo;;\n"
+                         "esac; done\n",
+                         version, answer)));
     shell_ok("chmod +x %s", name);
 }
 
@@ -32,8 +33,8 @@ static void expect(const char *arguments, int exit_code, const char *part) {
 
 Test(race, a_slower_side_fails_unless_the_threshold_allows_it) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
-    write_scripted("old", 1, "printf ' 1000000:solved'");
-    write_scripted("new", 1, "printf ' 1100000:solved'");
+    write_scripted("old", 2, "printf ' 1000000:solved'");
+    write_scripted("new", 2, "printf ' 1100000:solved'");
     expect("--old old --new new --budget 100s", 1, "10.0% slower, and 10.0% when measured again");
     write_text("e.yaml",
                PROBLEMS "algorithms: [astar]\nthresholds: {algorithms: {astar: {race: 20%}}}");
@@ -43,27 +44,22 @@ Test(race, a_slower_side_fails_unless_the_threshold_allows_it) {
 /* It counts its calls from each start, and one in 100 makes the mean 3.8 times as long. */
 Test(race, a_side_that_stalls_on_every_hundredth_call_fails) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
-    write_scripted("old", 1, "printf ' 1000:solved'");
-    write_scripted("new", 1, "printf ' %d:solved' $((++calls % 100 ? 1000 : 281000))");
+    write_scripted("old", 2, "printf ' 1000:solved'");
+    write_scripted("new", 2, "printf ' %d:solved' $((++calls % 100 ? 1000 : 281000))");
     expect("--old old --new new --budget 100s", 1, "it stalls: its usual calls changed by +0.0%");
     expect("--old new --new old --budget 100s --strict", 0, "PASS");
 }
 
-/* Its search takes 1000 ns, and `total_ns` with the work for the goal. */
-static void write_scripted_totals(const char *name, int total_ns) {
-    write_scripted(
-        name, 2,
-        kept(g_strdup_printf("printf ' %%d:solved' $((${#verb} == 5 ? %d : 1000))", total_ns)));
-    shell_ok("sed -i 's/  time)/  time|total)/' %s", name);
-}
-
-Test(race, work_for_the_goal_counts_where_both_sides_can_tell_it) {
+/* Its four queries have the indices 10 to 13, and the lengths 5, 105, 205 and 305. */
+Test(race, a_slowdown_is_placed_by_length_and_its_worst_query_is_named) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
-    write_scripted("released", 1, "printf ' 1000:solved'");
-    write_scripted_totals("old", 1000000);
-    write_scripted_totals("new", 2000000);
-    expect("--old old --new new --budget 100s", 1, "100.0% slower");
-    expect("--old released --new new --budget 100s --strict", 0, "PASS");
+    write_scripted("old", 2, "printf ' 1000:solved'");
+    write_scripted("new", 3,
+                   "printf ' %d:solved:1%d:%d' $((query == 3 ? 9000 : 1000)) $query "
+                   "$((100 * query + 5))");
+    expect("--old old --new new --budget 100s", 1,
+           "astar: time by length of path: under 8 +0.0%, 64 to 127 +0.0%, 128 to 255 +0.0%, "
+           "256 to 511 +800%\n  astar on tiny (wide), query 13: the time rose from 1");
 }
 
 Test(race, a_racer_with_a_program_leaves_no_folder) {
@@ -77,25 +73,25 @@ Test(race, a_racer_with_a_program_leaves_no_folder) {
 
 Test(race, a_short_race_says_that_it_had_too_few_rounds) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
-    write_scripted("old", 1, "printf ' 1000:solved'");
+    write_scripted("old", 2, "printf ' 1000:solved'");
     expect("--old old --new old --budget 150ms --strict", 1, "astar: too few rounds");
 }
 
 Test(race, queries_that_neither_side_finishes_decide_nothing) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
-    write_scripted("old", 1, "printf ' 1000000:time_limit'");
+    write_scripted("old", 2, "printf ' 1000000:time_limit'");
     expect("--old old --new old --budget 100ms", 0, "warning: the gate is UNDECIDED");
-    write_scripted("cut", 1, "printf ' 1000000:expansion_limit'");
+    write_scripted("cut", 2, "printf ' 1000000:expansion_limit'");
     expect("--old cut --new cut --budget 100ms --strict", 1, "UNDECIDED");
-    write_scripted("wrong", 1, "printf ' 1:invalid_path'");
+    write_scripted("wrong", 2, "printf ' 1:invalid_path'");
     expect("--old old --new wrong --budget 100s", 1, "from time_limit to invalid_path");
 }
 
 Test(race, a_side_that_hangs_fails_but_a_machine_that_stands_still_does_not) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
-    write_scripted("old", 1, "printf ' 1000000:solved'");
-    write_scripted("hanging", 1, "read -r");
-    write_scripted("paused", 1,
+    write_scripted("old", 2, "printf ' 1000000:solved'");
+    write_scripted("hanging", 2, "read -r");
+    write_scripted("paused", 2,
                    "sleep 0.05; kill -STOP $RACE; sleep 3.2; kill -CONT $RACE; sleep 0.2; "
                    "printf ' 1000000:solved'");
     expect("--old old --new hanging --budget 3s", 1, "it gave no answer in time");
@@ -104,10 +100,12 @@ Test(race, a_side_that_hangs_fails_but_a_machine_that_stands_still_does_not) {
 
 Test(race, what_is_no_racer_is_an_error) {
     write_text("e.yaml", PROBLEMS "algorithms: [astar]");
-    write_scripted("old", 1, "printf ' 1:solved'");
-    write_scripted("future", 3, "true");
-    write_scripted("garbled", 1, "printf ' 1'");
-    expect("--old old --new future", 2, "version 3 of the race protocol");
+    write_scripted("old", 2, "printf ' 1:solved'");
+    write_scripted("future", 4, "true");
+    write_scripted("past", 1, "true");
+    write_scripted("garbled", 2, "printf ' 1'");
+    expect("--old past --new old", 2, "version 1 of the race protocol");
+    expect("--old old --new future", 2, "version 4 of the race protocol");
     expect("--old old --new garbled", 2, "garbled: it broke the race protocol");
     expect("--old old --new /bin/true", 2, "not a gridbench program");
     expect("--old old --new e.yaml", 2, "neither a gridbench program nor a plugin");
@@ -117,20 +115,20 @@ Test(race, what_is_no_racer_is_an_error) {
     expect("--old . --new .", 2, "two folders would run the same code");
 }
 
-Test(race, the_program_speaks_version_1_to_an_older_caller) {
+Test(race, the_program_speaks_version_2_to_an_older_caller) {
     need_python();
     write_text("e.yaml", PROBLEMS "algorithms: [astar, jps]");
     write_text(
         "talk.py",
         "import socket, subprocess\n"
         "ours, theirs = socket.socketpair()\n"
-        "ours.sendall(b'open 9000000000\\nlabel 1\\nload 0\\nprepare 1\\ntime 0 0\\ntime 1\\n')\n"
+        "ours.sendall(b'open 9000000000\\nlabel 1\\nload 0\\nprepare 1\\ntotal 0 0\\ntotal 1\\n')\n"
         "ours.shutdown(socket.SHUT_WR)\n"
-        "subprocess.run('gridbench race --serve 1 -- e.yaml 3<&0', shell=True, stdin=theirs)\n"
+        "subprocess.run('gridbench race --serve 2 -- e.yaml 3<&0', shell=True, stdin=theirs)\n"
         "theirs.close()\n"
         "print(ours.makefile().read(), end='')\n");
     const char *said = shell_ok("python3 talk.py");
-    cr_assert(g_regex_match_simple("^gridbench-race 1\nok 1 2\nok jps\nok 1 [0-9a-f]{16} tiny\nok\n"
+    cr_assert(g_regex_match_simple("^gridbench-race 2\nok 1 2\nok jps\nok 1 [0-9a-f]{16} tiny\nok\n"
                                    "ok \\d+:solved \\d+:solved\nerror 2 \t.+\n$",
                                    said, 0, 0),
               "%s", said);
@@ -163,6 +161,8 @@ Test(race, a_plugin_stands_in_for_its_namesake_and_fails_by_crashing_or_by_being
     expect("--old sound.c --new wrong.c --budget 100s", 1, "from solved to invalid_path");
     shell_ok("mkdir other && cp wrong.c other/sound.c");
     expect("--old . --new other --budget 100s", 1, "from solved to invalid_path");
+    shell_ok("sed -i \"s|sound.c|$PWD/sound.c|\" e.yaml");
+    expect("--old . --new other --budget 100s", 1, "query 0 went from solved to invalid_path");
     expect("--old crashing.c --new sound.c --budget 100s", 2,
            "crashing.c: it was ended by signal 6");
 }

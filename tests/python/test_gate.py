@@ -130,8 +130,3 @@ def test_gate_revisions_empties_no_folder_but_its_own(project):
     done = shell("gate-revisions --plugin my_search.c --folder . HEAD HEAD my_search.yaml", project)
     assert done.returncode == 2 and "holds other files" in done.stderr
     assert (project / "my_search.c").exists()
-
-
-def test_gate_revisions_asks_for_a_forgotten_plugin(project):
-    done = shell("gate-revisions HEAD HEAD my_search.yaml", project)
-    assert done.returncode == 2 and "--plugin" in done.stderr

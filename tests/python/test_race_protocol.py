@@ -19,9 +19,9 @@ limits: {{time: 500ms}}
 """)
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        ours.sendall(b"open 10000000000\nload 0\nprepare 0\ntime 0 1\n")
+        ours.sendall(b"open 10000000000\nload 0\nprepare 0\ntotal 0 1\n")
         ours.shutdown(socket.SHUT_WR)
-        command = '"$0" race --serve 1 -- e.yaml 3<&0'
+        command = '"$0" race --serve 2 -- e.yaml 3<&0'
         subprocess.run(["bash", "-c", command, os.environ["GRIDBENCH"]],
                        stdin=theirs, cwd=tmp_path, check=True)
         theirs.close()
