@@ -6,17 +6,17 @@
 #include <math.h>
 #include <string.h>
 
-const char *const entry_keys[] = {"name",       "scen",      "maps",    "map",
-                                  "queries",    "every",     "sample",  "units",
-                                  "resolution", "origin",    "layers",  "robot",
-                                  "unknown",    "movement",  "terrain", "occupancy_cost",
-                                  "cost_model", "smoothing", "journey", "spread",
-                                  "min_length", "tags",      NULL};
+const char *const entry_keys[] = {
+    "name",    "scen",           "maps",       "map",       "queries", "every",   "sample",
+    "units",   "resolution",     "origin",     "layers",    "robot",   "unknown", "movement",
+    "terrain", "occupancy_cost", "cost_model", "smoothing", "journey", "spread",  "min_length",
+    "longest", "tags",           NULL};
 
 typedef struct entry_reader {
     experiment *owner;
     GArray *recipes;   /* of pointers */
     GHashTable *names; /* of the problems so far, each with how often it was wanted */
+    GPtrArray *files;  /* of map_source */
     gb_error *error;
 
     const entry_settings *entry;
@@ -80,10 +80,11 @@ static gb_status read_entry_variants(entry_reader *self, const yaml_node *genera
 }
 
 static void use_map_file(const entry_reader *self, recipe *made, const char *path, location where) {
+    map_source *file = arena_allocate(self->owner->arena, 1, sizeof *file);
+    *file = (map_source){.path = path, .named_at = where};
+    g_ptr_array_add(self->files, file);
     made->kind = MAP_FILE;
-    made->map_path = path;
-    made->map_named_at = where;
-    made->map_name = path_stem(self->owner->arena, path);
+    made->file = file;
     made->family = path_folder_name(self->owner->arena, path);
 }
 
@@ -98,7 +99,7 @@ static const char *find_map(memory_arena *arena, const char *folder, const char 
 }
 
 /* A recipe for each map that the chosen queries name, in the order in which they first do. */
-static gb_status add_scenario_maps(entry_reader *self, recipe made) {
+static gb_status add_scenario_maps(entry_reader *self, recipe made, scenario_query *queries) {
     size_t count = made.query_count;
     memory_arena *arena = self->owner->arena;
     const scenario *file = made.scenario;
@@ -106,9 +107,9 @@ static gb_status add_scenario_maps(entry_reader *self, recipe made) {
     TRY(yaml_text(yaml_get(self->entry->node, "maps"), "maps", &folder, self->error));
     folder = folder ? path_from(arena, self->owner->folder, folder)
                     : path_folder(arena, file->input.path);
-    scenario_group_by_map(file->queries, count);
+    scenario_group_by_map(queries, count);
     for (size_t first = 0; first < count; first += made.query_count) {
-        made.queries = &file->queries[first];
+        made.queries = &queries[first];
         made.query_count = 1;
         while (first + made.query_count < count &&
                made.queries[made.query_count].map == made.queries->map) {
@@ -132,29 +133,18 @@ static gb_status refuse_keys(const entry_reader *self, const char *const *keys,
     return GB_OK;
 }
 
-/* Moves the others, in order, to the front, and returns their count. */
-static size_t drop_short_queries(scenario_query *queries, size_t count, double min_length) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (g_ascii_strtod(queries[i].query.published_text, NULL) >= min_length) {
-            queries[kept++] = queries[i];
-        }
-    }
-    return kept;
-}
-
-static gb_status add_scenario(entry_reader *self, const char *path, const char *name) {
+/* `queries` are the scenario's own or a copy, and lose those that are not chosen. */
+static gb_status add_chosen(entry_reader *self, recipe made, scenario_query *queries) {
     memory_arena *arena = self->owner->arena;
-    scenario *file = arena_allocate(arena, 1, sizeof *file);
-    TRY(scenario_read(arena, path, file, self->error));
-    recipe made = {.name = name, .scenario = file, .queries = file->queries};
-    made.query_count = queries_select(&self->entry->selection, self->owner->seed, file->queries,
-                                      file->query_count, sizeof *file->queries);
+    const scenario *file = made.scenario;
+    const char *path = file->input.path;
     const yaml_node *min_length = yaml_get(self->entry->node, "min_length");
-    if (min_length) {
-        made.query_count =
-            drop_short_queries(file->queries, made.query_count, self->entry->min_length);
-    }
+    size_t count = scenario_keep_longest(queries, file->query_count, (size_t)self->entry->longest);
+    count = queries_select(&self->entry->selection, self->variants->seed, queries, count,
+                           sizeof *queries);
+    made.queries = queries;
+    made.query_count =
+        min_length ? scenario_keep_from(queries, count, self->entry->min_length) : count;
     if (min_length && made.query_count == 0) {
         return fail_at(self->error, min_length->where,
                        "no chosen query of %s has a published length of %s or more", path,
@@ -169,7 +159,7 @@ static gb_status add_scenario(entry_reader *self, const char *path, const char *
     }
     const yaml_node *map = yaml_get(self->entry->node, "map");
     if (!map) {
-        return add_scenario_maps(self, made);
+        return add_scenario_maps(self, made, queries);
     }
     TRY(refuse_keys(self, (const char *[]){"maps", NULL}, "has no use beside 'map'"));
     if (file->map_count > 1) {
@@ -180,6 +170,29 @@ static gb_status add_scenario(entry_reader *self, const char *path, const char *
     TRY(path_read(arena, self->owner->folder, map, "map", &map_path, self->error));
     use_map_file(self, &made, map_path, map->where);
     return add_in_all_variants(self, made);
+}
+
+/* A `sample` follows from the seed. Variants with one seed are adjacent, and share their queries.
+ */
+static gb_status add_scenario(entry_reader *self, const char *path, const char *name) {
+    memory_arena *arena = self->owner->arena;
+    scenario *file = arena_allocate(arena, 1, sizeof *file);
+    TRY(scenario_read(arena, path, file, self->error));
+    const entry_variant *end = self->variants + self->variant_count;
+    for (entry_reader part = *self; part.variants < end; part.variants += part.variant_count) {
+        const entry_variant *next = part.variants;
+        while (next < end &&
+               (next->seed == part.variants->seed || !self->entry->selection.sample)) {
+            next++;
+        }
+        part.variant_count = (size_t)(next - part.variants);
+        scenario_query *queries = file->queries;
+        if (next < end) {
+            queries = arena_keep(arena, g_memdup2(queries, file->query_count * sizeof *queries));
+        }
+        TRY(add_chosen(&part, (recipe){.name = name, .scenario = file}, queries));
+    }
+    return GB_OK;
 }
 
 static gb_status add_map_file(entry_reader *self, const char *path, const char *name) {
@@ -282,6 +295,7 @@ static gb_status read_entry(entry_reader *self, const yaml_node *node) {
     TRY(query_selection_read(node, &entry->selection, error));
     TRY(yaml_number(yaml_get(node, "min_length"), "min_length", 0, INFINITY, &entry->min_length,
                     error));
+    TRY(yaml_integer(yaml_get(node, "longest"), "longest", 1, INT64_MAX, &entry->longest, error));
     TRY(read_tags(self->owner, entry, error));
     if (yaml_get(node, "scen")) {
         TRY(refuse_keys(self, (const char *[]){"queries", NULL},
@@ -291,7 +305,7 @@ static gb_status read_entry(entry_reader *self, const yaml_node *node) {
     if (!yaml_get(node, "map")) {
         return fail_at(error, node->where, "the problem has neither 'scen' nor 'map'; add one");
     }
-    TRY(refuse_keys(self, (const char *[]){"maps", "min_length", NULL},
+    TRY(refuse_keys(self, (const char *[]){"maps", "min_length", "longest", NULL},
                     "has no use without 'scen'"));
     if (!yaml_get(node, "queries")) {
         return fail_at(error, node->where,
@@ -307,9 +321,15 @@ gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error
     }
     g_autoptr(GArray) recipes = g_array_new(FALSE, FALSE, sizeof(recipe *));
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    entry_reader reader = {.owner = self, .recipes = recipes, .names = names, .error = error};
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    entry_reader reader = {self, recipes, names, files, .error = error};
     for (size_t i = 0; i < yaml_count(list); i++) {
         TRY(read_entry(&reader, yaml_item(list, i)));
+    }
+    tell_maps_apart(self->arena, files);
+    for (guint i = 0; i < recipes->len; i++) {
+        recipe *made = g_array_index(recipes, recipe *, i);
+        made->map_name = made->file ? made->file->name : made->map_name;
     }
     self->recipes = arena_keep_array(self->arena, recipes, &self->problem_count);
     return GB_OK;

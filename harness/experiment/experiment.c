@@ -16,6 +16,10 @@ static void destroy_config(void *config) {
     gb_config_destroy(config);
 }
 
+gb_registry *built_in_registry(void) {
+    return gb_registry_create();
+}
+
 experiment *experiment_create(const char *name, const char *folder) {
     experiment *self = g_new0(experiment, 1);
     self->arena = arena_create();
@@ -23,7 +27,7 @@ experiment *experiment_create(const char *name, const char *folder) {
     self->folder = arena_format(self->arena, "%s", folder);
     self->seed = 1;
     self->repetitions = 1;
-    self->registry = gb_registry_create();
+    self->registry = built_in_registry();
     self->storage = arena_allocate(self->arena, 1, sizeof *self->storage);
     self->storage->configs = g_ptr_array_new_with_free_func(destroy_config);
     self->storage->letter_tables =
@@ -60,7 +64,9 @@ static gb_status read_settings(experiment *self, const yaml_node *root, gb_error
     int64_t repetitions = self->repetitions;
     int verify = VERIFY_AUTO;
     TRY(yaml_text(yaml_get(root, "name"), "name", &self->name, error));
-    TRY(yaml_integer(yaml_get(root, "seed"), "seed", 0, INT64_MAX, &seed, error));
+    const yaml_node *seeds = yaml_get(root, "seed");
+    TRY(yaml_integer(yaml_count(seeds) ? yaml_item(seeds, 0) : NULL, "seed", 0, INT64_MAX, &seed,
+                     error));
     TRY(yaml_integer(yaml_get(root, "repetitions"), "repetitions", 1, 1000000, &repetitions,
                      error));
     TRY(yaml_choice(yaml_get(root, "verify"), "verify", modes, &verify, error));
@@ -98,23 +104,25 @@ gb_status experiment_read(experiment *self, const yaml_node *root, gb_error *err
     if (!self->registry) {
         return gb_fail(error, GB_NO_MEMORY, "not enough memory for the registry");
     }
-    const yaml_node *problems = NULL;
+    const yaml_node *problems = yaml_get(root, "problems");
     const yaml_node *algorithms = NULL;
     TRY(check_root(root, error));
     self->root = root;
     self->published = yaml_get(root, "published");
     self->claims = yaml_get(root, "claims");
     self->thresholds = yaml_get(root, "thresholds");
-    TRY(yaml_require(root, "problems", &problems, error));
+    if (!self->storage->may_lack_problems) {
+        TRY(yaml_require(root, "problems", &problems, error));
+    }
     TRY(yaml_require(root, "algorithms", &algorithms, error));
     TRY(read_settings(self, root, error));
     g_auto(plugin_loader) loader = {0};
     TRY(read_foreign_code(self, &loader, error));
     TRY(read_algorithms(self, algorithms, &self->algorithms, &self->algorithm_count, error));
-    TRY(read_problems(self, problems, error));
+    TRY(problems ? read_problems(self, problems, error)
+                 : read_variants(self, root, NULL, &self->rules, &self->rule_count, error));
     TRY(list_foreign_files(self, &loader, error));
-    TRY(claims_check(self, error));
-    return GB_OK;
+    return problems ? claims_check(self, error) : GB_OK;
 }
 
 /* For text that libyaml has accepted, and that is therefore UTF-8 or UTF-16 with a mark. */
@@ -140,37 +148,39 @@ static gb_status read_text(experiment *self, const char *text, size_t size, cons
     return experiment_read(self, root, error);
 }
 
-static gb_status parse(const char *text, size_t size, const char *name, const char *folder,
-                       const yaml_node *plugins, experiment **result, gb_error *error) {
-    experiment *self = experiment_create(name, folder);
-    gb_status status = read_text(self, text, size, name, plugins, error);
-    if (status != GB_OK) {
-        experiment_destroy(self);
-        return status;
-    }
-    *result = self;
+gb_status experiment_parse(const char *text, const char *name, const char *folder,
+                           experiment **result, gb_error *error) {
+    g_autoptr(experiment) self = experiment_create(name, folder);
+    TRY(read_text(self, text, strlen(text), name, NULL, error));
+    *result = g_steal_pointer(&self);
     return GB_OK;
 }
 
-gb_status experiment_parse(const char *text, const char *name, const char *folder,
-                           experiment **result, gb_error *error) {
-    return parse(text, strlen(text), name, folder, NULL, result, error);
-}
-
-gb_status experiment_load(const char *path, experiment **result, gb_error *error) {
-    return experiment_load_with_plugins(path, NULL, result, error);
-}
-
-gb_status experiment_load_with_plugins(const char *path, const yaml_node *plugins,
-                                       experiment **result, gb_error *error) {
+static gb_status load(const char *path, const yaml_node *plugins, bool may_lack_problems,
+                      experiment **result, gb_error *error) {
     g_autofree char *text = NULL;
     g_autofree char *folder = g_path_get_dirname(path);
     size_t size = 0;
     bool piped = strcmp(path, "-") == 0;
+    const char *name = piped ? "experiment" : path;
     TRY(yaml_read_text(piped ? "/dev/stdin" : path, &text, &size, error));
-    TRY(parse(text, size, piped ? "experiment" : path, folder, plugins, result, error));
-    if (piped) {
-        (*result)->path = NULL;
-    }
+    g_autoptr(experiment) self = experiment_create(name, folder);
+    self->storage->may_lack_problems = may_lack_problems;
+    TRY(read_text(self, text, size, name, plugins, error));
+    self->path = piped ? NULL : self->path;
+    *result = g_steal_pointer(&self);
     return GB_OK;
+}
+
+gb_status experiment_load(const char *path, experiment **result, gb_error *error) {
+    return load(path, NULL, false, result, error);
+}
+
+gb_status experiment_load_with_plugins(const char *path, const yaml_node *plugins,
+                                       experiment **result, gb_error *error) {
+    return load(path, plugins, false, result, error);
+}
+
+gb_status experiment_load_algorithms(const char *path, experiment **result, gb_error *error) {
+    return load(path, NULL, true, result, error);
 }

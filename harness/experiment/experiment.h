@@ -27,6 +27,7 @@ typedef struct algorithm {
     size_t swept_count;
     counter_place counters[GB_MAX_COUNTERS]; /* the declared ones that it counts */
     size_t counter_count;
+    bool time_is_unknown; /* it has the heuristic `stored`, whose work was done elsewhere */
     location where;
 } algorithm;
 
@@ -46,7 +47,7 @@ typedef struct experiment {
     const char *folder; /* that its paths are relative to */
     const char *text;   /* UTF-8; with `folder`, experiment_parse makes this experiment from it */
 
-    uint64_t seed;
+    uint64_t seed; /* the first, where it is swept; a problem has its own */
     int32_t repetitions;
     query_limits limits; /* the loosest, where they are swept; each problem has its own */
     verify_mode verify;
@@ -67,6 +68,10 @@ typedef struct experiment {
     const recipe **recipes;
     size_t problem_count;
 
+    /* Only without `problems`: the variants of its top-level keys, for problem_make(). */
+    const struct entry_variant *rules;
+    size_t rule_count;
+
     const yaml_node *root;
     const yaml_node *published, *claims, *thresholds; /* NULL when absent */
 
@@ -74,12 +79,18 @@ typedef struct experiment {
     struct experiment_storage *storage;
 } experiment;
 
+/* The library's built-ins and the harness's own. NULL when memory is short. */
+gb_registry *built_in_registry(void);
+
 /* The path "-" stands for the standard input, and the current folder. */
 gb_status experiment_load(const char *path, experiment **result, gb_error *error);
 
 /* The same, with `plugins` in place of the file's key of that name. It outlives the experiment. */
 gb_status experiment_load_with_plugins(const char *path, const yaml_node *plugins,
                                        experiment **result, gb_error *error);
+
+/* The same, but the file need not have `problems`. */
+gb_status experiment_load_algorithms(const char *path, experiment **result, gb_error *error);
 
 /* `name` stands for the file in messages. */
 gb_status experiment_parse(const char *text, const char *name, const char *folder,

@@ -36,7 +36,7 @@ static gb_status load_matrix(const loader *self, letter_grid *map) {
     const entry_variant *variant = self->recipe->variant;
     problem *target = self->target;
     matrix_map read;
-    gb_status status = matrix_map_load(self->recipe->map_path, variant->terrain, &variant->values,
+    gb_status status = matrix_map_load(self->recipe->file->path, variant->terrain, &variant->values,
                                        &read, next_input(self), target->warnings, self->error);
     *map = read.grid;
     arena_keep(target->arena, read.cell_costs);
@@ -49,9 +49,9 @@ static gb_status load_matrix(const loader *self, letter_grid *map) {
 }
 
 static gb_status load_map_file(const loader *self, letter_grid *map) {
-    const char *path = self->recipe->map_path;
+    const char *path = self->recipe->file->path;
     if (self->recipe->scenario && !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        return fail_at(self->error, self->recipe->map_named_at,
+        return fail_at(self->error, self->recipe->file->named_at,
                        "cannot find the map '%s'; put it there, or give its folder as `maps`",
                        path);
     }
@@ -112,10 +112,8 @@ static gb_status set_frame(const loader *self) {
 }
 
 static gb_status load_terrain(const loader *self) {
-    const entry_variant *variant = self->recipe->variant;
     problem *target = self->target;
     gb_terrain *terrain = &target->terrain;
-    memcpy(terrain->costs, variant->terrain->costs, sizeof terrain->costs);
     letter_grid map = {0};
     gb_status status = load_letters(self, &map);
     terrain->width = map.width;
@@ -160,15 +158,7 @@ static gb_status load_patches(const loader *self) {
     for (size_t i = 0; i < file->placement_count; i++) {
         TRY(place_patch(self, &file->placements[i], shapes, shape_count, &patches[i]));
     }
-    target->terrain.may_appear[LETTER_FREE] = true;
-    for (size_t i = 0; i < shape_count; i++) {
-        for (size_t cell = 0; cell < letter_grid_size(&shapes[i]); cell++) {
-            target->terrain.may_appear[shapes[i].letters[cell]] = true;
-        }
-    }
-    target->dynamic = true;
-    target->patches = patches;
-    target->patch_count = file->placement_count;
+    problem_set_patches(target, patches, file->placement_count);
     return GB_OK;
 }
 
@@ -182,7 +172,7 @@ static gb_status take_scenario_queries(const loader *self) {
     target->query_count = made->query_count;
     for (size_t i = 0; i < made->query_count; i++) {
         const scenario_query *given = &made->queries[i];
-        TRY(scenario_check_map(made->scenario, given, terrain, made->map_path, self->error));
+        TRY(scenario_check_map(made->scenario, given, terrain, made->file->path, self->error));
         target->queries[i] = given->query;
         if (!lengths_apply) {
             target->queries[i].published = NAN;
@@ -194,7 +184,8 @@ static gb_status take_scenario_queries(const loader *self) {
 static gb_status make_queries(const loader *self, uint64_t seed) {
     const query_plan *plan = &self->recipe->entry->queries;
     if (plan->kind != QUERIES_FILE) {
-        return queries_make(plan, seed, self->target, self->error);
+        return queries_make(plan, self->recipe->variant->terrain->known, seed, self->target,
+                            self->error);
     }
     const char *path = NULL;
     TRY(path_read(self->target->arena, self->source->folder, plan->node, "queries", &path,
@@ -211,97 +202,52 @@ static void note_unknown_ends(problem *self) {
     }
 }
 
-static uint64_t hash_rectangle(uint64_t hash, int32_t width, int32_t height, const void *cells,
-                               size_t cell_bytes) {
-    hash = gb_seed_derive(hash, "width", (uint64_t)width);
-    return gb_seed_derive(hash, "cells",
-                          hash_bytes(cells, (size_t)width * (size_t)height * cell_bytes));
-}
-
-static uint64_t hash_letters(const gb_terrain *terrain) {
-    return hash_rectangle(0, terrain->width, terrain->height, terrain->letters, 1);
-}
-
-/* Adds the cells' own costs, the layers and the patches to the hash of the letters. */
-static uint64_t hash_content(const problem *self, uint64_t hash) {
-    const gb_terrain *terrain = &self->terrain;
-    if (terrain->own_costs) {
-        hash = hash_rectangle(hash, terrain->width, terrain->height, terrain->own_costs,
-                              sizeof(double));
-    }
-    for (size_t i = 0; i < terrain->layer_count; i++) {
-        hash = hash_rectangle(gb_seed_derive(hash, terrain->layers[i].name, 0), terrain->width,
-                              terrain->height, terrain->layers[i].values, sizeof(double));
-    }
-    for (size_t i = 0; i < self->patch_count; i++) {
-        const problem_patch *patch = &self->patches[i];
-        uint64_t corner = (uint64_t)patch->corner.y * GB_MAX_SIDE + (uint64_t)patch->corner.x;
-        hash = hash_rectangle(gb_seed_derive(hash, "patch", corner), patch->width, patch->height,
-                              patch->letters, 1);
-    }
-    return hash;
-}
-
 static gb_status load(const loader *self) {
     const recipe *made = self->recipe;
     problem *target = self->target;
-    gb_terrain *terrain = &target->terrain;
     TRY(load_terrain(self));
-    uint64_t letters = hash_letters(terrain);
     /* From the bare map, so that neither a new name nor a robot's costs change the queries. */
-    uint64_t seed = gb_seed_derive(self->source->seed, "queries", letters);
+    uint64_t letters = problem_hash_letters(target);
+    uint64_t seed = gb_seed_derive(made->variant->seed, "queries", letters);
+    target->seed = gb_seed_derive(made->variant->seed, "problem", letters);
+    if (made->kind == MAP_GENERATED) {
+        /* Some generators give one map again and again, for what else is random to differ. */
+        seed = gb_seed_derive(seed, "map", made->map_index);
+        target->seed += made->map_index;
+    }
     if (!robot_is_point(&made->variant->robot)) {
         double cell_size = target->frame.resolution > 0 ? target->frame.resolution : 1;
-        TRY(robot_inflate(&made->variant->robot, cell_size, terrain, self->error));
-        letters = hash_letters(terrain);
+        TRY(robot_inflate(&made->variant->robot, cell_size, &target->terrain, self->error));
     }
     if (made->scenario) {
         TRY(take_scenario_queries(self));
     } else if (self->makes_queries) {
-        if (made->kind == MAP_GENERATED) {
-            seed = gb_seed_derive(seed, "map", made->map_index);
-        }
         TRY(make_queries(self, seed));
         target->query_count = queries_select(&made->entry->selection, seed, target->queries,
                                              target->query_count, sizeof *target->queries);
     }
     note_unknown_ends(target);
-    target->content_hash ^= hash_content(target, letters); /* a matrix has put its numbers there */
     if (made->variant->cost_file.path) {
         *next_input(self) = made->variant->cost_file;
     }
-    const yaml_node *journey = made->variant->journey;
-    return journey ? journey_spec_load(journey, target, self->error) : GB_OK;
+    return problem_finish(target, self->error);
 }
 
 static gb_status create(const experiment *source, size_t index, bool makes_queries,
                         problem **result, gb_error *error) {
     const recipe *made = source->recipes[index];
-    const entry_variant *variant = made->variant;
-    problem *self = g_new(problem, 1);
-    *self = (problem){.name = made->name,
-                      .map_name = made->map_name,
-                      .family = made->family,
-                      .variant = variant->text,
-                      .swept = variant->swept,
-                      .swept_count = variant->swept_count,
-                      .where = made->entry->node->where,
-                      .movement = variant->movement,
-                      .cost_model = variant->cost_model,
-                      .smoothing = variant->smoothing,
-                      .limits = variant->limits,
-                      .in_metres = made->entry->in_metres,
-                      .warnings = g_ptr_array_new_with_free_func(g_free),
-                      .arena = arena_create()};
-    self->rules = arena_keep(self->arena, rules_describe(variant));
+    g_autoptr(problem) self = problem_begin(made->variant);
+    self->name = made->name;
+    self->map_name = made->map_name;
+    self->family = made->family;
+    self->tags = made->entry->tags;
+    self->tag_count = made->entry->tag_count;
+    self->where = made->entry->node->where;
+    self->in_metres = made->entry->in_metres;
     g_autoptr(GArray) inputs = g_array_new(FALSE, TRUE, sizeof(input_file));
-    gb_status status = load(&(loader){source, made, self, inputs, makes_queries, error});
-    if (status != GB_OK) {
-        problem_destroy(self);
-        return status;
-    }
+    TRY(load(&(loader){source, made, self, inputs, makes_queries, error}));
     self->inputs = arena_keep_array(self->arena, inputs, &self->input_count);
-    *result = self;
+    *result = g_steal_pointer(&self);
     return GB_OK;
 }
 

@@ -11,7 +11,8 @@ enum { MOST_VARIANTS = 10000 }; /* of one entry */
 struct experiment_storage {
     GPtrArray *configs;
     GHashTable *letter_tables; /* a set of GBytes, each a letter_costs */
-    size_t option_bytes;       /* roughly, of all configs */
+    bool may_lack_problems;
+    size_t option_bytes; /* roughly, of all configs */
 };
 
 /* Lists of keys, which end with NULL. */
@@ -69,6 +70,9 @@ gb_status read_tags(experiment *self, entry_settings *entry, gb_error *error);
 
 /* That no tag has the name of a swept setting. */
 gb_status check_tags(const entry_settings *entry, const entry_variant *variant, gb_error *error);
+
+/* Names each map_source after its file, with as much of the path as tells it from the others. */
+void tell_maps_apart(memory_arena *arena, const GPtrArray *sources);
 
 gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error);
 

@@ -15,6 +15,8 @@ typedef struct entry_variant {
     const setting *swept;
     size_t swept_count;
 
+    uint64_t seed;
+    const char *rules; /* as in a problem */
     gb_movement movement;
     const letter_costs *terrain;
     value_costs values;   /* what `terrain` says of a matrix */
@@ -37,24 +39,37 @@ typedef struct entry_settings {
     query_plan queries;
     query_selection selection;
     double min_length; /* of a scenario's queries, as published */
+    int64_t longest;   /* how many of them to keep; 0 for all */
     const setting *tags;
     size_t tag_count;
 } entry_settings;
 
+/* A file that holds one map, or a stack of them. */
+typedef struct map_source {
+    const char *path;
+    location named_at;
+    const char *name; /* m, or d1/m where another file is called m too */
+} map_source;
+
+/* An experiment may have a million of these. */
 struct recipe {
     const char *name, *map_name, *family;
     const entry_settings *entry;
     const entry_variant *variant;
 
     map_kind kind;
-    const yaml_node *map; /* the value of `map`, if there is one */
-    const char *map_path;
-    location map_named_at;
-    uint64_t map_index; /* among a generator's maps */
+    const yaml_node *map;   /* the value of `map`, if there is one */
+    const map_source *file; /* NULL unless the map comes from one */
+    uint64_t map_index;     /* among a generator's maps */
 
     const scenario *scenario; /* or NULL */
     const scenario_query *queries;
     size_t query_count;
 };
+
+/* The first and the last step of making a problem. Between them it gets its names, its map, its
+ * seed and its queries. */
+problem *problem_begin(const entry_variant *variant);
+gb_status problem_finish(problem *self, gb_error *error);
 
 #endif

@@ -186,11 +186,26 @@ static void name_variant(const variant_reader *self, entry_variant *variant) {
     variant->text = arena_format(self->owner->arena, "%s", text->str);
 }
 
+static gb_status read_seed(const variant_reader *self, const yaml_node *generated, uint64_t *seed) {
+    const yaml_node *node = yaml_get(self->owner->root, "seed");
+    const yaml_node *of_maps = yaml_get(generated, "seed");
+    if (node && node->kind == YAML_LIST && of_maps && of_maps->kind == YAML_LIST) {
+        return fail_at(self->error, of_maps->where,
+                       "the experiment's seed is swept already; give the generator one, or none");
+    }
+    int64_t number = (int64_t)self->owner->seed;
+    TRY(sweep_pick(self->swept, "seed", &node, self->error));
+    TRY(yaml_integer(node, "seed", 0, INT64_MAX, &number, self->error));
+    *seed = (uint64_t)number;
+    return GB_OK;
+}
+
 static gb_status read_variant(const variant_reader *self, const yaml_node *generated,
                               entry_variant *variant) {
+    TRY(read_seed(self, generated, &variant->seed));
     if (generated) {
         TRY(sweep_pick_all(self->swept, "", generator_key_sweeps, &generated, self->error));
-        TRY(generator_read(generated, self->owner->seed, &variant->generator, self->error));
+        TRY(generator_read(generated, variant->seed, &variant->generator, self->error));
     }
     TRY(read_movement(self, &variant->movement));
     TRY(read_terrain(self, variant));
@@ -206,6 +221,7 @@ static gb_status read_variant(const variant_reader *self, const yaml_node *gener
     TRY(read_query_limits(yaml_get(self->owner->root, "limits"), self->swept, &variant->limits,
                           self->error));
     variant->limits.preparation_ns = self->owner->limits.preparation_ns;
+    variant->rules = arena_keep(self->owner->arena, rules_describe(variant));
     name_variant(self, variant);
     return GB_OK;
 }

@@ -6,7 +6,7 @@
 
 #include <gridbench/terrain.h>
 
-enum { EXPERIMENT_MAX_PROBLEMS = 100000 };
+enum { EXPERIMENT_MAX_PROBLEMS = 1000000 };
 
 /* A file that the results depend on. `path` can be opened from the current folder. */
 typedef struct input_file {

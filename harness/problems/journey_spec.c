@@ -316,7 +316,7 @@ gb_status journey_spec_load(const yaml_node *node, problem *task, gb_error *erro
     TRY(yaml_check_keys(node, "journey", keys, error));
     if (task->dynamic) {
         return fail_at(error, node->where,
-                       "a scenario with patches brings its own changes; remove `journey`");
+                       "these queries bring their own changes of the map; remove `journey`");
     }
     if (task->smoothing) {
         return fail_at(error, node->where,

@@ -1,5 +1,6 @@
 #include "problems/problem.h"
 
+#include "base/files.h"
 #include "problems/letters.h"
 
 void problem_destroy(problem *self) {
@@ -51,6 +52,53 @@ const char *blocked_letter_text(uint8_t letter) {
 const char *blocked_cell_text(const gb_terrain *terrain, gb_point cell) {
     uint8_t letter = letter_at(terrain, cell);
     return terrain->costs[letter] > 0 ? NULL : blocked_letter_text(letter);
+}
+
+static uint64_t hash_rectangle(uint64_t hash, int32_t width, int32_t height, const void *cells,
+                               size_t cell_bytes) {
+    hash = gb_seed_derive(hash, "width", (uint64_t)width);
+    return gb_seed_derive(hash, "cells",
+                          hash_bytes(cells, (size_t)width * (size_t)height * cell_bytes));
+}
+
+uint64_t problem_hash_letters(const problem *self) {
+    const gb_terrain *terrain = &self->terrain;
+    return hash_rectangle(0, terrain->width, terrain->height, terrain->letters, 1);
+}
+
+uint64_t problem_hash_content(const problem *self) {
+    uint64_t hash = problem_hash_letters(self);
+    const gb_terrain *terrain = &self->terrain;
+    if (terrain->own_costs) {
+        hash = hash_rectangle(hash, terrain->width, terrain->height, terrain->own_costs,
+                              sizeof(double));
+    }
+    for (size_t i = 0; i < terrain->layer_count; i++) {
+        hash = hash_rectangle(gb_seed_derive(hash, terrain->layers[i].name, 0), terrain->width,
+                              terrain->height, terrain->layers[i].values, sizeof(double));
+    }
+    for (size_t i = 0; i < self->patch_count; i++) {
+        const problem_patch *patch = &self->patches[i];
+        uint64_t corner = (uint64_t)patch->corner.y * GB_MAX_SIDE + (uint64_t)patch->corner.x;
+        hash = hash_rectangle(gb_seed_derive(hash, "patch", corner), patch->width, patch->height,
+                              patch->letters, 1);
+    }
+    return hash;
+}
+
+void problem_set_patches(problem *self, const problem_patch *patches, size_t count) {
+    gb_terrain *terrain = &self->terrain;
+    for (size_t cell = 0; cell < (size_t)terrain->width * (size_t)terrain->height; cell++) {
+        terrain->may_appear[terrain->letters[cell]] = true;
+    }
+    for (const problem_patch *patch = patches; patch < patches + count; patch++) {
+        for (size_t cell = 0; cell < (size_t)patch->width * (size_t)patch->height; cell++) {
+            terrain->may_appear[patch->letters[cell]] = true;
+        }
+    }
+    self->dynamic = true;
+    self->patches = patches;
+    self->patch_count = count;
 }
 
 void problem_apply_patches(const problem *self, size_t first, size_t end, uint8_t *letters,

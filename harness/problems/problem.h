@@ -54,13 +54,20 @@ typedef struct problem {
     const char *variant; /* "connectivity=4, density=0.2", or "" */
     const setting *swept;
     size_t swept_count;
+    const setting *tags; /* the user's, and the `index` of a map in a stack */
+    size_t tag_count;
     location where; /* of its entry */
+
+    /* For its searches and journeys. It follows from the experiment's seed and the bare map, and
+     * never from a name or a path. So variants that share a map share it too. */
+    uint64_t seed;
 
     gb_terrain terrain; /* a journey may write to it, and sets `may_appear` for that */
     gb_movement movement;
-    const gb_config *cost_model; /* never NULL */
-    const gb_config *smoothing;  /* NULL for none */
-    const journey_spec *journey; /* NULL for none; already applied to the terrain */
+    const gb_config *cost_model;   /* never NULL */
+    const gb_config *smoothing;    /* NULL for none */
+    const journey_spec *journey;   /* NULL for none; already applied to the terrain */
+    const yaml_node *journey_node; /* from which that was read */
     query_limits limits;
     metric_frame frame;
     bool in_metres; /* `units: metres`: the user gives points in metres, and wants lengths so */
@@ -85,6 +92,7 @@ typedef struct problem {
 
     GPtrArray *warnings; /* strings: what was doubtful in its files, or was put right */
 
+    const struct entry_variant *made_under; /* see experiment/recipe.h */
     memory_arena *arena;
 } problem;
 
@@ -104,6 +112,13 @@ const char *blocked_cell_text(const gb_terrain *terrain, gb_point cell);
 static inline bool problem_changes(const problem *task) {
     return task->journey || task->dynamic;
 }
+
+/* Makes it dynamic. The patches last as long as the problem. */
+void problem_set_patches(problem *self, const problem_patch *patches, size_t count);
+
+/* Of the size and the letters; and of those with the cells' own costs, layers and patches. */
+uint64_t problem_hash_letters(const problem *self);
+uint64_t problem_hash_content(const problem *self);
 
 /* A cell whose letter has changed. */
 typedef struct edit {

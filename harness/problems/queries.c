@@ -11,7 +11,7 @@
 enum { MOST_QUERIES = 10000000 };
 
 static gb_status check_listed(const yaml_node *list, gb_error *error) {
-    static const char *const keys[] = {"from", "to", NULL};
+    static const char *const keys[] = {"from", "to", "changes", NULL};
     if (yaml_count(list) == 0) {
         return fail_at(error, list->where, "'queries' is empty; add {from: [x, y], to: [x, y]}");
     }
@@ -63,13 +63,48 @@ static gb_status allocate_queries(problem *target, size_t count, gb_error *error
     return GB_OK;
 }
 
-static gb_status make_listed(const yaml_node *list, problem *target, gb_error *error) {
+static gb_status read_change(const yaml_node *node, const bool known[256], problem *target,
+                             GArray *patches, gb_error *error) {
+    const yaml_node *at = NULL;
+    const yaml_node *rows = NULL;
+    TRY(yaml_check_keys(node, "change", (const char *[]){"at", "rows", NULL}, error));
+    TRY(yaml_require(node, "at", &at, error));
+    TRY(yaml_require(node, "rows", &rows, error));
+    gb_point corner = {0};
+    letter_grid shape = {0};
+    TRY(problem_read_point(target, at, "at", &corner, error));
+    TRY(letter_grid_from_rows(rows, known, "terrain", &shape, error));
+    problem_patch patch = {corner, shape.width, shape.height,
+                           arena_keep(target->arena, shape.letters)};
+    if (corner.x + shape.width > target->terrain.width ||
+        corner.y + shape.height > target->terrain.height) {
+        return fail_at(error, rows->where,
+                       "the change, of %d x %d cells, reaches off the map of %d x %d", shape.width,
+                       shape.height, target->terrain.width, target->terrain.height);
+    }
+    g_array_append_val(patches, patch);
+    return GB_OK;
+}
+
+static gb_status make_listed(const yaml_node *list, const bool known[256], problem *target,
+                             gb_error *error) {
+    g_autoptr(GArray) patches = g_array_new(FALSE, FALSE, sizeof(problem_patch));
     TRY(allocate_queries(target, yaml_count(list), error));
     for (size_t i = 0; i < target->query_count; i++) {
         const yaml_node *item = yaml_item(list, i);
         problem_query *query = &target->queries[i];
         TRY(problem_read_point(target, yaml_get(item, "from"), "from", &query->start, error));
         TRY(problem_read_point(target, yaml_get(item, "to"), "to", &query->goal, error));
+        const yaml_node *changes = yaml_get(item, "changes");
+        for (size_t k = 0; k < yaml_count(changes); k++) {
+            TRY(read_change(yaml_item(changes, k), known, target, patches, error));
+        }
+        query->patches_before = patches->len;
+    }
+    if (patches->len > 0) {
+        size_t count = 0;
+        const problem_patch *kept = arena_keep_array(target->arena, patches, &count);
+        problem_set_patches(target, kept, count);
     }
     return GB_OK;
 }
@@ -180,9 +215,10 @@ static gb_status make_by_bucket(const query_plan *plan, const region *cells, gb_
     return GB_OK;
 }
 
-gb_status queries_make(const query_plan *plan, uint64_t seed, problem *target, gb_error *error) {
+gb_status queries_make(const query_plan *plan, const bool known[256], uint64_t seed,
+                       problem *target, gb_error *error) {
     if (plan->kind == QUERIES_LISTED) {
-        return make_listed(plan->node, target, error);
+        return make_listed(plan->node, known, target, error);
     }
     g_auto(region) cells = {0};
     TRY(region_find(&target->terrain, &cells, error));

@@ -24,8 +24,10 @@ typedef struct query_plan {
 
 gb_status query_plan_read(const yaml_node *node, query_plan *plan, gb_error *error);
 
-/* Gives a problem whose terrain is complete its queries, unless they are in a file. */
-gb_status queries_make(const query_plan *plan, uint64_t seed, problem *target, gb_error *error);
+/* Gives a problem whose terrain is complete its queries, unless they are in a file. The changes
+ * among listed ones may write the `known` letters. */
+gb_status queries_make(const query_plan *plan, const bool known[256], uint64_t seed,
+                       problem *target, gb_error *error);
 
 typedef struct query_selection {
     int64_t every, sample, spread; /* 1, 0 and 0 keep all */

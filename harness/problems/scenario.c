@@ -288,13 +288,48 @@ gb_status scenario_check_map(const scenario *file, const scenario_query *given,
     return check_point(given->query.goal, "goal", given->width, given->height, where, error);
 }
 
+/* As printed, so 0 or less where there is no path. */
+static double printed_length(const scenario_query *each) {
+    return g_ascii_strtod(each->query.published_text, NULL);
+}
+
+static int compare_by_index(const void *first, const void *second) {
+    const scenario_query *a = first;
+    const scenario_query *b = second;
+    return (a->query.index > b->query.index) - (a->query.index < b->query.index);
+}
+
+static int compare_longest_first(const void *first, const void *second) {
+    double shorter_by = printed_length(second) - printed_length(first);
+    return shorter_by == 0 ? -compare_by_index(first, second) : shorter_by > 0 ? 1 : -1;
+}
+
+size_t scenario_keep_longest(scenario_query *queries, size_t count, size_t wanted) {
+    if (wanted == 0 || wanted >= count) {
+        return count;
+    }
+    qsort(queries, count, sizeof *queries, compare_longest_first);
+    qsort(queries, wanted, sizeof *queries, compare_by_index);
+    return wanted;
+}
+
+size_t scenario_keep_from(scenario_query *queries, size_t count, double min_length) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (printed_length(&queries[i]) >= min_length) {
+            queries[kept++] = queries[i];
+        }
+    }
+    return kept;
+}
+
 static int compare_by_map(const void *first, const void *second) {
     const scenario_query *a = first;
     const scenario_query *b = second;
     if (a->map != b->map) {
         return a->map < b->map ? -1 : 1;
     }
-    return (a->query.index > b->query.index) - (a->query.index < b->query.index);
+    return compare_by_index(a, b);
 }
 
 void scenario_group_by_map(scenario_query *queries, size_t count) {

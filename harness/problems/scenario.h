@@ -43,6 +43,11 @@ gb_status scenario_check_map(const scenario *file, const scenario_query *given,
 gb_status scenario_write(const char *path, const problem *source, const char *map_name,
                          gb_error *error);
 
+/* Each moves the queries that it keeps to the front, in order, and returns their count. They go by
+ * the published length. The first keeps all if `wanted` is 0, and of equals the later. */
+size_t scenario_keep_longest(scenario_query *queries, size_t count, size_t wanted);
+size_t scenario_keep_from(scenario_query *queries, size_t count, double min_length);
+
 /* Orders queries by map, and then by index. */
 void scenario_group_by_map(scenario_query *queries, size_t count);
 
