@@ -10,7 +10,7 @@
 const char *const experiment_keys[] = {
     "version", "name",      "seed",     "movement",   "terrain",     "cost_model", "smoothing",
     "plugins", "programs",  "problems", "algorithms", "repetitions", "limits",     "verify",
-    "cold",    "published", "claims",   "thresholds", NULL};
+    "cold",    "published", "claims",   "thresholds", "define",      NULL};
 
 static void destroy_config(void *config) {
     gb_config_destroy(config);

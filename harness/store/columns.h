@@ -48,6 +48,9 @@ typedef struct metric_info {
 
     /* NULL for one that is a column. */
     double (*compute)(const catalog *contents, const run_row *row);
+
+    /* Of one that the user defined; see experiment/formula.h. */
+    const struct formula *formula;
 } metric_info;
 
 /* The start of a metric_info's initialiser. */

@@ -66,6 +66,9 @@ GPtrArray *metrics_list(const catalog *contents) {
     for (size_t i = 0; contents && i < contents->counters->len; i++) {
         g_ptr_array_add(all, (void *)&counter_column(contents, i)->metric);
     }
+    if (contents && contents->defined_metrics) {
+        g_ptr_array_extend(all, contents->defined_metrics, NULL, NULL);
+    }
     return all;
 }
 

@@ -1,12 +1,12 @@
-/* The figures that tables, plots, claims and thresholds can name: the columns that are declared as
- * metrics (store/columns.c), those that are computed from them, and a file's declared counters. */
+/* The metrics that tables, plots, claims and thresholds can name: the columns that are declared as
+ * such (store/columns.c), those that are computed from them, and a file's declared counters. */
 #ifndef HARNESS_STORE_METRICS_H
 #define HARNESS_STORE_METRICS_H
 
 #include "store/columns.h"
 
-/* Of const metric_info: the built-in ones, then the counters of `contents`, which may be NULL.
- * The caller unrefs it. A counter lasts as long as its catalog. */
+/* Of const metric_info: the built-in ones, then the counters and defined metrics of `contents`,
+ * which may be NULL. The caller unrefs it. They last as long as their catalog. */
 GPtrArray *metrics_list(const catalog *contents);
 
 /* A name as users write it: in any letter case, and with or without a last _ns or _bytes. An

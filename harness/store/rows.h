@@ -26,6 +26,13 @@ typedef struct row_key {
     int32_t repetition;
 } row_key;
 
+/* The repetitions of a run fall into blocks, each with a process and a moment of its own. */
+enum { MOST_REPETITION_BLOCKS = 20 };
+
+static inline int32_t repetition_block(int32_t repetition, int32_t repetitions) {
+    return (int32_t)((int64_t)repetition * MIN(repetitions, MOST_REPETITION_BLOCKS) / repetitions);
+}
+
 enum { MOST_COUNTERS = 32 };
 
 typedef struct run_row {
