@@ -1,6 +1,6 @@
 #include "angles.h"
 
-#include "descriptor.h"
+#include <string.h>
 
 /* A point at which two obstacles meet keeps only the moves in the cell to its south-east, if that
  * is free, so no path passes through it. No shortest path needs such a point in any other way, nor
@@ -62,17 +62,14 @@ gb_status gb_heuristic_fits_angles(const gb_heuristic *heuristic, const gb_grid 
     return GB_OK;
 }
 
-/* The first heuristic in these options, at any depth, that holds only on the grid of corners. */
+/* The first distance in these options, at any depth, that holds only on the grid of corners. */
 static const gb_heuristic *bound_to_corners(const gb_config *config) {
     const gb_heuristic *found = NULL;
-    for (const gb_option *option = gb_config_descriptor(config)->options; option && option->name;
-         option++) {
-        size_t parts =
-            option->type == GB_OPTION_HEURISTIC ? gb_config_count(config, option->name) : 0;
-        for (size_t i = 0; i < parts && !found; i++) {
-            const gb_config *part = gb_config_heuristic_at(config, option->name, i);
-            const gb_heuristic *heuristic = (const gb_heuristic *)gb_config_padded(part);
-            found = heuristic->angles == GB_CORNERS_TOO ? heuristic : bound_to_corners(part);
+    gb_heuristic_use use;
+    for (size_t i = 0; !found && gb_config_heuristics(config, i, &use); i++) {
+        if (use.config && use.role != GB_ROLE_RANKING) {
+            const gb_heuristic *heuristic = (const gb_heuristic *)gb_config_descriptor(use.config);
+            found = heuristic->angles == GB_CORNERS_TOO ? heuristic : bound_to_corners(use.config);
         }
     }
     return found;

@@ -1,8 +1,6 @@
 /* Values for a descriptor's options: parsing, range checks and look-up. */
 #include <gridbench/option.h>
 
-#include "descriptor.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +22,6 @@ typedef struct setting {
 
 struct gb_config {
     const gb_descriptor *descriptor;
-    gb_any_descriptor padded;
     size_t option_count;
     double *numbers; /* of each setting's first value; it lies after the settings */
     setting settings[];
@@ -154,7 +151,6 @@ static gb_config *create_empty(const gb_descriptor *descriptor) {
     gb_config *config = calloc(1, sizeof *config + count * (sizeof(setting) + sizeof(double)));
     if (config) {
         config->descriptor = descriptor;
-        gb_descriptor_pad(descriptor, &config->padded);
         config->option_count = count;
         config->numbers = (double *)(config->settings + count);
     }
@@ -204,11 +200,6 @@ void gb_config_destroy(gb_config *config) {
 
 const gb_descriptor *gb_config_descriptor(const gb_config *config) {
     return config->descriptor;
-}
-
-const gb_descriptor *gb_config_padded(const gb_config *config) {
-    const gb_descriptor *given = config->descriptor;
-    return given->size < gb_descriptor_size(given->kind) ? &config->padded.info : given;
 }
 
 const gb_option *gb_option_find(const gb_descriptor *descriptor, const char *name,
@@ -304,4 +295,41 @@ const char *gb_config_text_at(const gb_config *config, const char *name, size_t 
 
 const gb_config *gb_config_heuristic_at(const gb_config *config, const char *name, size_t index) {
     return value_at(config, name, index).heuristic;
+}
+
+/* NULL for anything but a search with a heuristic that is a distance. */
+static const gb_option *main_option(const gb_config *config) {
+    const gb_option *first = NULL;
+    for (size_t i = 0; config->descriptor->kind == GB_SEARCH && i < config->option_count; i++) {
+        const gb_option *option = &config->descriptor->options[i];
+        if (option->type == GB_OPTION_HEURISTIC && option->role == GB_ROLE_MAIN) {
+            return option;
+        }
+        if (option->type == GB_OPTION_HEURISTIC && option->role == GB_ROLE_DISTANCE && !first) {
+            first = option;
+        }
+    }
+    return first;
+}
+
+bool gb_config_heuristics(const gb_config *config, size_t index, gb_heuristic_use *use) {
+    const gb_option *leading = config ? main_option(config) : NULL;
+    if (leading && index-- == 0) {
+        *use = (gb_heuristic_use){leading, gb_config_heuristic_at(config, leading->name, 0),
+                                  GB_ROLE_MAIN};
+        return true;
+    }
+    for (size_t i = 0; config && i < config->option_count; i++) {
+        const gb_option *option = &config->descriptor->options[i];
+        const setting *given = &config->settings[i];
+        for (size_t place = option == leading; place < given->count; place++) {
+            if (given->values[place].heuristic && index-- == 0) {
+                *use = (gb_heuristic_use){option, given->values[place].heuristic,
+                                          option->role == GB_ROLE_RANKING ? GB_ROLE_RANKING
+                                                                          : GB_ROLE_DISTANCE};
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -10,6 +10,7 @@ library_sources += files(
   'frontier.c',
   'grid.c',
   'heap.c',
+  'heuristics.c',
   'planner.c',
   'preparation.c',
   'prices.c',

@@ -1,11 +1,11 @@
-/* A configured search, with its heuristic, on one grid. */
+/* A configured search, with its heuristics, on one grid. */
 #include <gridbench/any_angle.h>
 #include <gridbench/planner.h>
 
 #include "angles.h"
+#include "backward.h"
 #include "builtins.h"
-#include "context.h"
-#include "descriptor.h"
+#include "heuristics.h"
 #include "solutions.h"
 
 #include <math.h>
@@ -18,7 +18,7 @@ struct gb_planner {
     gb_allocator own_allocator;
     void *state;
     bool runs_backward;
-    size_t heuristic_bytes;
+    gb_heuristics heuristics;
     bool ready;    /* `state` has been created */
     bool has_plan; /* the search has last seen `goal`, and has finished with it */
     gb_point goal;
@@ -30,9 +30,6 @@ struct gb_planner {
     gb_solutions solutions;
 };
 
-/* What the planner keeps in gb_query.reserved. */
-enum { WORD_COUNTERS = 0, WORD_SOLUTIONS = 1, WORD_WAYPOINTS = 2 };
-
 static const volatile int never = 0;
 
 gb_query gb_query_between(gb_point start, gb_point goal) {
@@ -41,18 +38,28 @@ gb_query gb_query_between(gb_point start, gb_point goal) {
 }
 
 static const gb_search *search_of(const gb_config *config) {
-    return (const gb_search *)gb_config_padded(config);
-}
-
-static bool takes_heuristic(const gb_config *config) {
-    const gb_option *option = gb_option_find(gb_config_descriptor(config), "heuristic", NULL);
-    return option && option->type == GB_OPTION_HEURISTIC;
+    return (const gb_search *)gb_config_descriptor(config);
 }
 
 unsigned gb_search_promises(const gb_config *config, const gb_grid *grid) {
-    return takes_heuristic(config)
-               ? gb_heuristic_promises(gb_config_heuristic_at(config, "heuristic", 0), grid)
-               : GB_ADMISSIBLE | GB_CONSISTENT | GB_TRIANGLE;
+    unsigned promises = GB_ADMISSIBLE | GB_CONSISTENT | GB_TRIANGLE;
+    gb_heuristic_use use;
+    for (size_t i = 0; gb_config_heuristics(config, i, &use); i++) {
+        if (use.role != GB_ROLE_RANKING) {
+            promises &= gb_heuristic_promises(use.config, grid);
+        }
+    }
+    return promises;
+}
+
+gb_work gb_search_work(const gb_config *config, const gb_grid *grid) {
+    gb_work most = GB_WORK_ONCE;
+    gb_heuristic_use use;
+    for (size_t i = 0; gb_config_heuristics(config, i, &use); i++) {
+        gb_work work = gb_heuristic_work(use.config, grid);
+        most = work > most ? work : most;
+    }
+    return most;
 }
 
 static bool keeps_to_corners(const gb_search *search, const gb_grid *grid) {
@@ -107,6 +114,26 @@ static const char *unsupported_feature(unsigned supports, const gb_grid *grid) {
     return NULL;
 }
 
+static gb_status accepts_heuristic(const gb_search *search, gb_heuristic_use use,
+                                   const gb_grid *grid, gb_error *error) {
+    gb_status status = gb_heuristic_accepts(use.config, grid, error);
+    if (status != GB_OK || use.role != GB_ROLE_MAIN) {
+        return status;
+    }
+    unsigned missing = search->needs & ~gb_heuristic_promises(use.config, grid);
+    if (missing) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "%s needs a heuristic that %s, and %s does not promise that on this grid",
+                       search->info.name,
+                       missing & GB_ADMISSIBLE ? "is admissible"
+                       : missing & GB_CONSISTENT
+                           ? "is consistent"
+                           : "obeys the triangle inequality between any cells",
+                       use.config ? gb_config_descriptor(use.config)->name : "the default");
+    }
+    return GB_OK;
+}
+
 gb_status gb_search_accepts(const gb_config *config, const gb_grid *grid, gb_error *error) {
     const gb_search *search = search_of(config);
     const char *name = search->info.name;
@@ -115,23 +142,13 @@ gb_status gb_search_accepts(const gb_config *config, const gb_grid *grid, gb_err
         return gb_fail(error, GB_BAD_INPUT, "%s does not support %s; use another search here", name,
                        feature);
     }
-    const gb_config *heuristic = gb_config_heuristic_at(config, "heuristic", 0);
     gb_status status = gb_search_fits_angles(search, config, grid, error);
-    if (status == GB_OK) {
-        status = gb_heuristic_accepts(heuristic, grid, error);
+    gb_heuristic_use use;
+    for (size_t i = 0; status == GB_OK && gb_config_heuristics(config, i, &use); i++) {
+        status = accepts_heuristic(search, use, grid, error);
     }
     if (status != GB_OK) {
         return status;
-    }
-    unsigned missing = search->needs & ~gb_search_promises(config, grid);
-    if (missing) {
-        return gb_fail(
-            error, GB_BAD_INPUT,
-            "%s needs a heuristic that %s, and %s does not promise that on this grid", name,
-            missing & GB_ADMISSIBLE   ? "is admissible"
-            : missing & GB_CONSISTENT ? "is consistent"
-                                      : "obeys the triangle inequality between any cells",
-            heuristic ? gb_config_descriptor(heuristic)->name : "the default");
     }
     if (gb_search_headroom(config) > grid->headroom) {
         return gb_fail(error, GB_BAD_INPUT, "%s needs a grid made with a headroom of %g", name,
@@ -154,23 +171,22 @@ static void destroy_search(gb_planner *planner) {
     planner->ready = planner->has_plan = false;
 }
 
-/* Creates whichever of the heuristic and the search is missing. */
+/* False when memory is short. */
+static bool list_heuristics(gb_planner *planner) {
+    if (keeps_to_corners(planner->search, planner->setup.grid)) {
+        planner->octile = gb_config_create(&gb_octile.info);
+        if (!planner->octile) {
+            return false;
+        }
+    }
+    return gb_heuristics_init(&planner->heuristics, planner->setup.config, planner->octile);
+}
+
+/* Creates the search, and whichever of its heuristics are missing or outdated. */
 static gb_status prepare(gb_planner *planner, gb_error *error) {
     gb_setup *setup = &planner->setup;
-    gb_status status = GB_OK;
-    if (!setup->heuristic && takes_heuristic(setup->config)) {
-        gb_setup own = *setup;
-        own.config = gb_config_heuristic_at(setup->config, "heuristic", 0);
-        if (!own.config && keeps_to_corners(planner->search, setup->grid)) {
-            own.config = planner->octile = gb_config_create(&gb_octile.info);
-            if (!own.config) {
-                return gb_fail(error, GB_NO_MEMORY, "out of memory");
-            }
-        }
-        size_t before = setup->allocator->live;
-        status = gb_estimator_create(&own, &setup->heuristic, error);
-        planner->heuristic_bytes = setup->allocator->live - before;
-    }
+    gb_status status = gb_heuristics_create(&planner->heuristics, setup, error);
+    setup->heuristic = gb_heuristics_main(&planner->heuristics);
     planner->state = setup;
     if (status == GB_OK && planner->search->create) {
         gb_error cause = {.message = "it could not be created"};
@@ -201,17 +217,19 @@ gb_status gb_planner_create_in(const gb_context *context, const gb_config *confi
         return gb_fail(error, GB_NO_MEMORY, "out of memory");
     }
     self->search = search_of(config);
-    self->context = gb_context_padded(context);
+    self->context = context ? *context : (gb_context){0};
     self->setup = (gb_setup){.grid = grid,
                              .config = config,
                              .allocator = allocator ? allocator : &self->own_allocator,
                              .seed = seed,
                              .option_values = gb_config_option_values(config),
-                             .context = &self->context};
+                             .context = &self->context,
+                             .heuristics = &self->heuristics};
     self->runs_backward = self->search->runs_backward && self->search->runs_backward(config);
     self->result.path.allocator = self->solutions.points.allocator = self->setup.allocator;
     forget_counters(self);
-    status = prepare(self, error);
+    status = list_heuristics(self) ? prepare(self, error)
+                                   : gb_fail(error, GB_NO_MEMORY, "out of memory");
     if (status == GB_OK) {
         *planner = self;
     } else {
@@ -223,7 +241,7 @@ gb_status gb_planner_create_in(const gb_context *context, const gb_config *confi
 void gb_planner_destroy(gb_planner *planner) {
     if (planner) {
         destroy_search(planner);
-        gb_estimator_destroy(planner->setup.heuristic);
+        gb_heuristics_clear(&planner->heuristics);
         gb_release(planner->setup.allocator, planner->result.path.points);
         gb_solutions_destroy(&planner->solutions);
         gb_release(planner->setup.allocator, planner->waypoints);
@@ -237,23 +255,67 @@ gb_point gb_planner_heuristic_goal(const gb_planner *planner, const gb_query *qu
 }
 
 size_t gb_planner_heuristic_bytes(const gb_planner *planner) {
-    return planner->heuristic_bytes;
+    size_t bytes = 0;
+    for (size_t i = 0; i < planner->heuristics.count; i++) {
+        bytes += planner->heuristics.items[i].bytes;
+    }
+    return bytes;
+}
+
+static gb_point heuristic_start(const gb_planner *planner, const gb_query *query) {
+    return planner->runs_backward ? query->goal : query->start;
+}
+
+static bool has_passable_ends(const gb_planner *planner, const gb_query *query) {
+    return gb_grid_passable(planner->setup.grid, query->start) &&
+           gb_grid_passable(planner->setup.grid, query->goal);
+}
+
+static gb_status prepare_heuristics(gb_planner *planner, const gb_query *query) {
+    gb_status status = planner->ready ? GB_OK : GB_NO_MEMORY;
+    for (size_t i = 0; status == GB_OK && i < planner->heuristics.count; i++) {
+        status = gb_estimator_prepare_query(planner->heuristics.items[i].estimator,
+                                            heuristic_start(planner, query),
+                                            gb_planner_heuristic_goal(planner, query));
+    }
+    return status;
+}
+
+gb_status gb_planner_prepare_query(gb_planner *planner, const gb_query *query) {
+    return has_passable_ends(planner, query) ? prepare_heuristics(planner, query) : GB_OK;
+}
+
+bool gb_planner_is_prepared(const gb_planner *planner, const gb_query *query) {
+    bool prepared = planner->ready;
+    for (size_t i = 0; prepared && i < planner->heuristics.count; i++) {
+        prepared = gb_estimator_is_prepared(planner->heuristics.items[i].estimator,
+                                            heuristic_start(planner, query),
+                                            gb_planner_heuristic_goal(planner, query));
+    }
+    return prepared || !has_passable_ends(planner, query);
 }
 
 gb_status gb_planner_prepare_goal(gb_planner *planner, gb_point goal) {
-    if (!planner->ready) {
-        return GB_NO_MEMORY;
-    }
+    gb_query query = gb_query_between(goal, goal);
+    return gb_planner_prepare_query(planner, &query);
+}
+
+double gb_planner_start_estimate(gb_planner *planner, const gb_query *query) {
+    const gb_grid *grid = planner->setup.grid;
     gb_estimator *heuristic = planner->setup.heuristic;
-    return heuristic && gb_grid_passable(planner->setup.grid, goal)
-               ? gb_estimator_prepare_goal(heuristic, goal)
-               : GB_OK;
+    if (!heuristic || !has_passable_ends(planner, query) ||
+        prepare_heuristics(planner, query) != GB_OK) {
+        return NAN;
+    }
+    gb_cost h = planner->runs_backward
+                    ? gb_estimate_backward(heuristic, grid, query->start, query->goal)
+                    : gb_estimate(heuristic, query->start, query->goal);
+    return gb_estimator_take_bad_estimates(heuristic).count ? NAN : gb_cost_in_steps(grid, h);
 }
 
 void gb_report_counter(const gb_query *query, size_t place, int64_t value) {
-    int64_t *counters = (int64_t *)(uintptr_t)query->reserved[WORD_COUNTERS];
-    if (counters && place < GB_MAX_COUNTERS) {
-        counters[place] = value < 0 ? -1 : value;
+    if (query->planner && place < GB_MAX_COUNTERS) {
+        query->planner->counters[place] = value < 0 ? -1 : value;
     }
 }
 
@@ -262,8 +324,7 @@ const int64_t *gb_planner_counters(const gb_planner *planner) {
 }
 
 bool gb_report_solution(const gb_query *query, const gb_result *result, double bound) {
-    gb_solutions *solutions = (gb_solutions *)(uintptr_t)query->reserved[WORD_SOLUTIONS];
-    return !solutions || gb_solutions_add(solutions, result, bound);
+    return !query->planner || gb_solutions_add(&query->planner->solutions, result, bound);
 }
 
 const gb_solution *gb_planner_solution(const gb_planner *planner, size_t index) {
@@ -276,7 +337,7 @@ void gb_planner_set_clock(gb_planner *planner, int64_t (*now)(void *user), void 
 }
 
 bool gb_add_waypoint(const gb_query *query, double x, double y) {
-    gb_planner *planner = (gb_planner *)(uintptr_t)query->reserved[WORD_WAYPOINTS];
+    gb_planner *planner = query->planner;
     if (!planner) {
         return false;
     }
@@ -309,24 +370,20 @@ static void count_no_work(gb_planner *planner) {
 }
 
 static gb_outcome find(gb_planner *planner, gb_query query) {
-    const gb_grid *grid = planner->setup.grid;
     query.replan = query.replan && planner->has_plan && planner->goal.x == query.goal.x &&
                    planner->goal.y == query.goal.y;
     planner->has_plan = query.replan;
-    if (!gb_grid_passable(grid, query.start) || !gb_grid_passable(grid, query.goal)) {
+    if (!has_passable_ends(planner, &query)) {
         count_no_work(planner);
         return GB_BLOCKED_ENDPOINT;
     }
-    gb_status prepared =
-        gb_planner_prepare_goal(planner, gb_planner_heuristic_goal(planner, &query));
+    gb_status prepared = prepare_heuristics(planner, &query);
     if (prepared != GB_OK) {
         return prepared == GB_NO_MEMORY ? GB_MEMORY_LIMIT : GB_CRASHED;
     }
     query.interrupt = query.interrupt ? query.interrupt : &never;
     query.max_expansions = query.max_expansions > 0 ? query.max_expansions : INT64_MAX;
-    query.reserved[WORD_COUNTERS] = (uintptr_t)planner->counters;
-    query.reserved[WORD_SOLUTIONS] = (uintptr_t)&planner->solutions;
-    query.reserved[WORD_WAYPOINTS] = (uintptr_t)planner;
+    query.planner = planner;
     planner->waypoint_count = 0;
     gb_outcome outcome = planner->search->find(planner->state, &query, &planner->result);
     planner->goal = query.goal;
@@ -348,30 +405,21 @@ const gb_result *gb_planner_find(gb_planner *planner, const gb_query *query) {
             gb_solutions_restore_best(&planner->solutions, result);
         }
     }
-    if (planner->setup.heuristic) {
-        result->bad_estimates = gb_estimator_take_bad_estimates(planner->setup.heuristic);
-    }
+    result->bad_estimates = gb_heuristics_take_bad_estimates(&planner->heuristics);
     return result;
 }
 
 gb_status gb_planner_update(gb_planner *planner, const gb_cell *cells, size_t count,
                             gb_error *error) {
     const gb_search *search = planner->search;
-    gb_setup *setup = &planner->setup;
     if (planner->ready && count == 0) {
         return GB_OK;
     }
-    bool keeps_heuristic =
-        !setup->heuristic || gb_estimator_survives(setup->heuristic, cells, count);
-    if (planner->ready && keeps_heuristic &&
+    if (gb_heuristics_survive(&planner->heuristics, cells, count) && planner->ready &&
         (search->update ? search->update(planner->state, cells, count) == GB_OK
                         : !search->create)) {
         return GB_OK;
     }
     destroy_search(planner);
-    if (!keeps_heuristic) {
-        gb_estimator_destroy(setup->heuristic);
-        setup->heuristic = NULL;
-    }
     return prepare(planner, error);
 }

@@ -1,10 +1,14 @@
 /* The caller's threads, display and cache, or what stands in for them. */
 #include <gridbench/preparation.h>
 
-#include "context.h"
+#include <string.h>
+
+static gb_context context_of(const gb_setup *setup) {
+    return setup->context ? *setup->context : (gb_context){0};
+}
 
 unsigned gb_worker_count(const gb_setup *setup) {
-    gb_context context = gb_context_padded(setup->context);
+    gb_context context = context_of(setup);
     return context.run_tasks && context.worker_count > 1 ? context.worker_count : 1;
 }
 
@@ -19,7 +23,7 @@ void gb_run_tasks(const gb_setup *setup, size_t count, gb_task *task, void *user
 }
 
 void gb_report_progress(const gb_setup *setup, const char *stage, uint64_t done, uint64_t total) {
-    gb_context context = gb_context_padded(setup->context);
+    gb_context context = context_of(setup);
     if (context.report_progress) {
         context.report_progress(context.user, stage, done, total);
     }
@@ -43,7 +47,7 @@ bool gb_archive_array(gb_archive *archive, void *pointer, size_t count, size_t s
 /* The states of a changing map are too many to keep. */
 gb_status gb_prepare_tables(const gb_setup *setup, const gb_tables *tables, void *state,
                             gb_error *error) {
-    gb_context context = gb_context_padded(setup->context);
+    gb_context context = context_of(setup);
     return context.prepare_tables && !setup->grid->changing
                ? context.prepare_tables(context.user, setup, tables, state, error)
                : tables->build(state, error);

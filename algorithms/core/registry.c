@@ -2,13 +2,19 @@
 #include <gridbench/registry.h>
 
 #include "builtins.h"
-#include "descriptor.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+typedef union any_descriptor {
+    gb_descriptor info;
+    gb_search search;
+    gb_heuristic heuristic;
+    gb_cost_model cost_model;
+} any_descriptor;
+
 struct gb_registry {
-    gb_any_descriptor **entries;
+    any_descriptor **entries;
     size_t count;
 };
 
@@ -21,7 +27,7 @@ static bool is_name(const char *name) {
     return name && *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")];
 }
 
-static const char *missing_function(const gb_any_descriptor *entry) {
+static const char *missing_function(const any_descriptor *entry) {
     const gb_heuristic *heuristic = &entry->heuristic;
     switch (entry->info.kind) {
     case GB_SEARCH:
@@ -30,6 +36,9 @@ static const char *missing_function(const gb_any_descriptor *entry) {
         }
         return entry->search.find ? NULL : "find";
     case GB_HEURISTIC:
+        if (heuristic->prepare_goal && heuristic->prepare_query) {
+            return "only one of prepare_goal and prepare_query";
+        }
         return !!heuristic->estimate + !!heuristic->exact + !!heuristic->formula == 1
                    ? NULL
                    : "exactly one of estimate, exact and formula";
@@ -101,8 +110,7 @@ static gb_status check_counter(const gb_search *search, const gb_counter *counte
                          counter->name, name, counter->only_with);
 }
 
-static gb_status check(const gb_registry *registry, const gb_any_descriptor *entry,
-                       gb_error *error) {
+static gb_status check(const gb_registry *registry, const any_descriptor *entry, gb_error *error) {
     const gb_descriptor *info = &entry->info;
     if (!is_name(info->name) || !info->summary || (unsigned)info->kind > GB_COST_MODEL) {
         return gb_fail(
@@ -141,27 +149,24 @@ gb_status gb_registry_add(gb_registry *registry, const gb_descriptor *descriptor
                        "rebuild it with this gridbench's headers",
                        descriptor->abi_version, GB_ABI_VERSION);
     }
-    size_t size = gb_descriptor_size(descriptor->kind);
-    if (size > 0 && descriptor->size > size) {
-        return gb_fail(error, GB_BAD_INPUT,
-                       "built for a newer gridbench; rebuild it with this gridbench's headers");
+    any_descriptor copy = {.info = *descriptor};
+    static const size_t sizes[] = {sizeof(gb_search), sizeof(gb_heuristic), sizeof(gb_cost_model)};
+    if ((unsigned)descriptor->kind <= GB_COST_MODEL) {
+        memcpy(&copy, descriptor, sizes[descriptor->kind]);
     }
-    gb_any_descriptor padded;
-    gb_descriptor_pad(descriptor, &padded);
-    gb_status status = check(registry, &padded, error);
+    gb_status status = check(registry, &copy, error);
     if (status != GB_OK) {
         return status;
     }
-    gb_any_descriptor **entries =
-        realloc(registry->entries, (registry->count + 1) * sizeof *entries);
+    any_descriptor **entries = realloc(registry->entries, (registry->count + 1) * sizeof *entries);
     if (entries) {
         registry->entries = entries;
-        entries[registry->count] = malloc(sizeof padded);
+        entries[registry->count] = malloc(sizeof copy);
     }
     if (!entries || !entries[registry->count]) {
         return gb_fail(error, GB_NO_MEMORY, "out of memory");
     }
-    *entries[registry->count++] = padded;
+    *entries[registry->count++] = copy;
     return GB_OK;
 }
 

@@ -2,7 +2,6 @@
 #include <gridbench/terrain.h>
 
 #include "builtins.h"
-#include "descriptor.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -88,7 +87,7 @@ gb_status gb_tariff_create(const gb_config *config, const gb_terrain *terrain, g
     if (!self) {
         return gb_fail(error, GB_NO_MEMORY, "out of memory");
     }
-    self->model = config ? (const gb_cost_model *)gb_config_padded(config) : &gb_enter;
+    self->model = config ? (const gb_cost_model *)gb_config_descriptor(config) : &gb_enter;
     self->setup = (gb_cost_setup){.config = config,
                                   .terrain = terrain,
                                   .allocator = &self->allocator,

@@ -14,7 +14,7 @@ typedef struct maximum {
 
 static gb_cost estimate(void *state, gb_point from, gb_point to) {
     const maximum *self = state;
-    gb_cost highest = 0;
+    gb_cost highest = INT64_MIN;
     for (size_t i = 0; i < self->count; i++) {
         gb_cost part = gb_estimate(self->parts[i], from, to);
         highest = part > highest ? part : highest;

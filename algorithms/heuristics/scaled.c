@@ -24,8 +24,8 @@ typedef struct scaled {
 static gb_cost estimate(void *state, gb_point from, gb_point to) {
     const scaled *self = state;
     gb_cost h = gb_estimate(self->part, from, to);
-    if (h > self->most) {
-        return self->part->cost_ceiling;
+    if (llabs(h) > self->most) {
+        return h > 0 ? self->part->cost_ceiling : -self->part->cost_ceiling;
     }
     int64_t numerator = self->factor.numerator;
     int64_t denominator = self->factor.denominator;

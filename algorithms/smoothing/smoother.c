@@ -27,7 +27,6 @@ static const gb_option options[] = {
 const gb_descriptor *gb_smoothing_descriptor(void) {
     static const gb_descriptor descriptor = {
         .abi_version = GB_ABI_VERSION,
-        .size = sizeof descriptor,
         .name = "smoothing",
         .summary = "line-of-sight shortcuts and a cubic B-spline, after any search",
         .options = options};

@@ -71,7 +71,7 @@ gb_status auditor_estimate(auditor *self, candidate *heuristic, gb_point goal, g
     for (size_t i = 0; i < self->result->passable_cells; i++) {
         double *value = &heuristic->estimates[gb_grid_cell(self->map->grid, self->passable[i])];
         if (!isfinite(*value) || *value < 0) {
-            note_invalid(validity, (gb_bad_estimates){1, self->passable[i], goal, *value});
+            note_invalid(validity, (gb_bad_estimates){1, self->passable[i], goal, *value, 0});
             *value = NAN;
         }
     }

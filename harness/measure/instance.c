@@ -57,8 +57,7 @@ gb_status instance_open(const experiment *source, const problem *task, uint8_t *
     g_autoptr(instance) self = g_new(instance, 1);
     *self = (instance){.source = source, .task = task, .terrain = task->terrain};
     self->terrain.letters = letters ? letters : task->terrain.letters;
-    self->context = (gb_context){
-        .size = sizeof(gb_context), .map_name = task->map_name, .folder = source->folder};
+    self->context = (gb_context){.map_name = task->map_name, .folder = source->folder};
     self->has_foreign_prices = config_is_foreign(task->cost_model);
     limit_pricing(self); /* the searches are asked for their headroom too */
     TRY(create_grid(self, error));

@@ -25,7 +25,7 @@ struct timed_search {
     GArray *solutions;
     gb_result kept; /* an anytime search's answer at a limit */
 
-    bool prepares_goals;
+    gb_work work;
     gb_point goal; /* the last that was prepared */
     int64_t goal_ns;
     gb_status goal_status;
@@ -42,11 +42,6 @@ static int64_t end_preparing(const timed_search *self, int64_t start) {
     instance_watch(self->map);
     notice_withdraw(self->map->source->preparing.shown);
     return elapsed;
-}
-
-static bool prepares_goals(const gb_config *search, const gb_grid *grid) {
-    const gb_config *heuristic = gb_config_heuristic_at(search, "heuristic", 0);
-    return heuristic && gb_heuristic_works_per_goal(heuristic, grid);
 }
 
 static int64_t read_clock(void *memory) {
@@ -97,7 +92,7 @@ gb_status timed_search_create(const instance *map, const gb_config *config, time
                            .config = config,
                            .prepared = PREPARATION_UNKNOWN,
                            .solutions = g_array_new(FALSE, FALSE, sizeof(timed_solution)),
-                           .prepares_goals = prepares_goals(config, map->grid)};
+                           .work = gb_search_work(config, map->grid)};
     preparer_init(&self->means, map, config, &self->memory);
     TRY(timed_search_prepare(self, error));
     *created = g_steal_pointer(&self);
@@ -134,12 +129,13 @@ bool timed_search_has_grown(const timed_search *self) {
 }
 
 /* A failure is left for gb_planner_find, which meets it again and reports it as the outcome. */
-static void prepare_goal(timed_search *self, gb_point goal) {
-    if (!self->prepares_goals || (goal.x == self->goal.x && goal.y == self->goal.y)) {
+static void prepare_goal(timed_search *self, const gb_query *query) {
+    gb_point goal = gb_planner_heuristic_goal(self->planner, query);
+    if (self->work == GB_WORK_ONCE || gb_planner_is_prepared(self->planner, query)) {
         return;
     }
     int64_t start = begin_preparing(self);
-    self->goal_status = gb_planner_prepare_goal(self->planner, goal);
+    self->goal_status = gb_planner_prepare_query(self->planner, query);
     self->goal_ns = end_preparing(self, start);
     self->goal = goal;
 }
@@ -220,8 +216,9 @@ declared_counts declared_counts_unknown(void) {
 
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits) {
     limits = limits ? limits : &self->map->task->limits;
-    prepare_goal(self, gb_planner_heuristic_goal(self->planner, &query));
-    if (remarks_take()->waited && self->goal_status == GB_OK && !query.replan) {
+    prepare_goal(self, &query);
+    if (remarks_take()->waited && self->goal_status == GB_OK && !query.replan &&
+        self->work != GB_WORK_PER_QUERY) {
         wake_up(self, query, limits);
     }
     instructions_prepare();

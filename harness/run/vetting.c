@@ -33,8 +33,7 @@ static gb_status ask_algorithms(examination *self, const gb_grid *grid) {
                            task->variant, refusal.message);
         }
         self->promises[self->algorithm] = gb_search_promises(entry->config, grid);
-        const gb_config *heuristic = gb_config_heuristic_at(entry->config, "heuristic", 0);
-        self->result.has_goal_work |= heuristic && gb_heuristic_works_per_goal(heuristic, grid);
+        self->result.has_goal_work |= gb_search_work(entry->config, grid) != GB_WORK_ONCE;
     }
     return GB_OK;
 }

@@ -137,12 +137,8 @@ Test(rule, what_is_wrong_for_the_rule_is_refused_with_the_reason) {
         refusal(config_named(GB_SEARCH, "astar", "heuristic=octile"), GB_ANY_ANGLE));
 }
 
-/* Its descriptor ends where it did in the first release, before whatever lies there in memory. */
 Test(rule, a_plugin_that_supports_all_grids_of_cells_is_refused) {
-    gb_search old = {.info = GB_SEARCH_INFO("old", "of the first release", NULL),
-                     .supports = GB_SUPPORTS_ALL,
-                     .angles = GB_ANY_ANGLE_TOO};
-    old.info.size = offsetof(gb_search, counters);
+    gb_search old = {.info = GB_SEARCH_INFO("old", "for cells", NULL), .supports = GB_SUPPORTS_ALL};
     cr_expect_str_empty(refusal(gb_config_create(&old.info), 4));
     assert_contains(refusal(gb_config_create(&old.info), GB_ANY_ANGLE), "old does not support");
 }

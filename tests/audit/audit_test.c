@@ -132,8 +132,7 @@ Test(audit, the_goal_and_the_triangle_inequality_are_checked) {
 }
 
 Test(audit, invalid_estimates_are_findings_here_and_in_a_run) {
-    static const char *const cases[][2] = {
-        {"not_a_number", "\"nan\""}, {"negative", "-1.0"}, {"infinite", "\"inf\""}};
+    static const char *const cases[][2] = {{"not_a_number", "\"nan\""}, {"infinite", "\"inf\""}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         audit_flaw(OPEN_MAP, cases[i][0], 1);
         assert_json(FIRST "valid.worst.estimate", cases[i][1]);
@@ -141,9 +140,9 @@ Test(audit, invalid_estimates_are_findings_here_and_in_a_run) {
         cr_assert_eq(shell("gridbench run e.yaml -o e.h5 --force").exit_code, 1);
         cr_assert_str_eq(exported("e.h5", "status,check"), "solved,bad_estimate\n");
     }
-    write_experiment(OPEN_MAP, "{name: max, of: [octile, {name: flawed, flaw: negative}]}");
+    write_experiment(OPEN_MAP, "{name: max, of: [octile, {name: flawed, flaw: infinite}]}");
     audit_file("e.yaml", 1);
-    assert_json(FIRST "valid.worst.estimate", "-1.0");
+    assert_json(FIRST "valid.worst.estimate", "\"inf\"");
 }
 
 Test(audit, a_heuristic_that_prints_crashes_or_exits_spoils_nothing) {

@@ -54,7 +54,7 @@ static void create_in(const gb_context *context) {
 }
 
 Test(context, reaches_a_search_and_its_heuristic) {
-    create_in(&(gb_context){sizeof(gb_context), .map_name = "den", .folder = "here"});
+    create_in(&(gb_context){.map_name = "den", .folder = "here"});
     for (int kind = GB_SEARCH; kind <= GB_HEURISTIC; kind++) {
         cr_assert_str_eq(seen[kind].map_name, "den");
         cr_assert_str_eq(seen[kind].folder, "here");
@@ -63,12 +63,5 @@ Test(context, reaches_a_search_and_its_heuristic) {
 
 Test(context, is_empty_where_the_caller_gives_none) {
     create_in(NULL);
-    cr_assert_eq(seen[GB_SEARCH].size, sizeof(gb_context));
     cr_assert_null(seen[GB_SEARCH].map_name);
-}
-
-Test(context, of_an_older_caller_is_read_only_to_its_size) {
-    create_in(&(gb_context){offsetof(gb_context, folder), .map_name = "den", .folder = "junk"});
-    cr_assert_str_eq(seen[GB_HEURISTIC].map_name, "den");
-    cr_assert_null(seen[GB_HEURISTIC].folder);
 }

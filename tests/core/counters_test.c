@@ -57,18 +57,6 @@ Test(counters, one_that_a_query_does_not_report_is_unknown) {
     world_close(&place);
 }
 
-Test(counters, an_older_descriptor_has_none_even_if_it_was_never_registered) {
-    gb_search older = looker;
-    older.info.size = offsetof(gb_search, counters);
-    memset(&older.counters, 0xFF, sizeof older - older.info.size);
-    gb_config *config = gb_config_create(&older.info);
-    gb_config *copy = gb_config_copy(config);
-    gb_config_destroy(config);
-    cr_assert_eq(gb_config_descriptor(copy), &older.info);
-    cr_assert_null(gb_search_counters(copy)->name);
-    gb_config_destroy(copy);
-}
-
 static void assert_refused(const gb_counter *table, const char *reason) {
     gb_search faulty = looker;
     faulty.counters = table;

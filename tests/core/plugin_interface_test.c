@@ -80,8 +80,8 @@ Test(plugin_interface, the_cheapest_moves_are_given_in_straight_steps) {
 Test(plugin_interface, an_exact_estimate_out_of_range_is_recorded_and_does_no_harm) {
     static const struct {
         const char *setting;
-        double recorded; /* 0 if it is only lowered */
-    } cases[] = {{"amount=-1311738121", -1}, {"amount=9e18", INFINITY}, {"amount=2e18", 0}};
+        double recorded; /* 0 if it is only brought into range */
+    } cases[] = {{"amount=-1311738121", 0}, {"amount=9e18", INFINITY}, {"amount=2e18", 0}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         gb_result result;
         cross(astar_with(config_with(&level.info, cases[i].setting)), &result, NULL);

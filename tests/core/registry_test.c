@@ -39,18 +39,6 @@ Test(registry, refuses_a_faulty_descriptor_with_the_reason) {
     assert_refused(faulty, "reserved");
 }
 
-Test(registry, fields_that_an_older_plugin_does_not_know_are_empty) {
-    gb_heuristic older = valid;
-    older.info.size = offsetof(gb_heuristic, exact);
-    memset(&older.exact, 0xFF, sizeof older - older.info.size);
-    gb_registry *registry = gb_registry_create();
-    cr_assert_eq(gb_registry_add(registry, &older.info, NULL), GB_OK);
-    const gb_heuristic *found =
-        (const void *)gb_registry_find(registry, GB_HEURISTIC, "mine", NULL);
-    cr_assert(found->estimate == nothing && !found->exact && !found->survives);
-    gb_registry_destroy(registry);
-}
-
 Test(registry, a_wrong_name_gets_a_suggestion_or_its_real_kind) {
     gb_error error = {0};
     cr_assert_null(gb_registry_find(builtin_registry(), GB_SEARCH, "Djikstra", &error));

@@ -26,8 +26,8 @@ static void assert_refused(const char *path, int exit_code, const char *cause) {
 }
 
 Test(loading, each_kind_of_bad_plugin_gets_its_own_message) {
-    write_plugin("old.c", ZERO, "{99, sizeof(gb_heuristic), GB_HEURISTIC, \"mine\", \"\", NULL}");
-    assert_refused("old.c", 2, "ABI version 99");
+    write_plugin("old.c", ZERO, "{1, GB_HEURISTIC, \"mine\", \"\", NULL}");
+    assert_refused("old.c", 2, "ABI version 1, but this gridbench has version 2; rebuild it");
     write_plugin("taken.c", ZERO, "GB_HEURISTIC_INFO(\"octile\", \"\", NULL)");
     assert_refused("taken.c", 2, "'octile' is taken");
     write_plugin("needy.c", "double elsewhere(void);\n#define BODY elsewhere()", MINE);
@@ -201,4 +201,33 @@ Test(loading, a_plugin_finds_and_declares_its_data_by_the_context) {
                               "gridbench export e.h5 --table inputs | grep data,p.txt";
     const char *first = shell_ok("%s", fingerprint);
     cr_assert_str_neq(shell_ok("echo 1 >there/p.txt; %s", fingerprint), first);
+}
+
+Test(loading, a_source_in_the_words_of_an_earlier_manual_compiles_without_a_warning) {
+    write_text(
+        "manual.c",
+        "#include <gridbench/gridbench.h>\n"
+        "static const gb_option options[] = {\n"
+        "    {\"scale\", GB_OPTION_NUMBER, \"multiplies it\", \"1\", .minimum = 0, .maximum = 1},\n"
+        "    GB_HEURISTIC_OPTION, {0}};\n"
+        "static const gb_counter counters[] = {\n"
+        "    {.name = \"deepest\", .summary = \"the longest\", .fold = GB_FOLD_MAX}, {0}};\n"
+        "static gb_cost order(void *state, gb_cell cell, gb_cost g, gb_cost h) { return g + h; }\n"
+        "static gb_status create(const gb_setup *setup, void **state, gb_error *error) {\n"
+        "    return gb_frontier_create(setup, 0, (gb_frontier **)state, error); }\n"
+        "static gb_outcome find(void *state, const gb_query *query, gb_result *result) {\n"
+        "    gb_priority *priority = order;\n"
+        "    const gb_frontier_node *first = gb_frontier_start(state, query, result, priority, "
+        "0);\n"
+        "    while (first && first->cell != 2) first = gb_frontier_expand(state);\n"
+        "    gb_report_counter(query, 0, 77);\n"
+        "    return gb_frontier_finish(state, 2); }\n"
+        "static const gb_search mine = {.info = GB_SEARCH_INFO(\"mine\", \"A*\", options),\n"
+        "    .guarantee = GB_OPTIMAL, .find = find, .create = create, .counters = counters};\n"
+        "GB_PLUGIN(&mine.info);\n");
+    write_text("row.map", "type octile\nheight 1\nwidth 3\nmap\n...\n");
+    output solved = shell("gridbench solve row.map --from 0,0 --to 2,0 -a mine --plugin manual.c");
+    cr_assert_eq(solved.exit_code, 0, "%s", solved.err);
+    cr_assert_str_empty(solved.err);
+    assert_contains(solved.out, "77");
 }

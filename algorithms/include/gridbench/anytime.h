@@ -14,7 +14,7 @@ GB_BEGIN_C
  * path that was reported, or the last where costs are not known. */
 bool gb_report_solution(const gb_query *query, const gb_result *result, double bound);
 
-/* Read-only, and made only by a planner. Fields are only ever added at the end. */
+/* Read-only, and made only by a planner. */
 typedef struct gb_solution {
     const gb_point *points;
     size_t count;

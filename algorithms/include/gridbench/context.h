@@ -13,11 +13,9 @@ struct gb_tables;
  * so can pick scratch memory. A task must not allocate, nor let its result depend on `worker`. */
 typedef void gb_task(void *user, size_t index, unsigned worker);
 
-/* Fields are only ever added at the end. The library reads `size` bytes and takes the rest for
- * zero, so a caller fills in what it knows: (gb_context){sizeof(gb_context), .map_name = "den"}.
- * The context and what it points to outlive the planner or the estimator. */
+/* A caller fills in what it knows, as in (gb_context){.map_name = "den"}. The context and what it
+ * points to outlive the planner or the estimator. */
 typedef struct gb_context {
-    size_t size;
     const char *map_name; /* as in the `map` column of results; NULL if unknown */
     const char *folder;   /* the experiment's, which its paths are relative to; NULL if unknown */
 

@@ -17,8 +17,7 @@ GB_BEGIN_C
 
 typedef struct gb_frontier gb_frontier;
 
-/* The open node that goes first. It is read-only, and lasts until its frontier's next expansion.
- * Fields are only ever added at the end. */
+/* The open node that goes first. It is read-only, and lasts until its frontier's next expansion. */
 typedef struct gb_frontier_node {
     gb_cell cell;
     gb_cost g, priority;

@@ -39,7 +39,7 @@ static inline unsigned gb_take_direction(unsigned *moves) {
     return direction;
 }
 
-/* Read-only, and made only by gb_grid_create. Fields are only ever added at the end. */
+/* Read-only, and made only by gb_grid_create. */
 typedef struct gb_grid {
     int32_t width, height;
     uint32_t cell_count;

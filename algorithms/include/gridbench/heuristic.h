@@ -20,12 +20,13 @@ typedef struct gb_setup {
     uint64_t seed;
 
     /* These two are filled in by the library. */
-    gb_estimator *heuristic;     /* a search's `heuristic` option, or NULL; a heuristic's own */
+    gb_estimator *heuristic;     /* a search's main one, or NULL; a heuristic's own */
     const double *option_values; /* gb_config_option_values of `config` */
 
     const gb_context *context; /* a caller may leave it NULL; `create` always gets one */
 
-    uint64_t reserved[3]; /* zero */
+    bool is_ranking; /* of a heuristic: it serves in GB_ROLE_RANKING, or is part of one that does */
+    struct gb_heuristics *heuristics; /* of a search: the planner's, for gb_setup_heuristic */
 } gb_setup;
 
 /* A heuristic's promises. */
@@ -92,20 +93,26 @@ typedef struct gb_heuristic {
     uint64_t traits;
 
     gb_angles angles;
+
+    /* In place of `prepare_goal`, for estimates that also depend on where the search starts. */
+    gb_status (*prepare_query)(void *state, gb_point start, gb_point goal);
 } gb_heuristic;
 
 #define GB_HEURISTIC_INFO(name, summary, options) \
-    { GB_ABI_VERSION, sizeof(gb_heuristic), GB_HEURISTIC, name, summary, options }
+    { GB_ABI_VERSION, GB_HEURISTIC, name, summary, options }
 
-/* Estimates that were NaN, negative or infinite, and those that were refused because `to` was not
+/* Estimates that were NaN or infinite, and those that were refused because `to` was not
  * the goal that the heuristic had prepared. Each was replaced by 0. */
 typedef struct gb_bad_estimates {
     uint64_t count;
     gb_point from, to; /* of the first */
     double value;      /* 0 for one that was refused */
+
+    /* Distances below 0, which were taken as 0. They are no fault, and are not in `count`. */
+    uint64_t negative;
 } gb_bad_estimates;
 
-/* A heuristic at work on one grid. Read-only; fields are only ever added at the end. */
+/* A heuristic at work on one grid. Read-only. */
 struct gb_estimator {
     unsigned promises;
     bool has_formula;
@@ -123,7 +130,13 @@ const gb_heuristic *gb_default_heuristic(const gb_grid *grid);
 /* What a heuristic's `config`, or the default heuristic for NULL, promises on this grid. */
 unsigned gb_heuristic_promises(const gb_config *config, const gb_grid *grid);
 
-/* Whether that heuristic, or one in its options, has work to do for each goal. */
+/* How often a heuristic has to be prepared again. */
+typedef enum gb_work { GB_WORK_ONCE, GB_WORK_PER_GOAL, GB_WORK_PER_QUERY } gb_work;
+
+/* That of this heuristic, with those in its options. */
+gb_work gb_heuristic_work(const gb_config *config, const gb_grid *grid);
+
+/* Whether it is per goal or per query. */
 bool gb_heuristic_works_per_goal(const gb_config *config, const gb_grid *grid);
 
 /* GB_BAD_INPUT, with the reason, if that heuristic or one in its options refuses. */
@@ -139,7 +152,11 @@ void gb_estimator_destroy(gb_estimator *estimator);
  * this formula, which searches may then evaluate without a call. */
 void gb_estimator_offer_formula(gb_estimator *estimator, gb_formula formula);
 
-/* Call it before asking for estimates toward a new goal. It does nothing for the same goal. */
+/* Call it before asking for a query's estimates. It does nothing if that work is done. */
+gb_status gb_estimator_prepare_query(gb_estimator *estimator, gb_point start, gb_point goal);
+
+/* The same with the start of the query at hand, which a heuristic's parts share. Before the first
+ * query, the goal is also the start. */
 gb_status gb_estimator_prepare_goal(gb_estimator *estimator, gb_point goal);
 
 /* Whether the heuristic can be kept after these cells have changed. */
@@ -148,7 +165,7 @@ bool gb_estimator_survives(gb_estimator *estimator, const gb_cell *cells, size_t
 /* Returns the bad estimates since the last call, and forgets them. */
 gb_bad_estimates gb_estimator_take_bad_estimates(gb_estimator *estimator);
 
-/* The slow path of gb_estimate: a value that is bad, or above every path's cost. */
+/* The slow path of gb_estimate: a value that is bad, negative, or above every path's cost. */
 gb_cost gb_estimate_out_of_range(gb_estimator *estimator, double value, gb_point from, gb_point to);
 
 static inline gb_cost gb_formula_at(gb_formula formula, gb_point from, gb_point to) {
@@ -158,8 +175,8 @@ static inline gb_cost gb_formula_at(gb_formula formula, gb_point from, gb_point 
     return formula.longer * longer + formula.shorter * (dx + dy - longer);
 }
 
-/* The estimate in the grid's integers. Doubles are rounded to nearest, and no estimate is above
- * the grid's cost_ceiling. */
+/* The estimate in the grid's integers. Doubles are rounded to nearest, and no distance is
+ * negative or above the grid's cost_ceiling. A ranking lies between -2^58 and 2^58. */
 static inline gb_cost gb_estimate(gb_estimator *estimator, gb_point from, gb_point to) {
     if (estimator->estimate) {
         double steps = estimator->estimate(estimator->state, from, to);
@@ -179,6 +196,9 @@ static inline gb_cost gb_estimate(gb_estimator *estimator, gb_point from, gb_poi
     double steps = cost >= GB_COST_INFINITE ? INFINITY : (double)cost / estimator->unit;
     return gb_estimate_out_of_range(estimator, steps, from, to);
 }
+
+/* A ranking's value as its heuristic gave it, of any size and sign. */
+double gb_rank(gb_estimator *estimator, gb_point from, gb_point to);
 
 GB_END_C
 

@@ -6,9 +6,9 @@
 
 GB_BEGIN_C
 
-/* Changes only when old plugins can no longer work. Fields added at the end of a descriptor do not
- * change it: the descriptor's size tells which of them a plugin knows. */
-#define GB_ABI_VERSION 1
+/* Is raised with every release that changes a public struct or function. A compiled plugin of
+ * another version is refused, and has to be rebuilt. */
+#define GB_ABI_VERSION 2
 
 typedef enum gb_option_type {
     GB_OPTION_INTEGER,
@@ -19,6 +19,13 @@ typedef enum gb_option_type {
     GB_OPTION_HEURISTIC
 } gb_option_type;
 
+/* What a search does with the heuristic in one of its options. */
+typedef enum gb_role {
+    GB_ROLE_DISTANCE, /* the search's guarantee rests on its promises */
+    GB_ROLE_MAIN,     /* a distance that has a default, and is the search's gb_setup.heuristic */
+    GB_ROLE_RANKING   /* it only orders nodes: it needs no promise, and may be negative */
+} gb_role;
+
 /* A table of options ends with an entry whose name is NULL. */
 typedef struct gb_option {
     const char *name;
@@ -28,7 +35,7 @@ typedef struct gb_option {
     double minimum, maximum;   /* of integers and numbers, inclusive; both 0 for any */
     const char *choices;       /* of a choice, as "first|second|third" */
     bool is_list;
-    uint64_t reserved[2]; /* zero */
+    gb_role role; /* of a search's heuristic. Without a main one, the first distance is that. */
 } gb_option;
 
 typedef enum gb_kind { GB_SEARCH, GB_HEURISTIC, GB_COST_MODEL } gb_kind;
@@ -36,7 +43,6 @@ typedef enum gb_kind { GB_SEARCH, GB_HEURISTIC, GB_COST_MODEL } gb_kind;
 /* The first member of gb_search, gb_heuristic and gb_cost_model. */
 typedef struct gb_descriptor {
     uint32_t abi_version;
-    uint32_t size; /* of the whole descriptor */
     gb_kind kind;
     const char *name; /* lower-case letters, digits and underscores */
     const char *summary;
@@ -83,6 +89,19 @@ const double *gb_config_option_values(const gb_config *config);
 double gb_config_number_at(const gb_config *config, const char *name, size_t index);
 const char *gb_config_text_at(const gb_config *config, const char *name, size_t index);
 const gb_config *gb_config_heuristic_at(const gb_config *config, const char *name, size_t index);
+
+/* One of the heuristics of a search, or one of the parts of a heuristic. */
+typedef struct gb_heuristic_use {
+    const gb_option *option;
+    const gb_config *config; /* NULL for a main heuristic that is left to its default */
+    gb_role role;
+} gb_heuristic_use;
+
+/* Walks the heuristics in the options of `config`, which may be NULL. A search's main one is at
+ * index 0, and the others follow if they are set. False past the last:
+ *
+ *     for (size_t i = 0; gb_config_heuristics(config, i, &use); i++) */
+bool gb_config_heuristics(const gb_config *config, size_t index, gb_heuristic_use *use);
 
 GB_END_C
 

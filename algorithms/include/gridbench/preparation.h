@@ -44,8 +44,6 @@ typedef struct gb_tables {
      * tells apart several sets of tables of one algorithm. */
     const void *input;
     size_t input_size;
-
-    uint64_t reserved[2]; /* zero */
 } gb_tables;
 
 /* Loads the tables into `state` if the cache has them, and otherwise builds and saves them. */

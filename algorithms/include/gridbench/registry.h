@@ -13,7 +13,7 @@ gb_registry *gb_registry_create(void);
 void gb_registry_destroy(gb_registry *registry);
 
 /* Checks the ABI version, the required functions, the option table and that the name is free.
- * Keeps a copy that is padded to today's size; strings and the option table are not copied. */
+ * Keeps a copy; strings and the option table are not copied. */
 gb_status gb_registry_add(gb_registry *registry, const gb_descriptor *descriptor, gb_error *error);
 
 /* Descriptors last as long as the registry. Cast one to the type that its `kind` names. */

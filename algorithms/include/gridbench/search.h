@@ -51,7 +51,7 @@ typedef struct gb_query {
     void (*trace)(void *user, const gb_event *event); /* NULL when off */
     void *trace_user;
 
-    uint64_t reserved[4]; /* zero; the planner's, for functions such as gb_report_counter */
+    struct gb_planner *planner; /* set by the planner, for functions such as gb_report_counter */
 } gb_query;
 
 /* A query with no limit and no trace. */
@@ -94,7 +94,6 @@ typedef struct gb_counter {
     gb_fold fold;
     gb_better better;
     const char *only_with; /* a flag option without which it is not counted; NULL for none */
-    uint64_t reserved[2];  /* zero */
 } gb_counter;
 
 #define GB_MAX_COUNTERS 16
@@ -158,7 +157,7 @@ typedef struct gb_search {
     gb_descriptor info;
     gb_guarantee guarantee; /* given an admissible heuristic; a factor needs `bound` */
     unsigned supports;
-    unsigned needs; /* promises without which a heuristic is refused */
+    unsigned needs; /* promises without which a main heuristic is refused */
 
     /* The start and the goal are passable, and may be equal. Allocates nothing once warm. */
     gb_outcome (*find)(void *state, const gb_query *query, gb_result *result);
@@ -194,7 +193,7 @@ typedef struct gb_search {
 } gb_search;
 
 #define GB_SEARCH_INFO(name, summary, options) \
-    { GB_ABI_VERSION, sizeof(gb_search), GB_SEARCH, name, summary, options }
+    { GB_ABI_VERSION, GB_SEARCH, name, summary, options }
 
 /* The entry of an option table that gives a search its gb_setup.heuristic. */
 #define GB_HEURISTIC_OPTION                                                                     \
@@ -202,10 +201,12 @@ typedef struct gb_search {
         "heuristic", GB_OPTION_HEURISTIC,                                                       \
             "the estimate of the remaining cost; by default the tightest admissible geometric " \
             "one",                                                                              \
-            NULL, 0, 0, NULL, false, {                                                          \
-            0, 0                                                                                \
-        }                                                                                       \
+            NULL, 0, 0, NULL, false, GB_ROLE_MAIN                                               \
     }
+
+/* For a search's `create`: the heuristic in any of its options, or NULL if that is not set. The
+ * planner owns it, and prepares it for each query. `index` is the place in a list, and else 0. */
+gb_estimator *gb_setup_heuristic(const gb_setup *setup, const char *option, size_t index);
 
 GB_END_C
 

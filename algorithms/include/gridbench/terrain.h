@@ -105,7 +105,7 @@ typedef struct gb_cost_model {
 } gb_cost_model;
 
 #define GB_COST_MODEL_INFO(name, summary, options) \
-    { GB_ABI_VERSION, sizeof(gb_cost_model), GB_COST_MODEL, name, summary, options }
+    { GB_ABI_VERSION, GB_COST_MODEL, name, summary, options }
 
 /* A cost model at work on one terrain. */
 typedef struct gb_tariff gb_tariff;

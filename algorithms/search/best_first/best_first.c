@@ -4,6 +4,7 @@
 #include "../../core/backward.h"
 
 #include <gridbench/estimate_table.h>
+#include <gridbench/planner.h>
 #include <math.h>
 
 enum { REOPEN_AUTO, REOPEN_TRUE, REOPEN_FALSE };
@@ -54,7 +55,7 @@ gb_status gb_best_first_accepts(const gb_grid *grid, const gb_config *config, gb
         return gb_fail(error, GB_BAD_INPUT,
                        "max_nodes cannot bound the duplicates of a lazy_heap; use binary_heap");
     }
-    unsigned promises = gb_heuristic_promises(gb_config_heuristic_at(config, "heuristic", 0), grid);
+    unsigned promises = gb_search_promises(config, grid);
     if (gb_config_flag(config, "count_necessary") && gb_best_first_bound(config, promises) > 1) {
         return gb_fail(
             error, GB_BAD_INPUT,
@@ -106,7 +107,7 @@ static variant choose_variant(const best_first *self, const gb_config *config) {
     };
     /* With a weight of 1, every priority is g + h. */
     if (chosen.weighted_key) {
-        chosen.priority = (gb_priority)gb_config_choice(config, "priority");
+        chosen.priority = (gb_key_shape)gb_config_choice(config, "priority");
     }
     if (heuristic && !heuristic->has_formula) {
         chosen.estimate = BY_CALL;

@@ -22,7 +22,7 @@ typedef struct variant {
     gb_tie_break tie_break;
     closing closed;
     estimating estimate;
-    gb_priority priority;
+    gb_key_shape priority;
     bool uniform, weighted_key;
     bool reversed; /* it runs backward, where a move and its reverse differ in cost */
     bool counts_necessary;

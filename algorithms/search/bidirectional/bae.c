@@ -5,6 +5,8 @@
  * Inaccuracies in Bidirectional Search", 2020. */
 #include "bidirectional.h"
 
+#include <gridbench/planner.h>
+
 #include "../../core/fraction.h"
 
 enum { ALTERNATE, SMALLER };
@@ -87,7 +89,7 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
 
 static gb_status accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
     gb_status status = gb_bidirectional_accepts(grid, config, error);
-    unsigned promises = gb_heuristic_promises(gb_config_heuristic_at(config, "heuristic", 0), grid);
+    unsigned promises = gb_search_promises(config, grid);
     if (status == GB_OK && !(gb_backward_promises(promises, grid) & GB_CONSISTENT)) {
         return gb_fail(error, GB_BAD_INPUT,
                        "where costs differ by direction, bae needs a heuristic that obeys the "

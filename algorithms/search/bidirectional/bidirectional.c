@@ -1,5 +1,7 @@
 #include "bidirectional.h"
 
+#include <gridbench/planner.h>
+
 enum { EXPANDED_FORWARD, EXPANDED_BACKWARD, NECESSARY };
 
 const gb_counter gb_bidirectional_counters[] = {
@@ -14,9 +16,8 @@ const gb_counter gb_bidirectional_counters[] = {
 };
 
 gb_status gb_bidirectional_accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
-    const gb_config *heuristic = gb_config_heuristic_at(config, "heuristic", 0);
     if (gb_config_flag(config, "count_necessary") &&
-        !(gb_heuristic_promises(heuristic, grid) & GB_ADMISSIBLE)) {
+        !(gb_search_promises(config, grid) & GB_ADMISSIBLE)) {
         return gb_fail(error, GB_BAD_INPUT,
                        "count_necessary needs a lower bound, and so an admissible heuristic");
     }

@@ -1,9 +1,0 @@
-/* All of libgridbench: the one header that a plugin or an embedding program needs. */
-#ifndef GRIDBENCH_GRIDBENCH_H
-#define GRIDBENCH_GRIDBENCH_H
-
-#include <gridbench/planner.h>
-#include <gridbench/registry.h>
-#include <gridbench/smoothing.h>
-
-#endif
