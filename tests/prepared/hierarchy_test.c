@@ -11,25 +11,31 @@ TestSuite(hierarchy, .timeout = 240);
 typedef struct network {
     gb_cost edges[NODES][NODES], optima[NODES][NODES];
     uint32_t first[NODES + 1], targets[NODES * NODES];
-    gb_cost costs[NODES * NODES];
+    gb_cost costs[NODES * NODES], back_costs[NODES * NODES];
     gb_graph graph;
 } network;
 
-/* Costs of 1 to 3 tie often, and the others need all their bits. Sparse ones fall apart. */
+/* Costs of 1 to 3 tie often, and the others need all their bits. Sparse ones fall apart. Half of
+ * the networks are directed. */
 static network *network_at_random(uint64_t seed) {
     gb_random random = {seed};
     network *net = g_new0(network, 1);
     uint64_t one_in = 2 + gb_random_below(&random, 40);
+    uint64_t dearest = seed % 2 ? 3 : CEILING / 128;
+    bool directed = seed / 6 % 2;
     uint32_t count = 0;
     for (uint32_t a = 0; a < NODES; a++) {
         for (uint32_t b = a + 1; b < NODES; b++) {
-            gb_cost cost = 1 + (gb_cost)gb_random_below(&random, seed % 2 ? 3 : CEILING / 128);
-            net->optima[a][b] = net->optima[b][a] = net->edges[a][b] = net->edges[b][a] =
-                gb_random_below(&random, one_in) ? GB_COST_INFINITE : cost;
+            gb_cost cost = 1 + (gb_cost)gb_random_below(&random, dearest);
+            gb_cost back = directed ? 1 + (gb_cost)gb_random_below(&random, dearest) : cost;
+            bool apart = gb_random_below(&random, one_in);
+            net->optima[a][b] = net->edges[a][b] = apart ? GB_COST_INFINITE : cost;
+            net->optima[b][a] = net->edges[b][a] = apart ? GB_COST_INFINITE : back;
         }
         for (uint32_t b = 0; b < NODES; b++) {
             if (a != b && net->edges[a][b] < GB_COST_INFINITE) {
                 net->targets[count] = b;
+                net->back_costs[count] = net->edges[b][a];
                 net->costs[count++] = net->edges[a][b];
             }
         }
@@ -41,7 +47,8 @@ static network *network_at_random(uint64_t seed) {
             *known = MIN(*known, net->optima[pair / NODES][via] + net->optima[via][pair % NODES]);
         }
     }
-    net->graph = (gb_graph){NODES, net->first, net->targets, net->costs};
+    net->graph =
+        (gb_graph){NODES, net->first, net->targets, net->costs, directed ? net->back_costs : NULL};
     return net;
 }
 
@@ -79,7 +86,7 @@ Test(hierarchy, routes_are_shortest_with_no_labels_some_and_all) {
         gb_setup setup = {.allocator = &allocator};
         gb_hierarchy hierarchy;
         cr_assert_eq(gb_hierarchy_contract(&hierarchy, &net->graph, UINT64_MAX, &setup), GB_OK);
-        cr_assert(gb_hierarchy_label(&hierarchy, budgets[seed % 3], &setup));
+        cr_assert(gb_hierarchy_label(&hierarchy, budgets[seed % 3], 0, &setup));
         cr_expect_eq((hierarchy.labelled > 0) + (hierarchy.labelled == NODES), (int)(seed % 3));
         gb_point points[NODES];
         for (uint32_t rank = 0; rank < NODES; rank++) {

@@ -1,14 +1,14 @@
-/* The three subgoal searches between all pairs of cells, and what they ask of their caller. */
+/* The three prepared searches between all pairs of cells, and what they ask of their caller. */
 #include "../../algorithms/search/prepared/runs.h"
 #include "../support/world.h"
 
 #include <math.h>
 #include <string.h>
 
-TestSuite(subgoal_searches, .timeout = 240);
+TestSuite(prepared_searches, .timeout = 240);
 
 /* Rectangles make the long walls and staircases that scattered cells seldom do. */
-static void open_blocks(world *place, uint64_t seed, int32_t most_side) {
+static void draw_blocks(world *place, uint64_t seed, int32_t most_side) {
     gb_random random = {gb_seed_derive(seed, "blocks", 0)};
     int32_t width = most_side / 2 + (int32_t)gb_random_below(&random, (uint64_t)most_side / 2);
     int32_t height = most_side / 2 + (int32_t)gb_random_below(&random, (uint64_t)most_side / 2);
@@ -25,6 +25,31 @@ static void open_blocks(world *place, uint64_t seed, int32_t most_side) {
         }
     }
     place->movement.diagonal_cost = seed % 5 ? GB_SQRT2 : 1.5;
+}
+
+typedef void ground(world *place, uint64_t seed, int32_t most_side);
+
+static void open_blocks(world *place, uint64_t seed, int32_t most_side) {
+    draw_blocks(place, seed, most_side);
+    quickly_assert(world_open(place), "the grid was refused");
+}
+
+/* Patches of one cost make many paths tie. Odd seeds give moves the same cost each way. */
+static void open_patches(world *place, uint64_t seed, int32_t most_side) {
+    draw_blocks(place, seed, most_side);
+    gb_random random = {seed};
+    gb_terrain *terrain = &place->terrain;
+    int32_t side = 1 + (int32_t)(seed % 5);
+    for (int32_t cell = 0; cell < terrain->width * terrain->height; cell++) {
+        int32_t patch = cell / terrain->width / side * most_side + cell % terrain->width / side;
+        if (terrain->letters[cell] != '@') {
+            terrain->letters[cell] =
+                (uint8_t) "..r29"[gb_seed_derive(seed, "", (uint64_t)patch) % 5];
+        }
+    }
+    place->letters = ".r29";
+    world_vary_movement(place, &random);
+    place->cost_model = seed % 2 ? config_named(GB_COST_MODEL, "mean", "") : NULL;
     quickly_assert(world_open(place), "the grid was refused");
 }
 
@@ -45,11 +70,12 @@ static void expect_optimal_toward(world *place, const gb_config *config, gb_plan
     }
 }
 
-static void expect_optimal(const char *search, const char *settings, uint64_t first_seed) {
+static void expect_optimal(ground *open, const char *search, const char *settings,
+                           uint64_t first_seed) {
     gb_config *config = config_named(GB_SEARCH, search, settings);
     for (uint64_t seed = first_seed; seed < first_seed + 28; seed++) {
         world place;
-        open_blocks(&place, seed, 16);
+        open(&place, seed, 16);
         gb_planner *planner;
         cr_assert_eq(gb_planner_create(config, place.grid, NULL, 1, &planner, NULL), GB_OK);
         for (gb_cell cell = 0; cell < place.grid->cell_count; cell++) {
@@ -63,18 +89,23 @@ static void expect_optimal(const char *search, const char *settings, uint64_t fi
     gb_config_destroy(config);
 }
 
-Test(subgoal_searches, every_pair_of_cells_gets_the_optimum) {
-    expect_optimal("subgoal", "", 0);
-    expect_optimal("subgoal_ch", "", 100);
-    expect_optimal("hub_labels", "", 200);
+Test(prepared_searches, every_pair_of_cells_gets_the_optimum) {
+    expect_optimal(open_blocks, "subgoal", "", 0);
+    expect_optimal(open_blocks, "subgoal_ch", "", 100);
+    expect_optimal(open_blocks, "hub_labels", "", 200);
 }
 
-Test(subgoal_searches, so_they_do_when_only_part_of_the_tables_fits) {
-    expect_optimal("hub_labels", "bytes_per_cell=4", 300);
-    expect_optimal("hub_labels", "bytes_per_cell=40", 400);
+Test(prepared_searches, so_they_do_when_only_part_of_the_tables_fits) {
+    expect_optimal(open_blocks, "hub_labels", "bytes_per_cell=4", 300);
+    expect_optimal(open_blocks, "hub_labels", "bytes_per_cell=40", 400);
 }
 
-Test(subgoal_searches, the_graph_of_one_obstacle_is_a_square) {
+Test(prepared_searches, hub_labels_gives_the_optimum_on_any_ground) {
+    expect_optimal(open_patches, "hub_labels", "", 500);
+    expect_optimal(open_patches, "hub_labels", "bytes_per_cell=40", 600);
+}
+
+Test(prepared_searches, the_graph_of_one_obstacle_is_a_square) {
     world place;
     world_draw(&place, ".../.@./...");
     cr_assert(world_open(&place));
@@ -91,8 +122,8 @@ Test(subgoal_searches, the_graph_of_one_obstacle_is_a_square) {
     world_close(&place);
 }
 
-Test(subgoal_searches, a_diagonal_of_one_or_two_steps_is_refused) {
-    gb_config *config = config_named(GB_SEARCH, "hub_labels", "");
+Test(prepared_searches, a_diagonal_of_one_or_two_steps_is_refused) {
+    gb_config *config = config_named(GB_SEARCH, "subgoal_ch", "");
     for (int cost = 1; cost <= 2; cost++) {
         world place;
         world_draw(&place, "../..");
@@ -100,7 +131,7 @@ Test(subgoal_searches, a_diagonal_of_one_or_two_steps_is_refused) {
         cr_assert(world_open(&place));
         gb_error error;
         cr_expect_eq(gb_search_accepts(config, place.grid, &error), GB_BAD_INPUT);
-        cr_expect(strstr(error.message, "hub_labels needs a diagonal"), "%s", error.message);
+        cr_expect(strstr(error.message, "subgoal_ch needs a diagonal"), "%s", error.message);
         world_close(&place);
     }
     gb_config_destroy(config);
@@ -143,22 +174,28 @@ static void run_backward(void *user, size_t count, gb_task *task, void *task_use
 
 static gb_planner *planner_on(shelf *cache, unsigned workers, const gb_config *config,
                               const world *place, gb_allocator *allocator) {
-    gb_context context = {sizeof context, .user = cache, .worker_count = workers,
-                          .run_tasks = run_backward, .prepare_tables = use_shelf};
+    gb_context context = {.user = cache,
+                          .worker_count = workers,
+                          .run_tasks = run_backward,
+                          .prepare_tables = use_shelf};
     gb_planner *planner;
     gb_planner_create_in(&context, config, place->grid, allocator, 1, &planner, NULL);
     return planner;
 }
 
 static void for_each_search(void (*compare)(world *place, const gb_config *config)) {
-    static const char *const searches[][2] = {{"subgoal", ""},
-                                              {"subgoal_ch", ""},
-                                              {"hub_labels", ""},
-                                              {"hub_labels", "bytes_per_cell=50"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
+    static const struct {
+        const char *search, *settings;
+        ground *open;
+        uint64_t seed;
+    } cases[] = {
+        {"subgoal", "", open_blocks, 4},     {"subgoal_ch", "", open_blocks, 8},
+        {"hub_labels", "", open_blocks, 12}, {"hub_labels", "bytes_per_cell=50", open_blocks, 16},
+        {"hub_labels", "", open_patches, 3}, {"hub_labels", "", open_patches, 4}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         world place;
-        open_blocks(&place, 4 * i + 4, 72);
-        gb_config *config = config_named(GB_SEARCH, searches[i][0], searches[i][1]);
+        cases[i].open(&place, cases[i].seed, cases[i].open == open_blocks ? 72 : 40);
+        gb_config *config = config_named(GB_SEARCH, cases[i].search, cases[i].settings);
         compare(&place, config);
         gb_config_destroy(config);
         world_close(&place);
@@ -175,7 +212,7 @@ static void compare_orders(world *place, const gb_config *config) {
     cr_expect_arr_eq(alone->data, shared->data, alone->len);
 }
 
-Test(subgoal_searches, tables_do_not_depend_on_the_order_of_tasks_or_on_their_workers) {
+Test(prepared_searches, tables_do_not_depend_on_the_order_of_tasks_or_on_their_workers) {
     for_each_search(compare_orders);
 }
 
@@ -208,11 +245,48 @@ static void compare_with_loaded(world *place, const gb_config *config) {
     gb_planner_destroy(twin);
 }
 
-Test(subgoal_searches, loaded_tables_are_as_good_as_built_ones) {
+Test(prepared_searches, loaded_tables_are_as_good_as_built_ones) {
     for_each_search(compare_with_loaded);
 }
 
-Test(subgoal_searches, both_writers_of_runs_agree_with_single_steps) {
+/* Any limit that has room for the hierarchy alone, and for the longest path, is enough. */
+static void compare_limits(world *place, const gb_config *config) {
+    if (!gb_option_find(gb_config_descriptor(config), "bytes_per_cell", NULL)) {
+        return;
+    }
+    gb_config *bare = config_named(GB_SEARCH, "hub_labels", "bytes_per_cell=0");
+    gb_config *full = config_named(GB_SEARCH, "hub_labels", "bytes_per_cell=100000");
+    g_autoptr(GByteArray) unused = g_byte_array_new();
+    gb_allocator least = {0};
+    gb_planner *planner = planner_on(&(shelf){.bytes = unused}, 3, bare, place, &least);
+    size_t lowest = MAX(least.peak, least.live + gb_most_path_bytes(place->grid));
+    gb_planner_destroy(planner);
+    size_t fewest = SIZE_MAX;
+    size_t most = 0;
+    for (size_t limit = lowest; limit < 8 * lowest; limit += limit / 3) {
+        g_autoptr(GByteArray) alone = g_byte_array_new();
+        g_autoptr(GByteArray) shared = g_byte_array_new();
+        gb_allocator scarce = {.limit = limit};
+        gb_planner_destroy(planner_on(&(shelf){.bytes = alone}, 1, full, place, &scarce));
+        planner = planner_on(&(shelf){.bytes = shared}, 3, full, place, &scarce);
+        quickly_assert(planner, "it fails with %zu bytes", limit);
+        quickly_assert(alone->len == shared->len && !memcmp(alone->data, shared->data, alone->len),
+                       "the workers change the tables with %zu bytes", limit);
+        expect_optimal_toward(place, full, planner, world_point(place, &(gb_random){limit}));
+        gb_planner_destroy(planner);
+        fewest = MIN(fewest, alone->len);
+        most = alone->len;
+    }
+    cr_expect_lt(fewest, most);
+    gb_config_destroy(bare);
+    gb_config_destroy(full);
+}
+
+Test(prepared_searches, a_memory_limit_costs_labels_and_no_path) {
+    for_each_search(compare_limits);
+}
+
+Test(prepared_searches, both_writers_of_runs_agree_with_single_steps) {
     gb_run_writer writer;
     gb_run_writer_init(&writer);
     bool can_be_wide = writer.wide;

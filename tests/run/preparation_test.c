@@ -148,10 +148,10 @@ Test(preparation, a_torn_or_foreign_entry_is_rebuilt) {
 }
 
 Test(preparation, the_cache_does_not_get_round_a_limit) {
-    write_experiment(SCATTERED, "hub_labels", "");
+    write_experiment(SCATTERED, "subgoal_ch", "");
     run_cached();
     double between = (figure("prepare_bytes") + figure("allocated_bytes")) / 2;
-    write_experiment(SCATTERED, "hub_labels",
+    write_experiment(SCATTERED, "subgoal_ch",
                      kept(g_strdup_printf("limits: {memory: %.0f KiB}", between / 1024)));
     cr_assert_eq(run_cached(), 0);
     cr_assert(g_str_has_prefix(exported("e.h5", "status"), "memory_limit\n"));

@@ -39,8 +39,8 @@ static void find_ways(const builder *self) {
                 self->ways[arc] = (way){edge, {-edge.x, -edge.y}, true};
                 continue;
             }
-            way near = self->ways[gb_arc_between(hierarchy, up.via, rank)];
-            way far = self->ways[gb_arc_between(hierarchy, up.via, up.to)];
+            way near = self->ways[gb_arc_between(hierarchy, GB_TARGETS, up.via, rank)];
+            way far = self->ways[gb_arc_between(hierarchy, GB_SOURCES, up.via, up.to)];
             bool taut = near.taut && far.taut &&
                         bends_tautly(corner_of(self, up.via), near.from_below, far.from_below);
             self->ways[arc] = (way){near.from_above, far.from_above, taut};

@@ -127,7 +127,7 @@ static gb_status build(void *state, gb_error *error) {
     }
     gb_corner_graph_drop_edges(&self->corners);
     self->has_labels =
-        status == GB_OK && gb_hierarchy_label(&self->hierarchy, MOST_LABEL_BYTES, self->setup);
+        status == GB_OK && gb_hierarchy_label(&self->hierarchy, MOST_LABEL_BYTES, 0, self->setup);
     return self->has_labels ? GB_OK : out_of_memory(error);
 }
 

@@ -36,19 +36,17 @@ typedef struct contraction {
     size_t pair_room;
 } contraction;
 
-static size_t pairs_among(size_t count) {
-    return count * (count - 1) / 2;
-}
-
 /* Ties go by a scramble of the numbers, or a row of equal nodes would lose only one a round. */
 static bool matters_least(const contraction *self, uint32_t node) {
     const uint32_t scramble = 0x9E3779B1U;
     float own = self->standings[node].importance;
-    const gb_arc *arc = gb_arcs_of(&self->rest, node);
-    for (const gb_arc *end = arc + self->rest.lists[node].count; arc < end; arc++) {
-        float other = self->standings[arc->to].importance;
-        if (other < own || (other == own && arc->to * scramble < node * scramble)) {
-            return false;
+    for (unsigned side = 0; side <= self->rest.directed; side++) {
+        gb_arcs arcs = gb_arcs_of(&self->rest, node, side);
+        for (const gb_arc *arc = arcs.at; arc < arcs.at + arcs.count; arc++) {
+            float other = self->standings[arc->to].importance;
+            if (other < own || (other == own && arc->to * scramble < node * scramble)) {
+                return false;
+            }
         }
     }
     return true;
@@ -65,11 +63,10 @@ static uint32_t choose(contraction *self, uint32_t next, bool everyone) {
             self->outranks[node] = !matters_least(self, node);
         }
         if (!self->outranks[node]) {
-            uint32_t count = self->rest.lists[node].count;
             self->candidates[self->candidate_count++] =
                 (candidate){node, (uint32_t)self->search_count, self->pair_count};
-            self->search_count += count;
-            self->pair_count += pairs_among(count);
+            self->search_count += gb_arcs_of(&self->rest, node, GB_TARGETS).count;
+            self->pair_count += gb_pair_count(&self->rest, node);
             self->rest.leaving[node] = !everyone;
         }
     }
@@ -83,11 +80,10 @@ static void search_from_neighbour(void *user, size_t index, unsigned worker) {
     for (size_t count = self->candidate_count; count > 1; count -= count / 2) {
         owner += owner[count / 2].first_search <= index ? count / 2 : 0;
     }
-    uint32_t place = (uint32_t)index - owner->first_search;
-    if (place > 0) {
-        gb_find_witnesses(&self->rest, worker, owner->node, place,
-                          self->needed + owner->first_pair + pairs_among(place));
-    }
+    uint32_t row = (uint32_t)index - owner->first_search;
+    gb_find_witnesses(&self->rest, worker, owner->node, row,
+                      self->needed + owner->first_pair +
+                          gb_pairs_in_rows(&self->rest, owner->node, row));
 }
 
 /* A node keeps its importance until another has gone, so the rounds cannot go in a circle. */
@@ -96,7 +92,7 @@ static void weigh(contraction *self, candidate tried) {
     if (own->when != self->unranked) {
         const bool *needed = self->needed + tried.first_pair;
         uint32_t shortcuts = 0;
-        for (size_t pair = pairs_among(self->rest.lists[tried.node].count); pair-- > 0;) {
+        for (size_t pair = gb_pair_count(&self->rest, tried.node); pair-- > 0;) {
             shortcuts += needed[pair];
         }
         own->importance = own->mass * (float)(shortcuts + 1);
@@ -123,16 +119,20 @@ static bool try_candidates(contraction *self) {
 /* The nearer a neighbour, the more of the node's mass it gets. */
 static void bequeath(contraction *self, uint32_t node) {
     standing own = self->standings[node];
-    const gb_arc *arcs = gb_arcs_of(&self->rest, node);
-    uint32_t count = self->rest.lists[node].count;
     double nearness = 0;
-    for (uint32_t place = 0; place < count; place++) {
-        nearness += 1 / (double)arcs[place].cost;
+    for (unsigned side = 0; side <= self->rest.directed; side++) {
+        gb_arcs arcs = gb_arcs_of(&self->rest, node, side);
+        for (const gb_arc *arc = arcs.at; arc < arcs.at + arcs.count; arc++) {
+            nearness += 1 / (double)arc->cost;
+        }
     }
-    for (uint32_t place = 0; place < count; place++) {
-        standing *heir = &self->standings[arcs[place].to];
-        heir->mass += (float)(own.mass / ((double)arcs[place].cost * nearness));
-        heir->level = own.level < heir->level ? heir->level : own.level + 1;
+    for (unsigned side = 0; side <= self->rest.directed; side++) {
+        gb_arcs arcs = gb_arcs_of(&self->rest, node, side);
+        for (const gb_arc *arc = arcs.at; arc < arcs.at + arcs.count; arc++) {
+            standing *heir = &self->standings[arc->to];
+            heir->mass += (float)(own.mass / ((double)arc->cost * nearness));
+            heir->level = own.level < heir->level ? heir->level : own.level + 1;
+        }
     }
     if (own.level >= self->hierarchy->height) {
         self->hierarchy->height = own.level + 1;
@@ -144,8 +144,11 @@ static bool remove_candidates(contraction *self) {
     gb_hierarchy *hierarchy = self->hierarchy;
     for (size_t i = 0; i < self->candidate_count; i++) {
         uint32_t node = self->candidates[i].node;
-        for (uint32_t place = 0; place < rest->lists[node].count; place++) {
-            self->outranks[gb_arcs_of(rest, node)[place].to] = false;
+        for (unsigned side = 0; side <= rest->directed; side++) {
+            gb_arcs arcs = gb_arcs_of(rest, node, side);
+            for (uint32_t place = 0; place < arcs.count; place++) {
+                self->outranks[arcs.at[place].to] = false;
+            }
         }
         rest->leaving[node] = matters_least(self, node);
         if (!rest->leaving[node]) {
@@ -184,22 +187,26 @@ static gb_status run_round(contraction *self, bool first, uint64_t most_work) {
     return GB_OK;
 }
 
+static gb_arcs climbing_arcs(const gb_hierarchy *hierarchy, const gb_remainder *rest,
+                             uint32_t slot) {
+    return gb_arcs_of(rest, hierarchy->nodes[slot >> rest->directed], slot & rest->directed);
+}
+
 static bool collect_arcs(gb_hierarchy *hierarchy, const gb_remainder *rest) {
-    uint32_t count = hierarchy->node_count;
+    uint32_t count = gb_slot_count(hierarchy->directed, hierarchy->node_count);
     hierarchy->first = gb_allocate(hierarchy->allocator, (size_t)count + 1, sizeof(uint32_t));
     if (!hierarchy->first) {
         return false;
     }
-    for (uint32_t rank = 0; rank < count; rank++) {
-        hierarchy->first[rank + 1] =
-            hierarchy->first[rank] + rest->lists[hierarchy->nodes[rank]].count;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        hierarchy->first[slot + 1] =
+            hierarchy->first[slot] + climbing_arcs(hierarchy, rest, slot).count;
     }
     gb_arc *next = hierarchy->arcs =
         gb_allocate(hierarchy->allocator, (size_t)hierarchy->first[count] + 1, sizeof *next);
-    for (uint32_t rank = 0; next && rank < count; rank++) {
-        const gb_arc *arc = gb_arcs_of(rest, hierarchy->nodes[rank]);
-        for (const gb_arc *end = arc + rest->lists[hierarchy->nodes[rank]].count; arc < end;
-             arc++) {
+    for (uint32_t slot = 0; next && slot < count; slot++) {
+        gb_arcs arcs = climbing_arcs(hierarchy, rest, slot);
+        for (const gb_arc *arc = arcs.at; arc < arcs.at + arcs.count; arc++) {
             *next++ = (gb_arc){arc->cost,
                                hierarchy->ranks[arc->to],
                                {arc->via == GB_NO_NODE ? GB_NO_NODE : hierarchy->ranks[arc->via]}};
@@ -212,7 +219,8 @@ gb_status gb_hierarchy_contract(gb_hierarchy *hierarchy, const gb_graph *graph, 
                                 const gb_setup *setup) {
     gb_allocator *allocator = setup->allocator;
     uint32_t count = graph->node_count;
-    *hierarchy = (gb_hierarchy){.allocator = allocator, .node_count = count};
+    *hierarchy = (gb_hierarchy){
+        .allocator = allocator, .node_count = count, .directed = graph->back_costs != NULL};
     hierarchy->ranks = gb_allocate(allocator, count, sizeof(uint32_t));
     hierarchy->nodes = gb_allocate(allocator, count, sizeof(uint32_t));
     contraction self = {setup, hierarchy, .left_count = count, .unranked = count};

@@ -9,19 +9,12 @@
 enum { WORDS_PER_CELL = 32, SCANS_PER_CELL = 1 << 15, ROWS_AT_ONCE = 32 };
 
 bool gb_entrances_create(gb_entrances *self, const gb_grid *grid, gb_allocator *allocator,
-                         const gb_point *points, uint32_t count) {
-    if (!gb_jump_board_create(&self->board, grid, allocator)) {
-        return false;
-    }
-    self->ranks = gb_allocate(allocator, grid->cell_count, sizeof *self->ranks);
-    for (uint32_t rank = 0; self->ranks && rank < count; rank++) {
-        self->ranks[gb_grid_cell(grid, points[rank])] = rank;
-    }
-    return self->ranks != NULL;
+                         const uint32_t *ranks) {
+    self->ranks = ranks;
+    return gb_jump_board_create(&self->board, grid, allocator);
 }
 
 void gb_entrances_destroy(gb_entrances *self) {
-    gb_release(self->board.allocator, self->ranks);
     gb_release(self->board.allocator, self->firsts);
     gb_release(self->board.allocator, self->lists);
     gb_jump_board_destroy(&self->board);
@@ -180,11 +173,11 @@ static bool fill_table(tabulation *self, size_t most_words, const gb_setup *setu
     return resize_lists(self, self->entrances->list_words);
 }
 
-bool gb_entrances_tabulate(gb_entrances *self, size_t *bytes, const gb_setup *setup) {
+void gb_entrances_tabulate(gb_entrances *self, size_t *bytes, const gb_setup *setup) {
     const gb_grid *grid = setup->grid;
     size_t words = *bytes / sizeof(uint32_t);
     if (words <= grid->cell_count) {
-        return true;
+        return;
     }
     size_t most_words = words - grid->cell_count;
     size_t rows = (size_t)(grid->height < ROWS_AT_ONCE ? grid->height : ROWS_AT_ONCE);
@@ -199,8 +192,14 @@ bool gb_entrances_tabulate(gb_entrances *self, size_t *bytes, const gb_setup *se
                 fill_table(&work, most_words < UINT32_MAX ? most_words : UINT32_MAX, setup);
     gb_release(setup->allocator, work.drafts);
     gb_release(setup->allocator, work.found);
-    *bytes -= (grid->cell_count + self->list_words) * sizeof(uint32_t);
-    return fits;
+    if (fits) {
+        *bytes -= (grid->cell_count + self->list_words) * sizeof(uint32_t);
+    } else {
+        gb_release(setup->allocator, self->firsts);
+        gb_release(setup->allocator, self->lists);
+        self->firsts = self->lists = NULL;
+        self->list_words = 0;
+    }
 }
 
 bool gb_entrances_transfer(gb_entrances *self, gb_archive *archive) {

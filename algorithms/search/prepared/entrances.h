@@ -13,7 +13,7 @@
 /* Start with a zeroed one, and destroy it after a failure too. */
 typedef struct gb_entrances {
     gb_jump_board board;
-    uint32_t *ranks; /* by cell, for those that are subgoals */
+    const uint32_t *ranks; /* by cell, for those that are subgoals */
 
     /* The optional table. A list is a count and then the ranks, and cells may share one. */
     uint32_t *firsts; /* by cell: where its list begins, or 0 if it has none */
@@ -21,13 +21,13 @@ typedef struct gb_entrances {
     size_t list_words;
 } gb_entrances;
 
-/* `points` are the subgoals, by rank. These three return false when memory is short. */
+/* `ranks` outlives it. False when memory is short. */
 bool gb_entrances_create(gb_entrances *self, const gb_grid *grid, gb_allocator *allocator,
-                         const gb_point *points, uint32_t count);
+                         const uint32_t *ranks);
 
 /* Lists the entrances of as many cells as fit in `*bytes`, and lowers that by what they take. Cells
- * in wide open ground are left out, since they would take too long. */
-bool gb_entrances_tabulate(gb_entrances *self, size_t *bytes, const gb_setup *setup);
+ * in wide open ground are left out, since they would take too long. If memory is short, all are. */
+void gb_entrances_tabulate(gb_entrances *self, size_t *bytes, const gb_setup *setup);
 
 /* Of the table alone. */
 bool gb_entrances_transfer(gb_entrances *self, gb_archive *archive);

@@ -1,4 +1,4 @@
-/* A contraction hierarchy over any undirected graph, with hub labels for its highest nodes.
+/* A contraction hierarchy over any graph, with hub labels for its highest nodes.
  *
  * Nodes are ranked, and shortcuts added, so that some shortest path between any two nodes first
  * only climbs and then only descends. A node's label lists the nodes at which such a path can
@@ -11,13 +11,26 @@
 
 #define GB_NO_NODE UINT32_MAX
 
-/* Each edge is listed once from either end, with one positive cost. No path costs above 2^58. */
+/* Each edge is listed once from either end, with positive costs. No path costs above 2^58. */
 typedef struct gb_graph {
     uint32_t node_count;
     uint32_t *first; /* a node's edges are from first[node] to before first[node + 1] */
     uint32_t *targets;
     gb_cost *costs;
+    gb_cost *back_costs; /* from the target to the node; NULL if they equal `costs` */
 } gb_graph;
+
+/* The two sides of a route. That of the sources follows arcs, and the other goes against them. */
+enum { GB_SOURCES, GB_TARGETS };
+
+/* Where a node's arcs or label for one side are kept. Undirected graphs have one slot for both. */
+static inline uint32_t gb_slot(bool directed, uint32_t node, unsigned side) {
+    return directed ? 2 * node + side : node;
+}
+
+static inline uint32_t gb_slot_count(bool directed, uint32_t node_count) {
+    return gb_slot(directed, node_count, GB_SOURCES);
+}
 
 typedef struct gb_arc {
     gb_cost cost;
@@ -53,13 +66,16 @@ static inline gb_label_step *gb_label_steps(gb_label label) {
 typedef struct gb_hierarchy {
     gb_allocator *allocator;
     uint32_t node_count;
+    bool directed;
     uint32_t height;         /* no climb has as many arcs */
     uint32_t *ranks, *nodes; /* by the graph's node, and the reverse */
-    uint32_t *first;         /* by rank, as in gb_graph */
+    uint32_t *first;         /* by the slot of a rank, as in gb_graph */
     gb_arc *arcs;            /* those that climb, cheapest first, and a spare one at the end */
 
     uint32_t labelled; /* the ranks below it have labels */
-    gb_label *labels;
+    uint32_t labelled_slots;
+    gb_label *labels; /* by slot */
+    size_t slab_room; /* the most bytes that the slabs could take */
     struct gb_label_slab *slabs;
 } gb_hierarchy;
 
@@ -68,18 +84,36 @@ typedef struct gb_hierarchy {
 gb_status gb_hierarchy_contract(gb_hierarchy *hierarchy, const gb_graph *graph, uint64_t most_work,
                                 const gb_setup *setup);
 
-/* Labels nodes from the top down, until all have a label or these would take over `most_bytes`.
- * False when memory is short. */
-bool gb_hierarchy_label(gb_hierarchy *hierarchy, size_t most_bytes, const gb_setup *setup);
+/* Labels nodes from the top down, until all have a label, or these would take over `most_bytes`, or
+ * leave less than `kept_free` under the allocator's limit. False if memory fails before that. */
+bool gb_hierarchy_label(gb_hierarchy *hierarchy, size_t most_bytes, size_t kept_free,
+                        const gb_setup *setup);
+
+/* What the allocator's limit leaves beyond `kept_free`. */
+static inline size_t gb_room_left(const gb_allocator *allocator, size_t kept_free) {
+    size_t limit = allocator->limit ? allocator->limit : SIZE_MAX;
+    return limit > allocator->live + kept_free ? limit - allocator->live - kept_free : 0;
+}
 
 /* For gb_tables.transfer. */
 bool gb_hierarchy_transfer(gb_hierarchy *hierarchy, gb_archive *archive);
 
 void gb_hierarchy_destroy(gb_hierarchy *hierarchy);
 
-/* The arc from one rank up to another, which must exist. */
-static inline uint32_t gb_arc_between(const gb_hierarchy *hierarchy, uint32_t low, uint32_t high) {
-    uint32_t arc = hierarchy->first[low];
+static inline gb_label gb_label_of(const gb_hierarchy *hierarchy, uint32_t rank, unsigned side) {
+    return hierarchy->labels[gb_slot(hierarchy->directed, rank, side)];
+}
+
+/* A rank's climbing arcs for one side are those from the first of these to before the second. */
+static inline const uint32_t *gb_arc_range(const gb_hierarchy *hierarchy, uint32_t rank,
+                                           unsigned side) {
+    return hierarchy->first + gb_slot(hierarchy->directed, rank, side);
+}
+
+/* One side's arc from one rank up to another, which must exist. */
+static inline uint32_t gb_arc_between(const gb_hierarchy *hierarchy, unsigned side, uint32_t low,
+                                      uint32_t high) {
+    uint32_t arc = *gb_arc_range(hierarchy, low, side);
     while (hierarchy->arcs[arc].to != high) {
         arc++;
     }

@@ -30,7 +30,8 @@ typedef struct scratch {
 /* The next nodes, no two of which are joined, get their labels as drafts first. */
 typedef struct labelling {
     gb_hierarchy *hierarchy;
-    scratch *scratches; /* by worker */
+    const gb_setup *setup; /* for the tasks */
+    scratch *scratches;    /* by worker */
     gb_label *drafts;
     gb_cost *draft_words;
     size_t draft_room; /* in entries */
@@ -40,29 +41,46 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* Makes room for the label of `rank`, which is the first without one. */
-static bool place_label(gb_hierarchy *self, uint32_t rank, uint32_t count) {
+static size_t slab_bytes(size_t entries) {
+    return sizeof(slab) + entries * ENTRY_BYTES;
+}
+
+/* The capacity of a new slab that begins with this label, or 0 if `slab_room` allows none. */
+static size_t next_capacity(const gb_hierarchy *self, uint32_t slot, uint32_t count) {
+    size_t room = self->slab_room;
+    for (const slab *each = self->slabs; each; each = each->earlier) {
+        room -= slab_bytes(each->capacity);
+    }
+    size_t slots_left = gb_slot_count(self->directed, self->node_count) - slot;
+    size_t wanted = least(count + slots_left * SLAB_ENTRIES_PER_NODE, SLAB_ENTRIES);
+    return room < slab_bytes(count) ? 0 : least(wanted, (room - sizeof(slab)) / ENTRY_BYTES);
+}
+
+/* Makes room for the label of the first slot without one. GB_FINDING if `slab_room` is used up. */
+static gb_status place_label(gb_hierarchy *self, uint32_t slot, uint32_t count) {
     slab *last = self->slabs;
     if (!last || last->used + count > last->capacity) {
-        size_t capacity =
-            least(count + (size_t)(self->node_count - rank) * SLAB_ENTRIES_PER_NODE, SLAB_ENTRIES);
-        last = gb_allocate(self->allocator, 1, sizeof *last + capacity * ENTRY_BYTES);
+        size_t capacity = next_capacity(self, slot, count);
+        if (capacity == 0) {
+            return GB_FINDING;
+        }
+        last = gb_allocate(self->allocator, 1, slab_bytes(capacity));
         if (!last) {
-            return false;
+            return GB_NO_MEMORY;
         }
         last->earlier = self->slabs;
         last->capacity = capacity;
         self->slabs = last;
     }
-    self->labels[rank] = (gb_label){last->words + last->used * ENTRY_WORDS, count};
+    self->labels[slot] = (gb_label){last->words + last->used * ENTRY_WORDS, count};
     last->used += count;
-    return true;
+    return GB_OK;
 }
 
-static size_t gather(const gb_hierarchy *hierarchy, uint32_t rank, const scratch *own) {
+static size_t gather(const gb_hierarchy *hierarchy, uint32_t slot, const scratch *own) {
     size_t count = 0;
-    for (uint32_t arc = hierarchy->first[rank]; arc < hierarchy->first[rank + 1]; arc++) {
-        gb_label above = hierarchy->labels[hierarchy->arcs[arc].to];
+    for (uint32_t arc = hierarchy->first[slot]; arc < hierarchy->first[slot + 1]; arc++) {
+        gb_label above = gb_label_of(hierarchy, hierarchy->arcs[arc].to, slot % 2);
         const uint32_t *hubs = gb_label_hubs(above);
         gb_cost climb = hierarchy->arcs[arc].cost;
         for (uint32_t place = 0; place < above.count; place++) {
@@ -73,7 +91,7 @@ static size_t gather(const gb_hierarchy *hierarchy, uint32_t rank, const scratch
                 count += own->costs[hub] == GB_COST_INFINITE;
                 own->costs[hub] = cost;
                 own->steps[hub] =
-                    (gb_label_step){(uint16_t)(arc - hierarchy->first[rank]), (uint16_t)place};
+                    (gb_label_step){(uint16_t)(arc - hierarchy->first[slot]), (uint16_t)place};
             }
         }
     }
@@ -81,8 +99,9 @@ static size_t gather(const gb_hierarchy *hierarchy, uint32_t rank, const scratch
 }
 
 /* The lowest hubs come first, as they are the nearest and the likeliest to lie on the way. */
-static bool is_bypassed(const gb_hierarchy *hierarchy, uint32_t hub, const gb_cost *costs) {
-    gb_label label = hierarchy->labels[hub];
+static bool is_bypassed(const gb_hierarchy *hierarchy, unsigned side, uint32_t hub,
+                        const gb_cost *costs) {
+    gb_label label = gb_label_of(hierarchy, hub, !side);
     const uint32_t *hubs = gb_label_hubs(label);
     gb_cost direct = costs[hub];
     for (uint32_t place = label.count - 1; place-- > 0;) {
@@ -97,14 +116,15 @@ static void draft_label(void *user, size_t index, unsigned worker) {
     const labelling *self = user;
     const gb_hierarchy *hierarchy = self->hierarchy;
     const scratch *own = &self->scratches[worker];
-    uint32_t rank = hierarchy->labelled + (uint32_t)index;
-    size_t candidates = gather(hierarchy, rank, own);
+    uint32_t slot = hierarchy->labelled_slots + (uint32_t)index;
+    uint32_t rank = slot >> hierarchy->directed;
+    size_t candidates = gather(hierarchy, slot, own);
 
     /* They are nearly sorted already. */
     uint32_t kept = 0;
     for (size_t i = 0; i < candidates; i++) {
         uint32_t hub = own->hubs[i];
-        if (is_bypassed(hierarchy, hub, own->costs)) {
+        if (is_bypassed(hierarchy, slot % 2, hub, own->costs)) {
             own->costs[hub] = GB_COST_INFINITE;
             continue;
         }
@@ -129,23 +149,24 @@ static void draft_label(void *user, size_t index, unsigned worker) {
 }
 
 /* The most entries that a node's label can have, or 0 while a node above it has none. */
-static size_t room_for(const gb_hierarchy *hierarchy, uint32_t rank) {
+static size_t room_for(const gb_hierarchy *hierarchy, uint32_t slot) {
     size_t room = 0;
-    for (uint32_t arc = hierarchy->first[rank]; arc < hierarchy->first[rank + 1]; arc++) {
+    for (uint32_t arc = hierarchy->first[slot]; arc < hierarchy->first[slot + 1]; arc++) {
         if (hierarchy->arcs[arc].to >= hierarchy->labelled) {
             return 0;
         }
-        room += hierarchy->labels[hierarchy->arcs[arc].to].count;
+        room += gb_label_of(hierarchy, hierarchy->arcs[arc].to, slot % 2).count;
     }
     return 1 + least(room, hierarchy->labelled);
 }
 
 static size_t plan_drafts(const labelling *self) {
     const gb_hierarchy *hierarchy = self->hierarchy;
-    size_t most = least(MOST_DRAFTS, hierarchy->node_count - hierarchy->labelled);
+    size_t most = least(MOST_DRAFTS, gb_slot_count(hierarchy->directed, hierarchy->node_count) -
+                                         hierarchy->labelled_slots);
     size_t used = 0;
     for (size_t index = 0; index < most; index++) {
-        size_t room = room_for(hierarchy, hierarchy->labelled + (uint32_t)index);
+        size_t room = room_for(hierarchy, hierarchy->labelled_slots + (uint32_t)index);
         if (room == 0 || used + room > self->draft_room) {
             return index;
         }
@@ -164,20 +185,21 @@ static bool label_all(labelling *self, size_t most_bytes, const gb_setup *setup)
                             (double)bytes / (double)most_bytes);
         gb_report_progress(setup, "labelling", (uint64_t)(1000 * share), 1000);
         size_t count = plan_drafts(self);
-        gb_run_tasks(setup, count, draft_label, self);
+        gb_run_tasks(self->setup, count, draft_label, self);
         for (size_t index = 0; index < count; index++) {
             gb_label draft = self->drafts[index];
-            uint32_t rank = hierarchy->labelled;
+            uint32_t slot = hierarchy->labelled_slots;
             bytes += (size_t)draft.count * ENTRY_BYTES;
             if (bytes > most_bytes || draft.count > UINT16_MAX ||
-                hierarchy->first[rank + 1] - hierarchy->first[rank] > UINT16_MAX) {
+                hierarchy->first[slot + 1] - hierarchy->first[slot] > UINT16_MAX) {
                 return true;
             }
-            if (!place_label(hierarchy, rank, draft.count)) {
-                return false;
+            gb_status status = place_label(hierarchy, slot, draft.count);
+            if (status != GB_OK) {
+                return status == GB_FINDING;
             }
-            memcpy(hierarchy->labels[hierarchy->labelled++].costs, draft.costs,
-                   (size_t)draft.count * ENTRY_BYTES);
+            memcpy(hierarchy->labels[slot].costs, draft.costs, (size_t)draft.count * ENTRY_BYTES);
+            hierarchy->labelled = ++hierarchy->labelled_slots >> hierarchy->directed;
         }
     }
     return true;
@@ -196,17 +218,40 @@ static bool create_scratch(scratch *own, gb_allocator *allocator, size_t count) 
     return true;
 }
 
-bool gb_hierarchy_label(gb_hierarchy *hierarchy, size_t most_bytes, const gb_setup *setup) {
-    if (most_bytes == 0) {
-        return true;
-    }
+/* What labelling takes beside the labels. */
+static size_t working_bytes(const labelling *self, unsigned workers) {
+    size_t count = self->hierarchy->node_count;
+    size_t slots = gb_slot_count(self->hierarchy->directed, self->hierarchy->node_count);
+    return least(slots, MOST_DRAFTS) * sizeof(gb_label) + self->draft_room * ENTRY_BYTES +
+           workers * (sizeof(scratch) + count * ENTRY_BYTES);
+}
+
+bool gb_hierarchy_label(gb_hierarchy *hierarchy, size_t most_bytes, size_t kept_free,
+                        const gb_setup *setup) {
     gb_allocator *allocator = hierarchy->allocator;
     size_t count = hierarchy->node_count;
-    unsigned workers = gb_worker_count(setup);
-    labelling self = {hierarchy, .draft_room = count + least(count * count, DRAFT_ENTRIES)};
-    hierarchy->labels = gb_allocate(allocator, count, sizeof *hierarchy->labels);
+    size_t slots = gb_slot_count(hierarchy->directed, hierarchy->node_count);
+    size_t room = gb_room_left(allocator, slots * sizeof(gb_label));
+    labelling self = {hierarchy, .draft_room = count + least(least(count * count, DRAFT_ENTRIES),
+                                                             room / ENTRY_BYTES / 8)};
+    size_t beside = working_bytes(&self, 1) > kept_free ? working_bytes(&self, 1) : kept_free;
+    if (most_bytes == 0 || room <= beside) {
+        return true;
+    }
+    hierarchy->slab_room = allocator->limit ? room - beside : SIZE_MAX;
+
+    /* The labels must not depend on the workers, so those go that would take room from them. */
+    gb_setup alone = {.allocator = allocator};
+    size_t most_taken =
+        least(hierarchy->slab_room, least(most_bytes, SIZE_MAX / 4) * 2 + slab_bytes(SLAB_ENTRIES));
+    self.setup =
+        allocator->limit && working_bytes(&self, gb_worker_count(setup)) > room - most_taken
+            ? &alone
+            : setup;
+    unsigned workers = gb_worker_count(self.setup);
+    hierarchy->labels = gb_allocate(allocator, slots, sizeof *hierarchy->labels);
     self.scratches = gb_allocate(allocator, workers, sizeof *self.scratches);
-    self.drafts = gb_allocate(allocator, least(count, MOST_DRAFTS), sizeof *self.drafts);
+    self.drafts = gb_allocate(allocator, least(slots, MOST_DRAFTS), sizeof *self.drafts);
     self.draft_words = gb_allocate(allocator, self.draft_room, ENTRY_BYTES);
     bool fits = hierarchy->labels && self.scratches && self.drafts && self.draft_words;
     for (unsigned worker = 0; fits && worker < workers; worker++) {
@@ -228,16 +273,17 @@ static bool transfer_labels(gb_hierarchy *self, gb_archive *archive) {
         return false;
     }
     if (archive->loading && has_labels) {
-        self->labels = gb_allocate(self->allocator, self->node_count, sizeof *self->labels);
+        self->labels = gb_allocate(self->allocator, gb_slot_count(self->directed, self->node_count),
+                                   sizeof *self->labels);
     }
     if (!self->labels) {
         return !has_labels;
     }
-    for (uint32_t rank = 0; rank < self->labelled; rank++) {
-        uint32_t count = self->labels[rank].count;
+    for (uint32_t slot = 0; slot < self->labelled_slots; slot++) {
+        uint32_t count = self->labels[slot].count;
         if (!gb_archive_bytes(archive, &count, sizeof count) ||
-            (archive->loading && !place_label(self, rank, count)) ||
-            !gb_archive_bytes(archive, self->labels[rank].costs, (size_t)count * ENTRY_BYTES)) {
+            (archive->loading && place_label(self, slot, count) != GB_OK) ||
+            !gb_archive_bytes(archive, self->labels[slot].costs, (size_t)count * ENTRY_BYTES)) {
             return false;
         }
     }
@@ -246,15 +292,20 @@ static bool transfer_labels(gb_hierarchy *self, gb_archive *archive) {
 
 bool gb_hierarchy_transfer(gb_hierarchy *hierarchy, gb_archive *archive) {
     hierarchy->allocator = archive->allocator;
-    return gb_archive_bytes(archive, &hierarchy->node_count, sizeof(uint32_t)) &&
-           gb_archive_bytes(archive, &hierarchy->height, sizeof(uint32_t)) &&
+    if (!gb_archive_bytes(archive, &hierarchy->node_count, sizeof(uint32_t)) ||
+        !gb_archive_bytes(archive, &hierarchy->directed, sizeof(bool))) {
+        return false;
+    }
+    size_t slots = gb_slot_count(hierarchy->directed, hierarchy->node_count);
+    return gb_archive_bytes(archive, &hierarchy->height, sizeof(uint32_t)) &&
            gb_archive_bytes(archive, &hierarchy->labelled, sizeof(uint32_t)) &&
+           gb_archive_bytes(archive, &hierarchy->labelled_slots, sizeof(uint32_t)) &&
+           gb_archive_bytes(archive, &hierarchy->slab_room, sizeof(size_t)) &&
            gb_archive_array(archive, &hierarchy->ranks, hierarchy->node_count, sizeof(uint32_t)) &&
            gb_archive_array(archive, &hierarchy->nodes, hierarchy->node_count, sizeof(uint32_t)) &&
-           gb_archive_array(archive, &hierarchy->first, (size_t)hierarchy->node_count + 1,
-                            sizeof(uint32_t)) &&
-           gb_archive_array(archive, &hierarchy->arcs,
-                            (size_t)hierarchy->first[hierarchy->node_count] + 1, sizeof(gb_arc)) &&
+           gb_archive_array(archive, &hierarchy->first, slots + 1, sizeof(uint32_t)) &&
+           gb_archive_array(archive, &hierarchy->arcs, (size_t)hierarchy->first[slots] + 1,
+                            sizeof(gb_arc)) &&
            transfer_labels(hierarchy, archive);
 }
 

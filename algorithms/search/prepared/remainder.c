@@ -43,30 +43,39 @@ static bool create_searches(gb_remainder *rest, unsigned count) {
 }
 
 /* There must be room. */
-static void insert(gb_remainder *rest, uint32_t node, gb_arc arc) {
-    gb_arc *arcs = gb_arcs_of(rest, node);
-    uint32_t place = rest->lists[node].count++;
+static void insert(gb_remainder *rest, gb_arc_list *list, gb_arc arc) {
+    gb_arc *arcs = rest->pool + list->first;
+    uint32_t place = list->count++;
     for (; place > 0 && arcs[place - 1].cost > arc.cost; place--) {
         arcs[place] = arcs[place - 1];
     }
     arcs[place] = arc;
 }
 
+static void copy_edges(gb_remainder *rest, const gb_graph *graph, uint32_t node, unsigned side) {
+    const gb_cost *costs = side == GB_SOURCES ? graph->costs : graph->back_costs;
+    gb_arc_list *list = &rest->lists[gb_slot(rest->directed, node, side)];
+    *list = (gb_arc_list){(uint32_t)rest->used, 0, graph->first[node + 1] - graph->first[node]};
+    rest->used += list->capacity;
+    for (uint32_t edge = graph->first[node]; edge < graph->first[node + 1]; edge++) {
+        insert(rest, list, (gb_arc){costs[edge], graph->targets[edge], {GB_NO_NODE}});
+    }
+}
+
 bool gb_remainder_create(gb_remainder *rest, const gb_graph *graph, const gb_setup *setup) {
     uint32_t count = graph->node_count;
-    *rest = (gb_remainder){setup->allocator, count, .used = graph->first[count]};
-    rest->capacity = rest->used;
-    rest->lists = gb_allocate(rest->allocator, count, sizeof *rest->lists);
+    *rest = (gb_remainder){setup->allocator, count, .directed = graph->back_costs != NULL};
+    rest->capacity = (size_t)graph->first[count] << rest->directed;
+    rest->lists =
+        gb_allocate(rest->allocator, gb_slot_count(rest->directed, count), sizeof *rest->lists);
     rest->leaving = gb_allocate(rest->allocator, count, sizeof *rest->leaving);
     rest->pool = gb_allocate(rest->allocator, rest->capacity, sizeof *rest->pool);
     if (!rest->lists || !rest->leaving || !rest->pool) {
         return false;
     }
     for (uint32_t node = 0; node < count; node++) {
-        uint32_t first = graph->first[node];
-        rest->lists[node] = (gb_arc_list){first, 0, graph->first[node + 1] - first};
-        for (uint32_t edge = first; edge < graph->first[node + 1]; edge++) {
-            insert(rest, node, (gb_arc){graph->costs[edge], graph->targets[edge], {GB_NO_NODE}});
+        for (unsigned side = 0; side <= rest->directed; side++) {
+            copy_edges(rest, graph, node, side);
         }
     }
     return create_searches(rest, gb_worker_count(setup));
@@ -102,23 +111,23 @@ static void reach(witness_search *search, uint32_t node, gb_cost cost) {
 
 static void expand(const gb_remainder *rest, witness_search *search, uint32_t node, gb_cost cost,
                    gb_cost bound) {
-    const gb_arc *first = gb_arcs_of(rest, node);
-    const gb_arc *end = first + rest->lists[node].count;
-    const gb_arc *arc = first;
+    gb_arcs out = gb_arcs_of(rest, node, GB_SOURCES);
+    const gb_arc *end = out.at + out.count;
+    const gb_arc *arc = out.at;
     for (; arc < end && cost + arc->cost <= bound; arc++) {
         if (cost + arc->cost < search->costs[arc->to]) {
             reach(search, arc->to, cost + arc->cost);
         }
     }
-    search->work += (uint64_t)(arc - first);
+    search->work += (uint64_t)(arc - out.at);
 }
 
 /* Whether one more arc leads from where the search has been to `target`, within `bound`. */
 static bool is_one_arc_away(const gb_remainder *rest, witness_search *search, uint32_t avoided,
                             uint32_t target, gb_cost bound) {
-    const gb_arc *arc = gb_arcs_of(rest, target);
-    search->work += rest->lists[target].count;
-    for (const gb_arc *end = arc + rest->lists[target].count; arc < end; arc++) {
+    gb_arcs in = gb_arcs_of(rest, target, GB_TARGETS);
+    search->work += in.count;
+    for (const gb_arc *arc = in.at; arc < in.at + in.count; arc++) {
         gb_cost cost = search->costs[arc->to] + arc->cost;
         if (cost <= bound && arc->to != avoided && cost + toll(rest, arc->to, avoided) <= bound) {
             return true;
@@ -127,17 +136,23 @@ static bool is_one_arc_away(const gb_remainder *rest, witness_search *search, ui
     return false;
 }
 
-void gb_find_witnesses(const gb_remainder *rest, unsigned worker, uint32_t node, uint32_t place,
+static uint32_t row_length(const gb_remainder *rest, uint32_t node, uint32_t row) {
+    return rest->directed ? gb_arcs_of(rest, node, GB_SOURCES).count : row;
+}
+
+void gb_find_witnesses(const gb_remainder *rest, unsigned worker, uint32_t node, uint32_t row,
                        bool *needed) {
     witness_search *search = &rest->searches[worker];
-    const gb_arc *arcs = gb_arcs_of(rest, node);
-    gb_cost inward = arcs[place].cost;
+    gb_arc entry = gb_arcs_of(rest, node, GB_TARGETS).at[row];
+    const gb_arc *arcs = gb_arcs_of(rest, node, GB_SOURCES).at;
+    uint32_t length = row_length(rest, node, row);
+    gb_cost inward = entry.cost;
     search->head = search->tail = search->reached_count = 0;
-    reach(search, arcs[place].to, 0);
+    reach(search, entry.to, 0);
     search->costs[node] = 0; /* so that it is never reached */
 
     /* The farthest neighbour without a witness bounds the search. */
-    for (uint32_t open = place; open > 0 && search->head < search->tail;) {
+    for (uint32_t open = length; open > 0 && search->head < search->tail;) {
         waiting_node next = search->queue[search->head++];
         if (next.cost == search->costs[next.node]) {
             expand(rest, search, next.node, next.cost + toll(rest, next.node, node),
@@ -148,7 +163,7 @@ void gb_find_witnesses(const gb_remainder *rest, unsigned worker, uint32_t node,
         }
     }
     bool cut_short = search->head == MOST_EXPANSIONS;
-    for (uint32_t other = 0; other < place; other++) {
+    for (uint32_t other = 0; other < length; other++) {
         gb_cost bound = inward + arcs[other].cost;
         needed[other] = search->costs[arcs[other].to] > bound &&
                         !(cut_short && is_one_arc_away(rest, search, node, arcs[other].to, bound));
@@ -177,8 +192,9 @@ static void move_list(gb_remainder *rest, const gb_arc *pool, gb_arc_list *list,
 /* Moves all lists to a new pool, without the gaps that they have left. */
 static bool renew_pool(gb_remainder *rest, size_t extra) {
     size_t live = extra;
-    for (uint32_t node = 0; node < rest->node_count; node++) {
-        live += rest->lists[node].capacity;
+    uint32_t slots = gb_slot_count(rest->directed, rest->node_count);
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        live += rest->lists[slot].capacity;
     }
     size_t capacity = live + live / 3;
     gb_arc *old = rest->pool;
@@ -190,17 +206,16 @@ static bool renew_pool(gb_remainder *rest, size_t extra) {
     rest->pool = pool;
     rest->capacity = capacity;
     rest->used = 0;
-    for (uint32_t node = 0; node < rest->node_count; node++) {
-        move_list(rest, old, &rest->lists[node], rest->lists[node].capacity);
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        move_list(rest, old, &rest->lists[slot], rest->lists[slot].capacity);
     }
     gb_release(rest->allocator, old);
     return true;
 }
 
-/* Drops the arc from one node to another, unless it costs less than `least`. False if it stays. */
-static bool drop(gb_remainder *rest, uint32_t from, uint32_t to, gb_cost least) {
-    gb_arc *arcs = gb_arcs_of(rest, from);
-    gb_arc_list *list = &rest->lists[from];
+/* Drops a list's arc to a node, unless it costs less than `least`. False if it stays. */
+static bool drop(gb_remainder *rest, gb_arc_list *list, uint32_t to, gb_cost least) {
+    gb_arc *arcs = rest->pool + list->first;
     for (uint32_t place = 0; place < list->count; place++) {
         if (arcs[place].to == to) {
             if (arcs[place].cost < least) {
@@ -213,11 +228,11 @@ static bool drop(gb_remainder *rest, uint32_t from, uint32_t to, gb_cost least) 
     return true;
 }
 
-static bool add_shortcut(gb_remainder *rest, uint32_t from, gb_arc arc) {
-    if (!drop(rest, from, arc.to, arc.cost + 1)) {
+static bool add_shortcut(gb_remainder *rest, uint32_t node, unsigned side, gb_arc arc) {
+    gb_arc_list *list = &rest->lists[gb_slot(rest->directed, node, side)];
+    if (!drop(rest, list, arc.to, arc.cost + 1)) {
         return true;
     }
-    gb_arc_list *list = &rest->lists[from];
     if (list->count == list->capacity) {
         uint32_t room = list->count + list->count / 2 + 2;
         if (rest->used + room > rest->capacity && !renew_pool(rest, room)) {
@@ -225,24 +240,29 @@ static bool add_shortcut(gb_remainder *rest, uint32_t from, gb_arc arc) {
         }
         move_list(rest, rest->pool, list, room);
     }
-    insert(rest, from, arc);
+    insert(rest, list, arc);
     return true;
 }
 
 bool gb_remainder_remove(gb_remainder *rest, uint32_t node, const bool *needed) {
-    uint32_t count = rest->lists[node].capacity = rest->lists[node].count;
-    for (uint32_t place = 0; place < count; place++) {
-        drop(rest, gb_arcs_of(rest, node)[place].to, node, 0);
+    for (unsigned side = 0; side <= rest->directed; side++) {
+        gb_arcs arcs = gb_arcs_of(rest, node, side);
+        rest->lists[gb_slot(rest->directed, node, side)].capacity = arcs.count;
+        for (uint32_t place = 0; place < arcs.count; place++) {
+            drop(rest, &rest->lists[gb_slot(rest->directed, arcs.at[place].to, !side)], node, 0);
+        }
     }
-    for (uint32_t place = 1; place < count; place++) {
-        for (uint32_t other = 0; other < place; other++) {
+    for (uint32_t row = 0; row < gb_arcs_of(rest, node, GB_TARGETS).count; row++) {
+        for (uint32_t other = 0, length = row_length(rest, node, row); other < length; other++) {
             if (!*needed++) {
                 continue;
             }
-            gb_arc one = gb_arcs_of(rest, node)[place];
-            gb_arc two = gb_arcs_of(rest, node)[other];
-            if (!add_shortcut(rest, one.to, (gb_arc){one.cost + two.cost, two.to, {node}}) ||
-                !add_shortcut(rest, two.to, (gb_arc){one.cost + two.cost, one.to, {node}})) {
+            gb_arc in = gb_arcs_of(rest, node, GB_TARGETS).at[row];
+            gb_arc out = gb_arcs_of(rest, node, GB_SOURCES).at[other];
+            if (!add_shortcut(rest, in.to, GB_SOURCES,
+                              (gb_arc){in.cost + out.cost, out.to, {node}}) ||
+                !add_shortcut(rest, out.to, GB_TARGETS,
+                              (gb_arc){in.cost + out.cost, in.to, {node}})) {
                 return false;
             }
         }

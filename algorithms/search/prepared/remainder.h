@@ -13,7 +13,8 @@ typedef struct gb_arc_list {
 typedef struct gb_remainder {
     gb_allocator *allocator;
     uint32_t node_count;
-    gb_arc_list *lists;
+    bool directed;
+    gb_arc_list *lists; /* by slot */
     gb_arc *pool;
     size_t used, capacity;
     bool *leaving; /* by node: it may be removed in this round, after any such lower node */
@@ -25,20 +26,37 @@ typedef struct gb_remainder {
 bool gb_remainder_create(gb_remainder *rest, const gb_graph *graph, const gb_setup *setup);
 void gb_remainder_destroy(gb_remainder *rest);
 
-static inline gb_arc *gb_arcs_of(const gb_remainder *rest, uint32_t node) {
-    return rest->pool + rest->lists[node].first;
+typedef struct gb_arcs {
+    gb_arc *at;
+    uint32_t count;
+} gb_arcs;
+
+/* Those that leave a node for GB_SOURCES, and those that enter it for GB_TARGETS. */
+static inline gb_arcs gb_arcs_of(const gb_remainder *rest, uint32_t node, unsigned side) {
+    gb_arc_list list = rest->lists[gb_slot(rest->directed, node, side)];
+    return (gb_arcs){rest->pool + list.first, list.count};
 }
 
-/* For each `other` below `place`, sets needed[other] unless it finds a path between those two
- * neighbours of `node` that avoids it and is as short. It changes only the worker's scratch. */
-void gb_find_witnesses(const gb_remainder *rest, unsigned worker, uint32_t node, uint32_t place,
+/* A pair is an arc into a node and an arc out of it. Each arc in has a row of pairs, which in an
+ * undirected graph ends before that arc itself. This counts the pairs of the first `rows`. */
+static inline size_t gb_pairs_in_rows(const gb_remainder *rest, uint32_t node, size_t rows) {
+    return rest->directed ? rows * gb_arcs_of(rest, node, GB_SOURCES).count : rows * (rows - 1) / 2;
+}
+
+static inline size_t gb_pair_count(const gb_remainder *rest, uint32_t node) {
+    return gb_pairs_in_rows(rest, node, gb_arcs_of(rest, node, GB_TARGETS).count);
+}
+
+/* Sets `needed` for each pair of a row, unless it finds a path between those two neighbours of
+ * `node` that avoids it and is as short. It changes only the worker's scratch. */
+void gb_find_witnesses(const gb_remainder *rest, unsigned worker, uint32_t node, uint32_t row,
                        bool *needed);
 
 /* The arcs that all those searches have read. */
 uint64_t gb_remainder_work(const gb_remainder *rest);
 
-/* Takes a node out and joins its neighbours. `needed` has the rows of gb_find_witnesses for each
- * place, end to end. False when memory is short. */
+/* Takes a node out and joins its neighbours. `needed` has the rows of gb_find_witnesses,
+ * end to end. False when memory is short. */
 bool gb_remainder_remove(gb_remainder *rest, uint32_t node, const bool *needed);
 
 #endif

@@ -54,6 +54,11 @@ bool gb_router_create(gb_router *router, const gb_hierarchy *hierarchy, const gb
     return true;
 }
 
+size_t gb_router_most_bytes(const gb_hierarchy *hierarchy) {
+    size_t by_node = 2 * sizeof(gb_end) + sizeof(gb_cost) + sizeof(climber) + sizeof(uint32_t) + 1;
+    return ((size_t)hierarchy->node_count + 1) * by_node + 3 * sizeof(gb_leg) * hierarchy->height;
+}
+
 void gb_router_destroy(gb_router *router) {
     if (router->hierarchy) {
         gb_allocator *allocator = router->hierarchy->allocator;
@@ -98,7 +103,7 @@ static inline bool offer(gb_router *router, unsigned side, uint32_t rank, gb_cos
     there->costs[side] = better ? cost : known;
     there->below[side] ^= (there->below[side] ^ below) & -(uint32_t)better;
     router->waiting[rank / WORD_BITS] |= (uint64_t)1 << rank % WORD_BITS;
-    __builtin_prefetch(router->hierarchy->arcs + router->hierarchy->first[rank]);
+    __builtin_prefetch(router->hierarchy->arcs + *gb_arc_range(router->hierarchy, rank, side));
     return better;
 }
 
@@ -106,9 +111,9 @@ static inline bool offer(gb_router *router, unsigned side, uint32_t rank, gb_cos
  * sorted by cost. */
 static inline bool is_stalled(const gb_router *router, unsigned side, uint32_t rank, gb_cost cost) {
     const gb_hierarchy *hierarchy = router->hierarchy;
-    const gb_arc *end = hierarchy->arcs + hierarchy->first[rank + 1];
-    for (const gb_arc *arc = hierarchy->arcs + hierarchy->first[rank];
-         arc < end && arc->cost <= cost; arc++) {
+    const uint32_t *range = gb_arc_range(hierarchy, rank, !side);
+    const gb_arc *end = hierarchy->arcs + range[1];
+    for (const gb_arc *arc = hierarchy->arcs + range[0]; arc < end && arc->cost <= cost; arc++) {
         if (router->climbers[arc->to].costs[side] + arc->cost <= cost) {
             return true;
         }
@@ -127,8 +132,9 @@ static inline void climb_from(inquiry *self, unsigned side, uint32_t rank) {
         router->ends[side][router->end_counts[side]++] = (gb_end){cost, rank};
     } else if (may_expand(self, side, rank, cost)) {
         int64_t generated = 0;
-        const gb_arc *end = hierarchy->arcs + hierarchy->first[rank + 1];
-        for (const gb_arc *arc = hierarchy->arcs + hierarchy->first[rank]; arc < end; arc++) {
+        const uint32_t *range = gb_arc_range(hierarchy, rank, side);
+        const gb_arc *end = hierarchy->arcs + range[1];
+        for (const gb_arc *arc = hierarchy->arcs + range[0]; arc < end; arc++) {
             generated += offer(router, side, arc->to, cost + arc->cost, rank);
         }
         self->counters->generated += generated;
@@ -170,7 +176,7 @@ static inline void prefetch_label(gb_router *router, size_t index) {
     if (index < sources + router->end_counts[GB_TARGETS]) {
         gb_end end = index < sources ? router->ends[GB_SOURCES][index]
                                      : router->ends[GB_TARGETS][index - sources];
-        gb_label label = router->hierarchy->labels[end.rank];
+        gb_label label = gb_label_of(router->hierarchy, end.rank, index >= sources);
         const char *stop = (const char *)gb_label_steps(label) + CACHE_LINE - 1;
         for (const char *line = (const char *)label.costs; line < stop; line += CACHE_LINE) {
             __builtin_prefetch(line);
@@ -220,8 +226,7 @@ static uint32_t place_of(gb_label label, uint32_t hub) {
 
 /* The merge kept only costs. This finds the hub and the source that gave a target its cost. */
 static meeting explain(const gb_router *router, gb_end target, gb_cost cost) {
-    const gb_label *labels = router->hierarchy->labels;
-    gb_label label = labels[target.rank];
+    gb_label label = gb_label_of(router->hierarchy, target.rank, GB_TARGETS);
     uint32_t place = 0;
     while (router->to_hubs[gb_label_hubs(label)[place]] + label.costs[place] !=
            router->base + cost - target.cost) {
@@ -229,7 +234,7 @@ static meeting explain(const gb_router *router, gb_end target, gb_cost cost) {
     }
     uint32_t hub = gb_label_hubs(label)[place];
     for (const gb_end *source = router->ends[GB_SOURCES];; source++) {
-        label = labels[source->rank];
+        label = gb_label_of(router->hierarchy, source->rank, GB_SOURCES);
         place = place_of(label, hub);
         if (gb_label_hubs(label)[place] == hub &&
             router->base + source->cost + label.costs[place] == router->to_hubs[hub]) {
@@ -240,7 +245,7 @@ static meeting explain(const gb_router *router, gb_end target, gb_cost cost) {
 
 static void merge_labels(inquiry *self) {
     gb_router *router = self->router;
-    const gb_label *labels = router->hierarchy->labels;
+    const gb_hierarchy *hierarchy = router->hierarchy;
     for (size_t i = 0; i < LABELS_AHEAD; i++) {
         prefetch_label(router, i);
     }
@@ -249,7 +254,8 @@ static void merge_labels(inquiry *self) {
         gb_end source = router->ends[GB_SOURCES][i];
         prefetch_label(router, i + LABELS_AHEAD);
         if (may_expand(self, GB_SOURCES, source.rank, source.cost)) {
-            spread(router->to_hubs, labels[source.rank], router->base + source.cost);
+            spread(router->to_hubs, gb_label_of(hierarchy, source.rank, GB_SOURCES),
+                   router->base + source.cost);
         }
     }
     gb_cost best = self->best.cost;
@@ -259,7 +265,8 @@ static void merge_labels(inquiry *self) {
         prefetch_label(router, router->end_counts[GB_SOURCES] + i + LABELS_AHEAD);
         if (may_expand(self, GB_TARGETS, target.rank, target.cost)) {
             gb_cost cost =
-                cheapest_through(router->to_hubs, labels[target.rank]) - router->base + target.cost;
+                cheapest_through(router->to_hubs, gb_label_of(hierarchy, target.rank, GB_TARGETS)) -
+                router->base + target.cost;
             winner = cost < best ? i : winner;
             best = cost < best ? cost : best;
         }
@@ -288,15 +295,16 @@ static ascent begin_ascent(const gb_router *router, const meeting *best, unsigne
     }
     for (gb_leg *leg = way.next; leg > first; top = leg->from) {
         uint32_t below = router->climbers[top].below[side];
-        *--leg = (gb_leg){below, top, gb_arc_between(hierarchy, below, top)};
+        *--leg = (gb_leg){below, top, gb_arc_between(hierarchy, side, below, top)};
     }
-    way.place = way.rank == best->peak ? 0 : place_of(hierarchy->labels[way.rank], best->peak);
+    way.place =
+        way.rank == best->peak ? 0 : place_of(gb_label_of(hierarchy, way.rank, side), best->peak);
     return way;
 }
 
-static inline void follow_label(const gb_hierarchy *hierarchy, ascent *way) {
-    gb_label_step step = gb_label_steps(hierarchy->labels[way->rank])[way->place];
-    uint32_t arc = hierarchy->first[way->rank] + step.arc;
+static inline void follow_label(const gb_hierarchy *hierarchy, unsigned side, ascent *way) {
+    gb_label_step step = gb_label_steps(gb_label_of(hierarchy, way->rank, side))[way->place];
+    uint32_t arc = *gb_arc_range(hierarchy, way->rank, side) + step.arc;
     *way->next++ = (gb_leg){way->rank, hierarchy->arcs[arc].to, arc};
     way->rank = hierarchy->arcs[arc].to;
     way->place = step.place;
@@ -308,10 +316,10 @@ static void list_legs(gb_router *router, const meeting *best) {
     ascent down = begin_ascent(router, best, GB_TARGETS);
     while (up.rank != best->peak || down.rank != best->peak) {
         if (up.rank != best->peak) {
-            follow_label(router->hierarchy, &up);
+            follow_label(router->hierarchy, GB_SOURCES, &up);
         }
         if (down.rank != best->peak) {
-            follow_label(router->hierarchy, &down);
+            follow_label(router->hierarchy, GB_TARGETS, &down);
         }
     }
     while (down.next > down.first) {
@@ -358,8 +366,8 @@ gb_outcome gb_router_find(gb_router *router, gb_cost bound, const gb_query *quer
 /* The depth of the recursion is at most the height of the hierarchy. */
 static bool unpack_leg(const gb_router *router, uint32_t from, uint32_t to, gb_path *path) {
     const gb_hierarchy *hierarchy = router->hierarchy;
-    uint32_t arc =
-        from > to ? gb_arc_between(hierarchy, from, to) : gb_arc_between(hierarchy, to, from);
+    uint32_t arc = from > to ? gb_arc_between(hierarchy, GB_SOURCES, from, to)
+                             : gb_arc_between(hierarchy, GB_TARGETS, to, from);
     uint32_t via = hierarchy->arcs[arc].via;
     return via == GB_NO_NODE
                ? gb_path_append(path, router->points[to])

@@ -7,8 +7,6 @@
 
 #include <gridbench/search.h>
 
-enum { GB_SOURCES, GB_TARGETS };
-
 /* A node by its rank, with what it costs to get there from the start or from the goal. */
 typedef struct gb_end {
     gb_cost cost;
@@ -48,6 +46,9 @@ typedef struct gb_router {
 bool gb_router_create(gb_router *router, const gb_hierarchy *hierarchy, const gb_point *points,
                       gb_cost ceiling);
 void gb_router_destroy(gb_router *router);
+
+/* The most that a router takes, however many labels the hierarchy gets. */
+size_t gb_router_most_bytes(const gb_hierarchy *hierarchy);
 
 /* Finds the cheapest route that costs less than `bound`, or says GB_NO_PATH. It obeys the query's
  * limits, traces, and sets every counter but `scanned`. Reading a label is an expansion. */

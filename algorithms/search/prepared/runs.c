@@ -49,11 +49,6 @@ void gb_run_writer_init(gb_run_writer *writer) {
     writer->wide = CAN_BE_WIDE;
 }
 
-bool gb_begin_runs(gb_path *path, const gb_grid *grid, gb_point start, gb_cost cost) {
-    size_t most_moves = (size_t)(cost / grid->cheapest[GB_NORTH]);
-    return gb_path_reserve(path, 1 + most_moves + GB_LONGEST_RUN) && gb_path_append(path, start);
-}
-
 typedef uint64_t two_points __attribute__((vector_size(16), aligned(4), may_alias));
 typedef uint64_t four_points __attribute__((vector_size(32), aligned(4), may_alias));
 

@@ -64,9 +64,21 @@ typedef struct gb_run_writer {
 
 void gb_run_writer_init(gb_run_writer *writer);
 
-/* Begins a path at `start`, with room for all runs of one that costs `cost` on a uniform grid.
- * False when memory is short. */
-bool gb_begin_runs(gb_path *path, const gb_grid *grid, gb_point start, gb_cost cost);
+/* Begins a path at `start`, with room for the runs of so many moves. False when memory is short. */
+static inline bool gb_begin_runs(gb_path *path, gb_point start, size_t most_moves) {
+    return gb_path_reserve(path, 1 + most_moves + GB_LONGEST_RUN) && gb_path_append(path, start);
+}
+
+/* The most moves of a path that has this cost and visits no cell twice. */
+static inline size_t gb_most_moves(const gb_grid *grid, gb_cost cost) {
+    gb_cost moves = cost / grid->cheapest[GB_NORTH];
+    return moves < grid->cell_count ? (size_t)moves : grid->cell_count;
+}
+
+/* The most that gb_begin_runs takes. A path grows by doubling, and then holds its old room too. */
+static inline size_t gb_most_path_bytes(const gb_grid *grid) {
+    return 3 * ((size_t)grid->cell_count + 64) * sizeof(gb_point);
+}
 
 /* Appends the cells of these runs, or of the way back along them. */
 void gb_write_runs(const gb_run_writer *writer, gb_path *path, const gb_run *runs, size_t count,

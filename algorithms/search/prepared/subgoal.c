@@ -133,7 +133,8 @@ static void write_dogleg(subgoal_search *self, gb_path *path, gb_point to) {
 static gb_outcome write_path(subgoal_search *self, uint32_t goal, gb_result *result) {
     gb_jump_node *nodes = self->nodes;
     result->cost = nodes[goal].g;
-    if (!gb_begin_runs(&result->path, self->setup->grid, self->query->start, result->cost)) {
+    if (!gb_begin_runs(&result->path, self->query->start,
+                       gb_most_moves(self->setup->grid, result->cost))) {
         return GB_MEMORY_LIMIT;
     }
     uint32_t node = goal;
@@ -190,7 +191,7 @@ static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     result->counters = self->counters = (gb_counters){0};
     if (gb_dogleg_is_open(grid, query->start, query->goal)) {
         result->cost = gb_dogleg_cost(grid, query->start, query->goal);
-        if (!gb_begin_runs(&result->path, grid, query->start, result->cost)) {
+        if (!gb_begin_runs(&result->path, query->start, gb_most_moves(grid, result->cost))) {
             return GB_MEMORY_LIMIT;
         }
         write_dogleg(self, &result->path, query->goal);

@@ -2,13 +2,18 @@
 
 #include "runs.h"
 
+bool gb_has_subgoal_graph(const gb_grid *grid) {
+    gb_movement rule = grid->movement;
+    return grid->uniform && rule.connectivity == 8 && rule.corner_cutting == GB_CUT_NEVER &&
+           rule.diagonal_cost > 1 && rule.diagonal_cost < 2;
+}
+
 gb_status gb_subgoals_accept(const gb_grid *grid, const gb_config *config, gb_error *error) {
-    double diagonal = grid->movement.diagonal_cost;
-    if (diagonal <= 1 || diagonal >= 2) {
+    if (!gb_has_subgoal_graph(grid)) {
         return gb_fail(error, GB_BAD_INPUT,
                        "%s needs a diagonal that costs more than one straight step and less than "
-                       "two, and here it costs %g; use astar",
-                       gb_config_descriptor(config)->name, diagonal);
+                       "two, and here it costs %g; use hub_labels",
+                       gb_config_descriptor(config)->name, grid->movement.diagonal_cost);
     }
     return GB_OK;
 }

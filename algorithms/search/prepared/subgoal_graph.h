@@ -36,6 +36,8 @@ static inline unsigned gb_corners_beside(unsigned diagonal) {
     return 10U >> diagonal % 2;
 }
 
+bool gb_has_subgoal_graph(const gb_grid *grid);
+
 /* For gb_search.accepts. */
 gb_status gb_subgoals_accept(const gb_grid *grid, const gb_config *config, gb_error *error);
 

@@ -51,21 +51,24 @@ static bool join(builder *self, const gb_arc *down, const gb_arc *up) {
 bool gb_trails_build(gb_run **runs, gb_hierarchy *hierarchy, const gb_point *points,
                      const gb_grid *grid) {
     gb_arc *arcs = hierarchy->arcs;
-    uint32_t left = hierarchy->first[hierarchy->node_count];
+    uint32_t slots = gb_slot_count(hierarchy->directed, hierarchy->node_count);
+    uint32_t left = hierarchy->first[slots];
     builder self = {runs, hierarchy, 0, 0};
     if (!resize(&self, 8 * (size_t)left)) {
         return false;
     }
-    for (uint32_t rank = hierarchy->node_count; rank-- > 0;) {
-        while (left > hierarchy->first[rank]) {
+    for (uint32_t slot = slots; slot-- > 0;) {
+        uint32_t rank = slot >> hierarchy->directed;
+        unsigned side = slot & hierarchy->directed;
+        while (left > hierarchy->first[slot]) {
             gb_arc *arc = &arcs[--left];
             if (arc->via == GB_NO_NODE) {
                 if (!reserve(&self, gb_most_dogleg_runs(grid))) {
                     return false;
                 }
                 self.used += gb_dogleg_runs(points[rank], points[arc->to], *runs + self.used);
-            } else if (!join(&self, &arcs[gb_arc_between(hierarchy, arc->via, rank)],
-                             &arcs[gb_arc_between(hierarchy, arc->via, arc->to)])) {
+            } else if (!join(&self, &arcs[gb_arc_between(hierarchy, !side, arc->via, rank)],
+                             &arcs[gb_arc_between(hierarchy, side, arc->via, arc->to)])) {
                 return false;
             }
             arc->trail = (uint32_t)self.used;

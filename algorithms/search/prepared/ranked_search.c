@@ -1,9 +1,12 @@
-/* subgoal_ch and hub_labels: a contraction hierarchy over the subgoal graph, without and
- * with hub labels. Both are optimal. A change to the map rebuilds everything.
+/* subgoal_ch and hub_labels: a contraction hierarchy, without and with hub labels. Both are
+ * optimal. A change to the map rebuilds everything.
  *
- * Uras and Koenig, "Understanding Subgoal Graphs by Augmenting Contraction Hierarchies", 2018.
- * They join the start and the goal to every subgoal around them. Here the graph is the taut one,
- * and each end is joined only to its entrances. */
+ * On even ground its nodes are the subgoals, as in Uras and Koenig, "Understanding Subgoal Graphs
+ * by Augmenting Contraction Hierarchies", 2018. They join the start and the goal to every subgoal
+ * around them. Here the graph is the taut one, and each end is joined only to its entrances.
+ *
+ * On any other ground, hub_labels ranks all passable cells. hierarchy.h names the papers. */
+#include "cell_graph.h"
 #include "entrances.h"
 #include "router.h"
 #include "subgoal_graph.h"
@@ -11,8 +14,8 @@
 
 static const gb_option label_options[] = {
     {"bytes_per_cell", GB_OPTION_INTEGER,
-     "the most that its tables may add to those of subgoal_ch, per passable cell; a query climbs "
-     "the hierarchy from the subgoals that this leaves without a label",
+     "the most that its labels may add to the hierarchy, per passable cell; a query climbs from "
+     "the nodes that this or a memory limit leaves without a label",
      "448", .minimum = 0, .maximum = 1000000},
     {0},
 };
@@ -27,12 +30,13 @@ static const gb_counter label_counters[] = {
 typedef struct ranked_search {
     const gb_setup *setup;
     const gb_grid *grid;
-    bool has_labels;
+    bool has_labels, on_subgoals;
 
     gb_hierarchy hierarchy;
     gb_point *points; /* by rank */
     gb_run *trails;
-    gb_entrances entrances;
+    gb_entrances entrances; /* on subgoals */
+    uint32_t *ranks;        /* by cell, for those that are nodes */
 
     gb_router router;
     gb_run_writer writer;
@@ -75,23 +79,32 @@ static void write_dogleg(ranked_search *self, gb_path *path, gb_point from, gb_p
     gb_write_runs(&self->writer, path, self->runs, gb_dogleg_runs(from, to, self->runs), back);
 }
 
+/* Starts to load the router's route, and makes room for the path. */
+static inline bool begin_path(ranked_search *self, const gb_query *query, size_t leg_count,
+                              gb_result *result) {
+    for (size_t i = 0; i < leg_count; i++) {
+        __builtin_prefetch(gb_trail(self->trails, &self->hierarchy.arcs[self->router.legs[i].arc]));
+    }
+    return gb_begin_runs(&result->path, query->start, gb_most_moves(self->grid, result->cost));
+}
+
+static inline void write_legs(ranked_search *self, size_t leg_count, gb_path *path) {
+    const gb_leg *legs = self->router.legs;
+    for (size_t i = 0; i < leg_count; i++) {
+        const gb_arc *arc = &self->hierarchy.arcs[legs[i].arc];
+        gb_write_runs(&self->writer, path, gb_trail(self->trails, arc), gb_trail_length(arc),
+                      legs[i].to > legs[i].from);
+    }
+}
+
 /* The path of two doglegs that meet at `first`, or that lead to the router's route. */
 static gb_outcome write_path(ranked_search *self, const gb_query *query, gb_point first,
                              gb_point last, size_t leg_count, gb_result *result) {
-    const gb_leg *legs = self->router.legs;
-    const gb_arc *arcs = self->hierarchy.arcs;
-    for (size_t i = 0; i < leg_count; i++) {
-        __builtin_prefetch(gb_trail(self->trails, &arcs[legs[i].arc]));
-    }
-    if (!gb_begin_runs(&result->path, self->grid, query->start, result->cost)) {
+    if (!begin_path(self, query, leg_count, result)) {
         return GB_MEMORY_LIMIT;
     }
     write_dogleg(self, &result->path, query->start, first, false);
-    for (size_t i = 0; i < leg_count; i++) {
-        const gb_arc *arc = &arcs[legs[i].arc];
-        gb_write_runs(&self->writer, &result->path, gb_trail(self->trails, arc),
-                      gb_trail_length(arc), legs[i].to > legs[i].from);
-    }
+    write_legs(self, leg_count, &result->path);
     write_dogleg(self, &result->path, query->goal, last, true);
     return GB_SOLVED;
 }
@@ -128,19 +141,39 @@ static gb_outcome search(ranked_search *self, const gb_query *query, gb_result *
                             router->leg_count, result);
 }
 
-static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
-    ranked_search *self = state;
-    gb_outcome outcome;
-    result->counters = (gb_counters){.peak_open = -1};
-    self->router.entries_read = 0;
+static gb_outcome find_on_subgoals(ranked_search *self, const gb_query *query, gb_result *result) {
     gb_entrances_prefetch(&self->entrances, query->start);
     gb_entrances_prefetch(&self->entrances, query->goal);
-    if (is_open(self, query->start, query->goal)) {
-        result->cost = gb_dogleg_cost(self->grid, query->start, query->goal);
-        outcome = write_path(self, query, query->goal, query->goal, 0, result);
-    } else {
-        outcome = search(self, query, result);
+    if (!is_open(self, query->start, query->goal)) {
+        return search(self, query, result);
     }
+    result->cost = gb_dogleg_cost(self->grid, query->start, query->goal);
+    return write_path(self, query, query->goal, query->goal, 0, result);
+}
+
+static gb_outcome find_on_cells(ranked_search *self, const gb_query *query, gb_result *result) {
+    gb_router *router = &self->router;
+    router->ends[GB_SOURCES][0] = (gb_end){0, self->ranks[gb_grid_cell(self->grid, query->start)]};
+    router->ends[GB_TARGETS][0] = (gb_end){0, self->ranks[gb_grid_cell(self->grid, query->goal)]};
+    router->end_counts[GB_SOURCES] = router->end_counts[GB_TARGETS] = 1;
+    gb_outcome outcome = gb_router_find(router, GB_COST_INFINITE, query, &result->counters);
+    if (outcome != GB_SOLVED) {
+        return outcome;
+    }
+    result->cost = router->cost;
+    if (!begin_path(self, query, router->leg_count, result)) {
+        return GB_MEMORY_LIMIT;
+    }
+    write_legs(self, router->leg_count, &result->path);
+    return GB_SOLVED;
+}
+
+static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
+    ranked_search *self = state;
+    result->counters = (gb_counters){.peak_open = -1};
+    self->router.entries_read = 0;
+    gb_outcome outcome = self->on_subgoals ? find_on_subgoals(self, query, result)
+                                           : find_on_cells(self, query, result);
     if (self->has_labels) {
         gb_report_counter(query, LABEL_ENTRIES, self->router.entries_read);
     }
@@ -151,44 +184,72 @@ static gb_status out_of_memory(gb_error *error) {
     return gb_fail(error, GB_NO_MEMORY, "out of memory for the hierarchy");
 }
 
-static bool rank_subgoals(ranked_search *self) {
+/* `points` are by node. */
+static bool rank_nodes(ranked_search *self, const gb_graph *graph, const gb_point *points) {
     const gb_hierarchy *hierarchy = &self->hierarchy;
-    gb_subgoal_graph subgoals;
-    if (gb_subgoal_graph_build(&subgoals, self->setup, true) &&
-        gb_hierarchy_contract(&self->hierarchy, &subgoals.graph, UINT64_MAX, self->setup) ==
-            GB_OK) {
+    if (gb_hierarchy_contract(&self->hierarchy, graph, UINT64_MAX, self->setup) == GB_OK) {
         self->points = gb_allocate(hierarchy->allocator, hierarchy->node_count, sizeof(gb_point));
     }
     for (uint32_t rank = 0; self->points && rank < hierarchy->node_count; rank++) {
-        self->points[rank] = subgoals.points[hierarchy->nodes[rank]];
+        self->points[rank] = points[hierarchy->nodes[rank]];
     }
-    gb_subgoal_graph_destroy(&subgoals);
     return self->points != NULL;
 }
 
-static bool add_labels(ranked_search *self) {
-    size_t passable = 0;
-    for (gb_cell cell = 0; cell < self->grid->cell_count; cell++) {
-        passable += gb_grid_passable(self->grid, gb_grid_point(self->grid, cell));
-    }
-    size_t bytes = passable * (size_t)gb_config_integer(self->setup->config, "bytes_per_cell");
-
-    /* The labels save more time than the table does, which so gets at most a quarter. */
-    size_t unused = bytes / 4;
-    return gb_entrances_tabulate(&self->entrances, &unused, self->setup) &&
-           gb_hierarchy_label(&self->hierarchy, bytes - bytes / 4 + unused, self->setup);
+static bool rank_subgoals(ranked_search *self) {
+    gb_subgoal_graph subgoals;
+    bool fits = gb_subgoal_graph_build(&subgoals, self->setup, true) &&
+                rank_nodes(self, &subgoals.graph, subgoals.points);
+    gb_subgoal_graph_destroy(&subgoals);
+    return fits;
 }
 
-static bool create_entrances(ranked_search *self) {
-    return gb_entrances_create(&self->entrances, self->grid, self->setup->allocator, self->points,
-                               self->hierarchy.node_count);
+static bool rank_cells(ranked_search *self) {
+    gb_cell_graph cells;
+    bool fits = gb_cell_graph_build(&cells, self->grid, self->setup->allocator) &&
+                rank_nodes(self, &cells.graph, cells.points);
+    gb_cell_graph_destroy(&cells);
+    return fits;
+}
+
+/* What make_ready and the longest path will take. */
+static size_t query_bytes(const ranked_search *self) {
+    const gb_grid *grid = self->grid;
+    return gb_router_most_bytes(&self->hierarchy) + gb_most_dogleg_runs(grid) * sizeof(gb_run) +
+           2 * gb_most_entrance_words(grid) * sizeof(uint32_t) + gb_most_path_bytes(grid);
+}
+
+static bool add_labels(ranked_search *self) {
+    size_t bytes = gb_count_passable(self->grid) *
+                   (size_t)gb_config_integer(self->setup->config, "bytes_per_cell");
+    if (self->on_subgoals) {
+        /* The labels save more time than the table does, which so gets at most a quarter. */
+        size_t room = gb_room_left(self->setup->allocator, query_bytes(self));
+        size_t share = (bytes < room ? bytes : room) / 4;
+        size_t unused = share;
+        gb_entrances_tabulate(&self->entrances, &unused, self->setup);
+        bytes -= share - unused;
+    }
+    return gb_hierarchy_label(&self->hierarchy, bytes, query_bytes(self), self->setup);
+}
+
+/* Makes what leads from a cell to the hierarchy. */
+static bool index_cells(ranked_search *self) {
+    const gb_grid *grid = self->grid;
+    self->ranks = gb_allocate(self->setup->allocator, grid->cell_count, sizeof *self->ranks);
+    for (uint32_t rank = 0; self->ranks && rank < self->hierarchy.node_count; rank++) {
+        self->ranks[gb_grid_cell(grid, self->points[rank])] = rank;
+    }
+    return self->ranks &&
+           (!self->on_subgoals ||
+            gb_entrances_create(&self->entrances, grid, self->setup->allocator, self->ranks));
 }
 
 static gb_status build(void *state, gb_error *error) {
     ranked_search *self = state;
-    bool fits = rank_subgoals(self) &&
+    bool fits = (self->on_subgoals ? rank_subgoals(self) : rank_cells(self)) &&
                 gb_trails_build(&self->trails, &self->hierarchy, self->points, self->grid) &&
-                create_entrances(self) && (!self->has_labels || add_labels(self));
+                index_cells(self) && (!self->has_labels || add_labels(self));
     return fits ? GB_OK : out_of_memory(error);
 }
 
@@ -198,7 +259,7 @@ static bool transfer(void *state, gb_archive *archive) {
     return gb_hierarchy_transfer(hierarchy, archive) &&
            gb_archive_array(archive, &self->points, hierarchy->node_count, sizeof(gb_point)) &&
            gb_archive_array(archive, &self->trails, gb_trails_length(hierarchy), sizeof(gb_run)) &&
-           (!archive->loading || create_entrances(self)) &&
+           (!archive->loading || index_cells(self)) &&
            gb_entrances_transfer(&self->entrances, archive);
 }
 
@@ -219,6 +280,7 @@ static void destroy(void *state) {
     gb_entrances_destroy(&self->entrances);
     gb_hierarchy_destroy(&self->hierarchy);
     gb_release(allocator, self->points);
+    gb_release(allocator, self->ranks);
     gb_release(allocator, self->trails);
     gb_release(allocator, self->runs);
     gb_release(allocator, self->lists);
@@ -226,7 +288,6 @@ static void destroy(void *state) {
 }
 
 static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
-    static const gb_tables tables = {build, transfer, .ignores_seed = true};
     ranked_search *self = *state = gb_allocate(setup->allocator, 1, sizeof *self);
     if (!self) {
         return out_of_memory(error);
@@ -234,6 +295,13 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
     self->setup = setup;
     self->grid = setup->grid;
     self->has_labels = gb_config_descriptor(setup->config)->options == label_options;
+    self->on_subgoals = gb_has_subgoal_graph(setup->grid);
+
+    /* A memory limit decides how many labels there are, so it is part of their key in a cache. */
+    size_t room =
+        self->has_labels && setup->allocator->limit ? gb_room_left(setup->allocator, 0) : 0;
+    gb_tables tables = {build, transfer, .ignores_seed = true, .input = &room,
+                        .input_size = sizeof room};
     gb_status status = gb_prepare_tables(setup, &tables, self, error);
     if (status == GB_OK && !make_ready(self)) {
         status = out_of_memory(error);
@@ -256,13 +324,14 @@ const gb_search gb_subgoal_ch = {
 };
 
 const gb_search gb_hub_labels = {
-    .info = GB_SEARCH_INFO("hub_labels", "hub labels over the subgoal graph", label_options),
+    .info = GB_SEARCH_INFO(
+        "hub_labels", "hub labels over the subgoal graph, or over the cells of any other ground",
+        label_options),
     .guarantee = GB_OPTIMAL,
-    .supports = GB_SUPPORTS_ANY_DIAGONAL_COST,
+    .supports = GB_SUPPORTS_ALL,
     .find = find,
     .create = create,
     .destroy = destroy,
-    .accepts = gb_subgoals_accept,
     .counters = label_counters,
     .family = GB_FAMILY_PREPARED,
 };
