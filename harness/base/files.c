@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/drafts.h"
+#include "base/inputs.h"
 #include "build_config.h"
 
 #include <stdio.h>
@@ -21,7 +22,7 @@ static gb_status fail_file(gb_error *error, const char *path, const char *action
     return error ? locate(error, (location){.file = path}) : status;
 }
 
-gb_status file_check_fetched(const char *path, gb_error *error) {
+gb_status file_refuse_pointer(const char *path, gb_error *error) {
     enum { LONGEST_POINTER = 1024 };
     struct stat found;
     g_autofree char *text = NULL;
@@ -33,6 +34,11 @@ gb_status file_check_fetched(const char *path, gb_error *error) {
                        "'git lfs pull'");
     }
     return GB_OK;
+}
+
+gb_status file_check_fetched(const char *path, gb_error *error) {
+    input_protect(path);
+    return file_refuse_pointer(path, error);
 }
 
 gb_status file_map(const char *path, GBytes **bytes, gb_error *error) {
@@ -65,9 +71,7 @@ static bool write_and_close(int descriptor, const void *bytes, size_t size) {
 }
 
 gb_status file_replace(const char *path, const void *bytes, size_t size, gb_error *error) {
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        return fail_at(error, (location){.file = path}, "not a regular file; choose another name");
-    }
+    TRY(output_check(path, error));
     g_autofree char *draft = NULL;
     int descriptor = draft_file_create(path, &draft);
     if (descriptor < 0) {

@@ -12,11 +12,14 @@ gb_status file_read(const char *path, char **bytes, size_t *size, gb_error *erro
 /* The same without a copy, for a file that may be large. No NUL follows the bytes. */
 gb_status file_map(const char *path, GBytes **bytes, gb_error *error);
 
-/* Refuses the pointer that Git LFS leaves in place of a file that was never fetched. The functions
- * above do so themselves. */
+/* Refuses the pointer that Git LFS leaves in place of a file that was never fetched. */
+gb_status file_refuse_pointer(const char *path, gb_error *error);
+
+/* The same, and marks the file as an input. Every reader calls it, as the functions above do. */
 gb_status file_check_fetched(const char *path, gb_error *error);
 
-/* Writes a new file, syncs it and renames it into place, so that none is ever half written. */
+/* Writes a new file, syncs it and renames it into place, so that none is ever half written.
+ * Refuses to replace an input. */
 gb_status file_replace(const char *path, const void *bytes, size_t size, gb_error *error);
 
 /* XXH3, 64 bits: the one hash of contents. */

@@ -4,6 +4,7 @@ harness_sources += files(
   'errors.c',
   'files.c',
   'git.c',
+  'inputs.c',
   'npy.c',
   'paths.c',
   'yaml_parse.c',

@@ -1,5 +1,7 @@
 #include "base/paths.h"
 
+#include "base/inputs.h"
+
 #include <errno.h>
 #include <glob.h>
 #include <stdlib.h>
@@ -35,8 +37,7 @@ const char *path_stem(memory_arena *arena, const char *path) {
 }
 
 const char *path_folder_name(memory_arena *arena, const char *path) {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    g_autofree char *name = g_path_get_basename(path_folder(arena, whole));
+    g_autofree char *name = g_path_get_basename(path_folder(arena, path));
     return arena_keep(arena, g_utf8_make_valid(name, -1));
 }
 
@@ -64,6 +65,7 @@ gb_status path_check(const char *path, const char *what, location named_at, gb_e
         code = EISDIR;
     }
     if (code == 0) {
+        input_protect(path);
         return GB_OK;
     }
     if (!named_at.file) {
@@ -117,6 +119,7 @@ gb_status path_expand(memory_arena *arena, const char *folder, const yaml_node *
     /* The order of glob() depends on the locale. */
     qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, compare_paths);
     for (size_t i = 0; i < found.gl_pathc; i++) {
+        input_protect(found.gl_pathv[i]);
         g_ptr_array_add(paths, (void *)arena_format(arena, "%s", found.gl_pathv[i]));
     }
     globfree(&found);

@@ -9,7 +9,7 @@ const char *path_from(memory_arena *arena, const char *folder, const char *path)
 const char *path_folder(memory_arena *arena, const char *path);
 
 /* Names for results, so always UTF-8: a path that `node` gave, without the `folder` that was put
- * before it; a file's name without its last ending; and the name of the folder that holds it. */
+ * before it; a file's name without its last ending; and the last folder in its path as typed. */
 const char *path_as_written(memory_arena *arena, const char *folder, const yaml_node *node,
                             const char *path);
 const char *path_stem(memory_arena *arena, const char *path);

@@ -1,7 +1,9 @@
 /* The audit runs in a child, so that a heuristic that crashes, hangs or prints spoils nothing. */
 #include "audit/output.h"
+#include "base/inputs.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "experiment/stored.h"
 #include "process/supervise.h"
 
 #include <stdio.h>
@@ -141,6 +143,10 @@ static gb_status start(job *self, const char *path, gb_error *error) {
     TRY(check_flags(self, error));
     g_autoptr(experiment) source = NULL;
     TRY(experiment_load(path, &source, error));
+    if (self->picture_path) {
+        experiment_protect_inputs(source);
+        TRY(output_check(self->picture_path, error));
+    }
     self->request.source = source;
     self->with_parent = shared_create(sizeof(shared));
     gb_status status = audit_apart(self, error);

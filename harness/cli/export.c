@@ -3,20 +3,26 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "gate/benchmark_export.h"
+#include "store/input_files.h"
 
-static void print_experiment(const results *file) {
+static void print_experiment(const results *file, const char *given) {
     const catalog *contents = results_catalog(file);
     fputs(contents->experiment_text, stdout);
-    catalog_check_inputs(contents);
+    g_autofree char *folder = given ? g_strdup(given) : inputs_find(contents, results_path(file));
+    g_auto(GStrv) changed = inputs_changed(contents, folder);
+    for (char **sentence = changed; *sentence; sentence++) {
+        warning("%s", *sentence);
+    }
     if (contents->inputs->len > 0) {
         fprintf(stderr, "The experiment's paths are relative to %s.\n",
-                contents->experiment_folder);
+                g_str_equal(folder, ".") ? "the current folder" : folder);
     }
 }
 
 gb_status command_export(int argc, const char **argv, gb_error *error) {
     g_autofree char *format_name = NULL;
     g_autofree char *table_name = NULL;
+    g_autofree char *inputs = NULL;
     int experiment = 0;
     struct poptOption options[] = {
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
@@ -28,6 +34,8 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
          "NAME"},
         {"experiment", 0, POPT_ARG_NONE, &experiment, 0,
          "print the experiment's text instead, and warn of inputs that have changed", NULL},
+        {"inputs", 0, POPT_ARG_STRING, &inputs, 0,
+         "with --experiment: the folder that its paths are relative to", "FOLDER"},
         POPT_TABLEEND,
     };
     g_auto(GStrv) operands = NULL;
@@ -55,7 +63,7 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
     g_autoptr(results) file = NULL;
     TRY(results_open(operands[0], &file, error));
     if (experiment) {
-        print_experiment(file);
+        print_experiment(file, inputs);
         return GB_OK;
     }
     if (means) {

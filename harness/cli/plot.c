@@ -112,6 +112,7 @@ gb_status command_plot(int argc, const char **argv, gb_error *error) {
         TRY(kind == PLOT_TREND ? results_open(*path, &file, error)
                                : results_open_joined((const char *const *)operands, &file, error));
         g_ptr_array_add(files, file);
+        results_protect_inputs(file);
     }
     TRY(make_request(&flags, files->pdata[0], &request, error));
     g_autoptr(figure) drawing = NULL;

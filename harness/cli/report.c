@@ -47,6 +47,7 @@ gb_status command_report(int argc, const char **argv, gb_error *error) {
     g_auto(summary_tables) tables = {0};
     g_autoptr(GString) page = g_string_new(NULL);
     TRY(results_open_joined((const char *const *)operands, &file, error));
+    results_protect_inputs(file);
     TRY(summary_flags_choose(&flags, file, options.columns, &options, error));
     TRY(summary_tables_create(file, &options, &tables, error));
     TRY(html_page(file, &options, &tables, page, error));

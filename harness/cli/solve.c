@@ -1,3 +1,4 @@
+#include "base/inputs.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/figure_flags.h"
@@ -10,16 +11,16 @@ static const char *const keys[] = {"movement", "terrain", "cost_model", "smoothi
                                    "limits",   "verify",  "seed"};
 
 typedef struct solve_flags {
-    char *from, *to, *query, *problem, *variant, *format, *draw, *trace;
+    char *from, *to, *query, *problem, *variant, *format, *draw, *trace, *inputs;
     char *values[G_N_ELEMENTS(keys)];
     char **specs, **labels, **plugins, **settings;
-    int metres;
+    int metres, run_code;
     figure_flags figure;
 } solve_flags;
 
 static void solve_flags_clear(solve_flags *flags) {
-    char *texts[] = {flags->from,    flags->to,     flags->query, flags->problem,
-                     flags->variant, flags->format, flags->draw,  flags->trace};
+    char *texts[] = {flags->from,   flags->to,   flags->query, flags->problem, flags->variant,
+                     flags->format, flags->draw, flags->trace, flags->inputs};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_free(texts[i]);
     }
@@ -58,6 +59,8 @@ static gb_status parse(int argc, const char **argv, solve_flags *flags, char ***
          "N"},
         {"label", 0, POPT_ARG_ARGV, &flags->labels, 0,
          "an algorithm of the experiment; may be repeated", "LABEL"},
+        {"run-code", 0, POPT_ARG_NONE, &flags->run_code, 0, HELP_RUN_CODE, NULL},
+        {"inputs", 0, POPT_ARG_STRING, &flags->inputs, 0, HELP_INPUTS, "FOLDER"},
         {"movement", 0, POPT_ARG_STRING, &flags->values[0], 0,
          "the movement rule, such as '{connectivity: 4}'", "YAML"},
         {"terrain", 0, POPT_ARG_STRING, &flags->values[1], 0,
@@ -100,6 +103,7 @@ static gb_status read_request(const solve_flags *flags, const char *source, solv
                                  .problem = flags->problem,
                                  .variant = flags->variant,
                                  .in_metres = flags->metres,
+                                 .stored = {flags->inputs, flags->run_code},
                                  .specs = (const char *const *)flags->specs,
                                  .labels = (const char *const *)flags->labels,
                                  .plugins = (const char *const *)flags->plugins,
@@ -135,6 +139,11 @@ static gb_status check_outputs(const solve_flags *flags, const solve_request *re
     if (refusal) {
         return gb_fail(error, GB_BAD_INPUT, "%s", refusal);
     }
+    if (in_file || flags->trace) {
+        experiment_protect_inputs(request->source);
+    }
+    TRY(flags->trace ? output_check(flags->trace, error) : GB_OK);
+    TRY(in_file ? output_check(flags->draw, error) : GB_OK);
     return in_file ? figure_flags_read(look, flags->draw, page, error) : GB_OK;
 }
 

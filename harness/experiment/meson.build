@@ -20,6 +20,7 @@ harness_sources += files(
   'published_short.c',
   'rules.c',
   'statistic.c',
+  'stored.c',
   'sweep.c',
   'tags.c',
   'thresholds.c',

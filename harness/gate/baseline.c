@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "store/merge.h"
+#include "store/privacy.h"
 
 #include <string.h>
 
@@ -28,25 +29,19 @@ gb_status baseline_check(const results *file, gb_error *error) {
     return GB_OK;
 }
 
-/* Both are absolute and canonical. */
-static const char *keep_relative(GStringChunk *strings, const char *path, const char *folder) {
-    g_autoptr(GString) relative = g_string_new(NULL);
-    g_autofree char *whole = g_strconcat(path, "/", NULL);
-    g_autoptr(GString) base = g_string_new(folder);
-    g_string_append(base, g_str_has_suffix(folder, "/") ? "" : "/");
-    while (!g_str_has_prefix(whole, base->str)) {
-        g_string_truncate(base, base->len - 1);
-        g_string_truncate(base, (size_t)(strrchr(base->str, '/') - base->str) + 1);
-        g_string_append(relative, "../");
-    }
-    g_string_append(relative, whole + base->len);
-    g_string_truncate(relative, relative->len ? relative->len - 1 : 0);
-    return g_string_chunk_insert(strings, relative->len ? relative->str : ".");
+/* The first releases stored absolute paths that nobody had typed. */
+static const char *keep_relative(GStringChunk *strings, const char *path) {
+    g_autofree char *current = g_get_current_dir();
+    g_autofree char *name = g_path_get_basename(path);
+    size_t length = strlen(current);
+    bool is_below = g_str_has_prefix(path, current) && path[length] == '/';
+    return g_path_is_absolute(path)
+               ? g_string_chunk_insert(strings, is_below ? path + length + 1 : name)
+               : path;
 }
 
 gb_status baseline_write(results *file, const char *target, gb_error *error) {
-    g_autofree char *absolute = g_canonicalize_filename(target, NULL);
-    g_autofree char *folder = g_path_get_dirname(absolute);
+    g_autofree char *folder = g_path_get_dirname(target);
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         return fail_errno(error, target, "create its folder");
     }
@@ -55,20 +50,22 @@ gb_status baseline_write(results *file, const char *target, gb_error *error) {
     g_autoptr(GArray) inputs = g_array_copy(contents->inputs);
     for (guint i = 0; i < inputs->len; i++) {
         input_entry *input = &g_array_index(inputs, input_entry, i);
-        g_autofree char *path = g_canonicalize_filename(input->path, contents->experiment_folder);
-        input->path = keep_relative(strings, path, contents->experiment_folder);
+        g_autofree char *path = g_path_is_absolute(input->path)
+                                    ? private_input_path(contents, input->path, false)
+                                    : g_strdup(input->path);
+        input->path = g_string_chunk_insert(strings, path);
     }
     g_autoptr(GArray) shards = g_array_copy(contents->shards);
     for (guint i = 0; i < shards->len; i++) {
-        g_array_index(shards, shard_entry, i).host = "";
+        shard_entry *shard = &g_array_index(shards, shard_entry, i);
+        shard->host = is_machine_id(shard->host) ? shard->host : "";
     }
     catalog portable = *contents;
     portable.inputs = inputs;
     portable.shards = shards;
     portable.command = "";
-    portable.experiment_folder = keep_relative(strings, contents->experiment_folder, folder);
-    if (contents->experiment_path[0]) {
-        portable.experiment_path = keep_relative(strings, contents->experiment_path, folder);
-    }
+    portable.experiment_path = keep_relative(strings, contents->experiment_path);
+    g_autofree char *own_folder = g_path_get_dirname(portable.experiment_path);
+    portable.experiment_folder = own_folder;
     return merge_rows(&file, 1, &portable, target, error);
 }

@@ -1,4 +1,5 @@
-/* A baseline is a results file that can be committed: it names no host and no absolute path. */
+/* A baseline is a results file that can be committed: it names no host and no folder above the
+ * current one. */
 #ifndef HARNESS_GATE_BASELINE_H
 #define HARNESS_GATE_BASELINE_H
 

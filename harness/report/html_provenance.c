@@ -44,9 +44,9 @@ static void append_run(const catalog *contents, GString *out) {
         const shard_entry *shard = catalog_shard(contents, i);
         g_autofree char *name =
             shard->count > 1 ? g_strdup_printf("Shard %d", shard->index) : g_strdup("Machine");
-        g_autofree char *machine = g_strdup_printf(
-            "%s; %s; %s; %s; %s; code path %s; -j %d", shard->date, shard->host, shard->cpu,
-            shard->system, shard->c_library, shard->code_path, shard->workers);
+        g_autofree char *machine =
+            g_strdup_printf("%s; %s; %s; %s; code path %s; -j %d", shard->date, shard->cpu,
+                            shard->system, shard->c_library, shard->code_path, shard->workers);
         add_pair(run, name, machine);
     }
     table_render(run, TABLE_HTML, out);

@@ -1,5 +1,8 @@
 #include "report/solve_command.h"
 
+#include "experiment/stored.h"
+#include "store/results.h"
+
 #include <glib.h>
 #include <inttypes.h>
 #include <string.h>
@@ -18,6 +21,12 @@ static void append_flag(GString *command, const char *flag, const char *value) {
     }
 }
 
+static bool needs_code(const solve_reference *reference) {
+    g_autoptr(results) file = NULL;
+    return results_open_quietly(reference->file, &file, &(gb_error){0}) == GB_OK &&
+           stored_needs_code(results_catalog(file), reference->label);
+}
+
 char *solve_command(const solve_reference *reference) {
     GString *command = g_string_new("gridbench solve");
     g_autofree char *file =
@@ -33,5 +42,6 @@ char *solve_command(const solve_reference *reference) {
     }
     append_flag(command, "--label", reference->label);
     append_flag(command, "-a", reference->spec);
+    g_string_append(command, needs_code(reference) ? " --run-code" : "");
     return g_string_free(command, FALSE);
 }

@@ -14,7 +14,7 @@ typedef struct solve_reference {
     const char *spec;          /* any other algorithm, or NULL */
 } solve_reference;
 
-/* Quoted for a shell. The caller frees it with g_free. */
+/* Quoted for a shell, and with --run-code if it needs that. The caller frees it with g_free. */
 char *solve_command(const solve_reference *reference);
 
 #endif

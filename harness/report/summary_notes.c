@@ -80,8 +80,7 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
 
 static void append_machine(GString *text, const results *part) {
     const shard_entry *shard = catalog_shard(results_catalog(part), 0);
-    g_string_append_printf(text, "%s (%s, %s, %.10s)", results_path(part), shard->host, shard->cpu,
-                           shard->date);
+    g_string_append_printf(text, "%s (%s, %.10s)", results_path(part), shard->cpu, shard->date);
 }
 
 static bool same_machine(const shard_entry *first, const shard_entry *second) {

@@ -2,7 +2,9 @@
 
 #include "base/files.h"
 #include "base/git.h"
+#include "base/inputs.h"
 #include "experiment/recipe.h"
+#include "store/privacy.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -82,11 +84,6 @@ static void add_algorithm(catalog *contents, const algorithm *source) {
     g_array_append_val(contents->algorithms, entry);
 }
 
-static const char *keep_absolute(catalog *contents, const char *path) {
-    g_autofree char *absolute = path ? g_canonicalize_filename(path, NULL) : NULL;
-    return catalog_keep(contents, absolute);
-}
-
 /* That of the first plugin, which may lie in another repository than the experiment. */
 static const char *keep_code_commit(catalog *contents, const experiment *source) {
     g_autofree char *commit =
@@ -101,8 +98,8 @@ catalog *provenance_describe(const experiment *source) {
     catalog *contents = catalog_create();
     contents->name = catalog_keep(contents, source->name);
     contents->experiment_text = catalog_keep(contents, source->text);
-    contents->experiment_path = keep_absolute(contents, source->path);
-    contents->experiment_folder = keep_absolute(contents, source->folder);
+    contents->experiment_path = catalog_keep(contents, source->path);
+    contents->experiment_folder = catalog_keep(contents, source->folder);
     contents->code_commit = keep_code_commit(contents, source);
     contents->seed = source->seed;
     contents->repetitions = source->repetitions;
@@ -162,21 +159,21 @@ void provenance_add_problem(catalog *contents, const experiment *source, const p
     g_array_append_val(contents->problems, entry);
 }
 
-/* Relative where it lies below the experiment, so that the two can be moved together. */
-static const char *stored_path(catalog *contents, const char *path) {
-    const char *absolute = keep_absolute(contents, path);
-    size_t length = strlen(contents->experiment_folder);
-    bool below = g_str_has_prefix(absolute, contents->experiment_folder) && absolute[length] == '/';
-    return below ? absolute + length + 1 : absolute;
-}
-
+/* The paths of maps and scenarios follow from typed ones. A compiler or an interpreter found those
+ * of headers and modules. */
 void provenance_add_inputs(catalog *contents, const input_file *inputs, size_t count,
                            GHashTable *listed) {
+    static const char *const found_kinds[] = {"header", "module", "library", "program", NULL};
     for (size_t i = 0; i < count; i++) {
-        input_entry entry = {.kind = catalog_keep(contents, inputs[i].kind),
-                             .path = stored_path(contents, inputs[i].path),
-                             .hash = inputs[i].hash};
-        if (g_hash_table_add(listed, (void *)entry.path)) {
+        const input_file *input = &inputs[i];
+        g_autofree char *whole = g_canonicalize_filename(input->path, NULL);
+        if (g_hash_table_add(listed, (void *)catalog_keep(contents, whole))) {
+            input_protect(input->path);
+            g_autofree char *path = private_input_path(contents, input->path,
+                                                       !g_strv_contains(found_kinds, input->kind));
+            input_entry entry = {.kind = catalog_keep(contents, input->kind),
+                                 .path = catalog_keep(contents, path),
+                                 .hash = input->hash};
             g_array_append_val(contents->inputs, entry);
         }
     }

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/inputs.h"
 #include "process/chill.h"
 #include "run/pool.h"
 #include "run/provenance.h"
@@ -7,30 +8,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
-
-static bool same_file(const struct stat *file, const char *path) {
-    struct stat other;
-    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
-static gb_status check_replaceable(const catalog *contents, const char *output, gb_error *error) {
-    struct stat file;
-    if (stat(output, &file) != 0) {
-        return GB_OK;
-    }
-    bool is_input = same_file(&file, contents->experiment_path);
-    for (guint i = 0; i < contents->inputs->len; i++) {
-        g_autofree char *path = g_canonicalize_filename(
-            g_array_index(contents->inputs, input_entry, i).path, contents->experiment_folder);
-        is_input = is_input || same_file(&file, path);
-    }
-    if (is_input || !S_ISREG(file.st_mode)) {
-        return fail_at(error, (location){.file = output}, "%s; give -o another name",
-                       is_input ? "this is an input of the experiment" : "not a regular file");
-    }
-    return GB_OK;
-}
 
 static gb_status check_absent(const run_options *options, gb_error *error) {
     if (options->force || options->resume || !g_file_test(options->output, G_FILE_TEST_EXISTS)) {
@@ -145,7 +122,7 @@ gb_status run_experiment(const experiment *source, const run_options *options, r
     g_autoptr(survey) surveyed = NULL;
     TRY(survey_create(source, options->part, &surveyed, error));
     catalog *contents = surveyed->contents;
-    TRY(check_replaceable(contents, options->output, error));
+    TRY(output_check(options->output, error));
     contents->command = catalog_keep(contents, options->command);
     catalog_describe_run(contents, options->part.index, options->part.count, options->workers);
     g_autofree char *identity = NULL;

@@ -1,6 +1,7 @@
 #include "solve/request.h"
 #include "base/paths.h"
 
+#include "experiment/stored.h"
 #include "store/results.h"
 
 #include <math.h>
@@ -44,14 +45,33 @@ static gb_status identify(const solve_arguments *arguments, source_kind *kind, g
     return GB_OK;
 }
 
-static gb_status load_from_results(const char *path, experiment **source, gb_error *error) {
+static bool needs_code(const catalog *contents, const solve_arguments *arguments) {
+    for (const char *const *label = arguments->labels; label && *label; label++) {
+        if (stored_needs_code(contents, *label)) {
+            return true;
+        }
+    }
+    return !arguments->labels && !arguments->specs && stored_needs_code(contents, NULL);
+}
+
+static gb_status load_from_results(const solve_arguments *arguments, experiment **source,
+                                   gb_error *error) {
+    const char *path = arguments->source;
     g_autoptr(results) file = NULL;
     TRY(results_open(path, &file, error));
     const catalog *contents = results_catalog(file);
-    catalog_check_inputs(contents);
-    g_autofree char *name = g_strdup_printf("%s (its experiment)", path);
-    return experiment_parse(contents->experiment_text, name, contents->experiment_folder, source,
-                            error);
+    if (!arguments->stored.run_code && needs_code(contents, arguments)) {
+        return fail_at(error, (location){.file = path},
+                       "this would run a plugin or a program that the file names; read them with "
+                       "'gridbench export --experiment', and if you trust them, add --run-code");
+    }
+    g_auto(GStrv) changed = NULL;
+    gb_status status =
+        experiment_from_results(contents, path, arguments->stored, source, &changed, error);
+    for (char **sentence = changed; *sentence; sentence++) {
+        warning("%s", *sentence);
+    }
+    return status;
 }
 
 static gb_status load_from_flags(const solve_arguments *arguments, bool is_map, experiment **source,
@@ -77,6 +97,9 @@ static gb_status load_from_flags(const solve_arguments *arguments, bool is_map, 
 
 static gb_status load_source(const solve_arguments *arguments, source_kind kind,
                              experiment **source, gb_error *error) {
+    if (arguments->stored.inputs && kind != SOURCE_RESULTS) {
+        return gb_fail(error, GB_BAD_INPUT, "--inputs goes with a results file");
+    }
     if (kind == SOURCE_MAP || kind == SOURCE_SCENARIO) {
         return load_from_flags(arguments, kind == SOURCE_MAP, source, error);
     }
@@ -85,7 +108,7 @@ static gb_status load_source(const solve_arguments *arguments, source_kind kind,
                        "an experiment has its own rules, limits and plugins; edit it, or give "
                        "these flags with a map");
     }
-    return kind == SOURCE_RESULTS ? load_from_results(arguments->source, source, error)
+    return kind == SOURCE_RESULTS ? load_from_results(arguments, source, error)
                                   : experiment_load(arguments->source, source, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef HARNESS_SOLVE_REQUEST_H
 #define HARNESS_SOLVE_REQUEST_H
 
+#include "experiment/stored.h"
 #include "measure/instance.h"
 
 /* As on the command line. Lists end with NULL, and anything but `source` may be NULL. */
@@ -9,6 +10,7 @@ typedef struct solve_arguments {
     const char *source; /* a map, a scenario, an experiment or a results file */
     const char *from, *to, *query, *problem, *variant;
     bool in_metres;
+    stored_options stored;
     const char *const *specs, *const *labels;
     const char *const *plugins, *const *settings; /* not with an experiment, which has its own */
 } solve_arguments;

@@ -4,6 +4,7 @@
 #include "build_commit.h"
 #include "build_config.h"
 #include "store/columns.h"
+#include "store/privacy.h"
 
 #include <string.h>
 #include <sys/utsname.h>
@@ -70,7 +71,8 @@ void catalog_describe_run(catalog *contents, int32_t shard_index, int32_t shard_
     contents->version = BUILD_VERSION;
     contents->commit = BUILD_COMMIT;
     contents->compiler = BUILD_COMPILER;
-    contents->flags = BUILD_FLAGS;
+    g_autofree char *flags = private_text(contents, BUILD_FLAGS);
+    contents->flags = catalog_keep(contents, flags);
     contents->separate_processes = 1;
 
     struct utsname machine = {0};
@@ -81,10 +83,11 @@ void catalog_describe_run(catalog *contents, int32_t shard_index, int32_t shard_
     confstr(_CS_GNU_LIBC_VERSION, c_library, sizeof c_library);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
+    g_autofree char *host = machine_id();
     shard_entry shard = {
         .index = shard_index,
         .count = shard_count,
-        .host = catalog_keep(contents, machine.nodename),
+        .host = catalog_keep(contents, host),
         .cpu = cpu_name(contents),
         .system = catalog_keep(contents, system),
         .code_path = code_path(),
@@ -139,18 +142,4 @@ const char *catalog_setting(const GArray *settings, int32_t owner, const char *n
         }
     }
     return NULL;
-}
-
-void catalog_check_inputs(const catalog *contents) {
-    for (guint i = 0; i < contents->inputs->len; i++) {
-        const input_entry *input = &g_array_index(contents->inputs, input_entry, i);
-        g_autofree char *path = g_canonicalize_filename(input->path, contents->experiment_folder);
-        uint64_t hash = 0;
-        gb_error error = {0};
-        if (file_hash(path, &hash, &error) != GB_OK) {
-            warning("the %s %s: %s", input->kind, path, error.message);
-        } else if (hash != input->hash) {
-            warning("the %s %s has changed since these results were measured", input->kind, path);
-        }
-    }
 }

@@ -49,14 +49,15 @@ typedef struct counter_entry {
 
 typedef struct input_entry {
     const char *kind; /* map, scenario, plugin... */
-    const char *path; /* absolute, or relative to experiment_folder */
+    const char *path; /* see private_input_path */
     uint64_t hash;    /* file_hash */
 } input_entry;
 
 /* Where rows were measured. A whole run has shard 0 of 1; a merged file has one entry a shard. */
 typedef struct shard_entry {
     int32_t index, count;
-    const char *host, *cpu, *system;
+    const char *host; /* machine_id; a name, or empty, in files of the first releases */
+    const char *cpu, *system;
     const char *code_path; /* the C library's CPU-specific routines, such as avx2 */
     const char *c_library;
     const char *date; /* ISO 8601, UTC */
@@ -66,8 +67,8 @@ typedef struct shard_entry {
 typedef struct catalog {
     const char *name;
     const char *experiment_text;   /* YAML, also for a run that was given on the command line */
-    const char *experiment_path;   /* absolute; empty for a run without a file */
-    const char *experiment_folder; /* absolute; the text's paths are relative to it */
+    const char *experiment_path;   /* as typed; empty for a run without a file */
+    const char *experiment_folder; /* as typed; inputs_find says where it is now */
     const char *command;
     uint64_t seed;
     int32_t repetitions;
@@ -139,9 +140,6 @@ const setting_entry *catalog_settings_of(const GArray *settings, int32_t owner, 
 
 /* The value of one of them, or NULL. */
 const char *catalog_setting(const GArray *settings, int32_t owner, const char *name);
-
-/* Warns of each input that is gone or whose hash has changed. */
-void catalog_check_inputs(const catalog *contents);
 
 /* Of a problem's queries; 0 for none. An older file has only one for all. */
 static inline int64_t catalog_time_limit_ns(const catalog *contents, int32_t index) {

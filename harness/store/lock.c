@@ -1,5 +1,7 @@
 #include "store/lock.h"
 
+#include "base/inputs.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -15,10 +17,8 @@ static bool has_name(int descriptor, const char *path) {
 
 gb_status open_locked(const char *path, const char *target, lock_owner owner, int *descriptor,
                       gb_error *error) {
-    if (g_file_test(target, G_FILE_TEST_EXISTS) && !g_file_test(target, G_FILE_TEST_IS_REGULAR)) {
-        return fail_at(error, (location){.file = target},
-                       "not a regular file; choose another name");
-    }
+    TRY(output_check(target, error));
+    TRY(output_check(path, error));
     int opened = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (opened < 0) {
         return fail_errno(error, target, "write it");

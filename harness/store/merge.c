@@ -1,6 +1,7 @@
 #include "store/merge.h"
 
 #include "base/errors.h"
+#include "base/inputs.h"
 #include "store/counters.h"
 #include "store/interleave.h"
 
@@ -34,6 +35,7 @@ static gb_status merge_table(results *const *files, size_t count, row_kind kind,
 
 gb_status merge_rows(results *const *files, size_t count, const catalog *contents,
                      const char *target, gb_error *error) {
+    results_protect_inputs(files[0]);
     g_autoptr(results_writer) writer = NULL;
     TRY(results_writer_create(target, contents, &writer, error));
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
@@ -143,6 +145,7 @@ gb_status merge_shards(const char *const *paths, const char *target, gb_error *e
         results *file = NULL;
         TRY(results_open_quietly(*path, &file, error));
         g_ptr_array_add(opened, file);
+        input_protect(*path);
         TRY(check_shard(file, opened->pdata[0], error));
     }
     g_ptr_array_sort(opened, compare_shards);

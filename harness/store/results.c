@@ -1,8 +1,10 @@
 #include "store/results.h"
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "store/counters.h"
 #include "store/hdf.h"
+#include "store/input_files.h"
 #include "store/join.h"
 
 #include <string.h>
@@ -57,7 +59,7 @@ static gb_status open_hdf5(results *file, gb_error *error) {
         return fail_at(error, where, "not a results file: it is %s",
                        S_ISREG(found.st_mode) ? "empty" : "not a regular file");
     }
-    TRY(file_check_fetched(file->path, error));
+    TRY(file_refuse_pointer(file->path, error));
     g_auto(hdf_id) properties = hdf_file_access();
     if (H5Fis_hdf5(file->path) <= 0) {
         return fail_at(
@@ -103,19 +105,6 @@ static bool owners_exist(const GArray *settings, const GArray *owners) {
     return true;
 }
 
-/* A baseline names its experiment relative to itself, so that it works in every checkout. */
-static void resolve_paths(results *file) {
-    catalog *contents = file->contents;
-    g_autofree char *itself = g_canonicalize_filename(file->path, NULL);
-    g_autofree char *beside = g_path_get_dirname(itself);
-    g_autofree char *folder = g_canonicalize_filename(contents->experiment_folder, beside);
-    contents->experiment_folder = catalog_keep(contents, folder);
-    if (contents->experiment_path[0]) {
-        g_autofree char *path = g_canonicalize_filename(contents->experiment_path, beside);
-        contents->experiment_path = catalog_keep(contents, path);
-    }
-}
-
 static gb_status read_catalog(results *file, gb_error *error) {
     const catalog *contents = file->contents;
     for (size_t i = ROW_KIND_COUNT; i < STORED_TABLE_COUNT; i++) {
@@ -138,7 +127,6 @@ static gb_status read_catalog(results *file, gb_error *error) {
     if (!catalog_restore_counters(file->contents)) {
         return fail_damaged(file, "counters", error);
     }
-    resolve_paths(file);
     return GB_OK;
 }
 
@@ -193,6 +181,7 @@ gb_status results_open_quietly(const char *path, results **file, gb_error *error
 gb_status results_open(const char *path, results **file, gb_error *error) {
     TRY(results_open_quietly(path, file, error));
     const catalog *contents = (*file)->contents;
+    input_protect(path);
     if ((*file)->was_thinned) {
         warning("%s is partial: rows have been taken out of it", path);
     } else if (contents->partial) {
@@ -233,6 +222,12 @@ const results *results_part_with(const results *file, int32_t problem, int32_t a
     }
     const join_part *part = join_find(&file->joined, problem, algorithm);
     return part ? part->file : NULL;
+}
+
+void results_protect_inputs(const results *file) {
+    for (size_t i = 0; results_part(file, i); i++) {
+        inputs_protect(results_part(file, i)->contents, results_part(file, i)->path);
+    }
 }
 
 void results_close(results *file) {

@@ -16,7 +16,7 @@ typedef struct row_cursor row_cursor;
  * What an older file lacks reads as missing values and empty tables. */
 gb_status results_open(const char *path, results **file, gb_error *error);
 
-/* The same without the warnings. */
+/* The same without the warnings, and without making it an input that no output may replace. */
 gb_status results_open_quietly(const char *path, results **file, gb_error *error);
 
 /* Several files as one, for reading its catalog and rows; `paths` ends with NULL. Problems and
@@ -29,6 +29,9 @@ const results *results_part(const results *file, size_t index);
 
 /* The one that has this algorithm on this problem, or NULL. */
 const results *results_part_with(const results *file, int32_t problem, int32_t algorithm);
+
+/* Keeps outputs from replacing the files that its experiments read. */
+void results_protect_inputs(const results *file);
 
 void results_close(results *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_close)

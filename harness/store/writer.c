@@ -4,9 +4,11 @@
 #include "store/counters.h"
 #include "store/hdf.h"
 #include "store/lock.h"
+#include "store/privacy.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* A table that ends within this many rows is compressed, which keeps baselines small. A longer one
@@ -105,9 +107,24 @@ static gb_status write_pending(results_writer *writer, row_kind kind, gb_error *
     return GB_OK;
 }
 
+static void make_private(const catalog *contents, failure_row *row) {
+    g_autofree char *given = g_strndup(row->reason, sizeof row->reason);
+    g_autofree char *reason = private_text(contents, given);
+    const char *end = NULL;
+    g_utf8_validate_len(reason, MIN(strlen(reason), sizeof row->reason - 1), &end);
+    memset(row->reason, 0, sizeof row->reason);
+    memcpy(row->reason, reason, (size_t)(end - reason));
+}
+
 gb_status results_writer_add(results_writer *writer, row_kind kind, const void *row,
                              gb_error *error) {
-    g_array_append_vals(writer->pending[kind], row, 1);
+    GArray *rows = g_array_append_vals(writer->pending[kind], row, 1);
+    if (kind == ROWS_FAILURES) {
+        char *last = rows->data + (size_t)(rows->len - 1) * g_array_get_element_size(rows);
+        failure_row copy = *(const failure_row *)row;
+        make_private(writer->contents, &copy);
+        memcpy(last, &copy, g_array_get_element_size(rows));
+    }
     if (kind != ROWS_PREPARATIONS && writer->pending[kind]->len == PENDING_ROWS) {
         return write_pending(writer, kind, error);
     }

@@ -49,9 +49,9 @@ Test(workflow, a_baseline_names_no_place_and_finds_its_inputs_in_another_checkou
     shell_ok(
         "gridbench run one/scenarios/e.yaml -o r.h5 && gridbench accept r.h5 -o one/results/b.h5");
     shell_ok("mv one two && ! h5dump two/results/b.h5 | grep -F \"$PWD\"");
-    assert_text(exported("two/results/b.h5 --table shards", "host"), "\n");
+    assert_contains(exported("two/results/b.h5 --table shards", "host"), "machine-");
     output shown = shell("gridbench export two/results/b.h5 --experiment");
-    assert_contains(shown.err, "/two/scenarios.");
+    assert_contains(shown.err, " two/scenarios.");
     cr_assert_null(strstr(shown.err, "warning"), "%s", shown.err);
 }
 

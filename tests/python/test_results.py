@@ -82,7 +82,7 @@ def test_format_1_has_no_other_table_and_names_no_machine():
     with h5py.File(FIXTURE) as file:
         assert set(file) == {*TABLES, "experiment"}
     for path in FIXTURE, ROOT / "results/baselines/ci.h5":
-        assert set(load(path, "shards").host) == {""}
+        assert re.fullmatch(r"(machine-\w{12})?", "".join(load(path, "shards").host))
         dump = subprocess.run(["h5dump", path.name], cwd=path.parent, capture_output=True).stdout
         assert b"experiment_folder" in dump and not re.search(rb'[" ]/\w', dump)
 
@@ -90,8 +90,6 @@ def test_format_1_has_no_other_table_and_names_no_machine():
 def test_the_provenance_of_format_1_is_read_alike_by_gridbench_and_by_h5py():
     exported = gridbench("export", FIXTURE, "--table", "provenance", "--format", "json").stdout
     (ours,) = load(FIXTURE, "provenance").drop(columns="format_version").to_dict("records")
-    for name in "experiment_path", "experiment_folder":
-        ours[name] = os.path.normpath(FIXTURE.parent / ours[name])
     assert ours.items() <= json.loads(exported)[0].items()
 
 
@@ -104,6 +102,24 @@ def test_format_1_is_read_alike_by_gridbench_and_by_h5py(table):
     for theirs, ours in zip(json.loads(exported), loaded.to_dict("records")):
         ours = {name: None if pandas.isna(value) else value for name, value in ours.items()}
         assert {name: theirs[name] for name in ours} == pytest.approx(ours, rel=1e-14)
+
+
+def test_every_table_of_the_second_release_opens_whole():
+    second = FIXTURE.parent / "second/results.h5"
+    with h5py.File(second) as file:
+        stored = {name: file[name] for name in set(file) - {"experiment"}}
+        columns = {name: set(table.dtype.names) for name, table in stored.items()}
+    assert {"solutions", "counters"} < set(columns) and "total_time_ns" in columns["runs"]
+    for table, names in columns.items():
+        done = gridbench("export", second, "--table", table, "--format", "json")
+        exported = json.loads(done.stdout)
+        loaded = load(second, table).replace(numpy.inf, numpy.nan).to_dict("records")
+        assert len(exported) == len(loaded)
+        for theirs, ours in zip(exported, loaded):
+            ours = {name: None if pandas.isna(value) else value for name, value in ours.items()}
+            assert names - {"published_decimals"} <= set(theirs)
+            assert {name: theirs[name] for name in ours} == pytest.approx(ours, rel=1e-14)
+    assert gridbench("compare", second, second).returncode == 0
 
 
 def test_format_1_keeps_its_meaning():

@@ -65,6 +65,13 @@ def test_each_array_runs_its_own_shards(submit, tmp_path):
     subprocess.run([os.environ["GRIDBENCH"], "merge", *shards, "-o", tmp_path / "m.h5"], check=True)
 
 
+def test_shards_get_the_cache_and_keep_the_paths_as_typed(submit, tmp_path):
+    submit("-n", "2", "--cache", "tables")
+    stored = subprocess.run(["h5dump", "all.h5.shards/1.h5"], cwd=tmp_path, capture_output=True)
+    assert b"--cache tables" in stored.stdout and bytes(tmp_path) not in stored.stdout
+    assert (tmp_path / "tables").is_dir()
+
+
 def test_n_may_change_only_while_nothing_was_submitted(submit, tmp_path):
     submit("-n", "2000", "--", "--partition=none", code=3)
     submit("-n", "100")

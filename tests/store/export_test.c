@@ -65,7 +65,7 @@ Test(export, the_experiment_comes_back_with_a_warning_for_an_input_that_changed)
 
     write_text("a.map", "type octile\nheight 1\nwidth 3\nmap\n.@.\n");
     assert_contains(shell("gridbench export e.h5 --experiment").err, "a.map has changed");
-    assert_contains(shell("rm a.map; gridbench export e.h5 --experiment").err, "No such file");
+    assert_contains(shell("rm a.map; gridbench export e.h5 --experiment").err, "is not found");
 }
 
 Test(export, a_partial_file_says_so) {
