@@ -24,7 +24,7 @@ if harness.enabled() or (harness.auto() and not meson.is_subproject())
 
   shared = get_option('datadir') / 'gridbench'
   install_subdir('scenarios', install_dir: shared)
-  foreach folder : ['gppc', 'gridbench', 'plots']
+  foreach folder : ['gppc', 'gridbench', 'javascript', 'plots']
     install_subdir('scripts' / folder, install_dir: shared / 'scripts',
       exclude_directories: '__pycache__')
   endforeach

@@ -2,7 +2,6 @@
 #include "audit/audit_state.h"
 
 #include "measure/limits.h"
-#include "plugins/remarks.h"
 
 #include <math.h>
 #include <string.h>
@@ -113,8 +112,10 @@ static gb_status prepare(auditor *self, candidate *heuristic, gb_error *error) {
     TRY(allocate_field(self, &heuristic->earlier_estimates, error));
 
     search_memory_init(&heuristic->memory, (size_t)self->request.source->limits.memory_bytes);
+    heuristic->context = self->map->context;
+    heuristic->context.user = &heuristic->said;
     gb_setup setup = {.grid = self->map->grid,
-                      .context = &self->map->context,
+                      .context = &heuristic->context,
                       .config = gb_config_heuristic_at(heuristic->astar, "heuristic", 0),
                       .allocator = &heuristic->memory.allocator,
                       .seed = instance_seed(self->request.source, self->request.task)};
@@ -125,7 +126,7 @@ static gb_status prepare(auditor *self, candidate *heuristic, gb_error *error) {
     TRY(gb_estimator_create(&setup, &heuristic->estimator, error));
     report->prepare_ns = search_clock_ns(&heuristic->memory) - start;
     report->prepare_bytes =
-        remarks_take()->hides_memory ? -1 : (int64_t)heuristic->memory.allocator.live;
+        heuristic->said.hides_memory ? -1 : (int64_t)heuristic->memory.allocator.live;
     auditor_attend(self, NULL);
 
     unsigned promises = heuristic->estimator->promises;

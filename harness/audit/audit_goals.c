@@ -3,7 +3,6 @@
 
 #include "analysis/statistics.h"
 #include "base/clock.h"
-#include "plugins/remarks.h"
 
 #include <math.h>
 
@@ -42,10 +41,9 @@ gb_status auditor_estimate(auditor *self, candidate *heuristic, gb_point goal, g
     int64_t start = search_clock_ns(&heuristic->memory);
     gb_status status = gb_estimator_prepare_goal(heuristic->estimator, goal);
     if (status != GB_OK) {
-        remarks said = *remarks_take();
-        if (said.failure[0]) {
+        if (heuristic->said.failure[0]) {
             return gb_fail(error, GB_FINDING, "for the goal %d,%d, %s %s", goal.x, goal.y,
-                           heuristic->report->label, said.failure);
+                           heuristic->report->label, heuristic->said.failure);
         }
         return gb_fail(error, status, "%s could not prepare for the goal %d,%d",
                        heuristic->report->label, goal.x, goal.y);

@@ -4,6 +4,7 @@
 
 #include "audit/audit.h"
 #include "measure/timed_search.h"
+#include "plugins/adapter_report.h"
 #include "process/memory.h"
 #include "referee/referee.h"
 
@@ -11,6 +12,8 @@ typedef struct candidate {
     audited *report;
     gb_config *astar; /* holds the heuristic's config */
     search_memory memory;
+    gb_context context;
+    adapter_report said;
     gb_estimator *estimator;
     bool prepares_goals;
 

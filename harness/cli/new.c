@@ -1,10 +1,11 @@
-/* Copies scenarios/templates/my_KIND.c or .py, and .yaml, under the user's name. */
+/* Copies scenarios/templates/my_KIND.c, .py or .js, and .yaml, under the user's name. */
 #include "base/files.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 
 #include <glib/gstdio.h>
 #include <gridbench/registry.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -46,11 +47,20 @@ static gb_status check_absent(const char *path, gb_error *error) {
     return GB_OK;
 }
 
-static gb_status copy_template(const char *kind, const char *name, const char *source,
-                               const char *target, gb_error *error) {
+/* In a package of ES modules, only a .cjs file can call require. */
+static const char *javascript_ending(void) {
+    json_t *package = json_load_file("package.json", 0, NULL);
+    bool has_modules =
+        g_strcmp0(json_string_value(json_object_get(package, "type")), "module") == 0;
+    json_decref(package);
+    return has_modules ? ".cjs" : ".js";
+}
+
+/* `declaration` takes the place of an experiment's line that names the plugin. */
+static gb_status copy_template(const char *kind, const char *ending, const char *name,
+                               const char *declaration, const char *target, gb_error *error) {
     g_autofree char *placeholder = g_strconcat("my_", kind, NULL);
-    g_autofree char *relative =
-        g_strconcat("scenarios/templates/", placeholder, strrchr(target, '.'), NULL);
+    g_autofree char *relative = g_strconcat("scenarios/templates/", placeholder, ending, NULL);
     g_autofree char *template = shipped_path(SHIPPED_DATA, relative);
     g_autofree char *bytes = NULL;
     size_t size = 0;
@@ -58,19 +68,30 @@ static gb_status copy_template(const char *kind, const char *name, const char *s
         return error->status = GB_ENVIRONMENT;
     }
     g_autoptr(GString) text = g_string_new(bytes);
-    g_autofree char *c_source = g_strconcat(name, ".c]", NULL);
-    g_autofree char *own_source = g_strconcat(source, "]", NULL);
+    g_autofree char *as_plugin = g_strdup_printf("plugins: [%s.c]", name);
     g_string_replace(text, placeholder, name, 0);
-    g_string_replace(text, c_source, own_source, 0);
+    g_string_replace(text, as_plugin, declaration, 0);
     return file_replace(target, text->str, text->len, error);
 }
 
+static bool take_ending(char *name, const char *ending) {
+    bool has_it = g_str_has_suffix(name, ending);
+    if (has_it) {
+        *strrchr(name, '.') = '\0';
+    }
+    return has_it;
+}
+
 gb_status command_new(int argc, const char **argv, gb_error *error) {
+    enum { HEURISTIC, SEARCH, COST };
     static const char *const kinds[] = {"heuristic", "search", "cost"};
     int python = 0;
+    int javascript = 0;
     struct poptOption options[] = {
         {"python", 0, POPT_ARG_NONE, &python, 0,
          "write the heuristic or the search in Python; so does a NAME that ends in .py", NULL},
+        {"javascript", 0, POPT_ARG_NONE, &javascript, 0,
+         "write the search in JavaScript, for Node.js; so does a NAME that ends in .js", NULL},
         POPT_TABLEEND,
     };
     g_auto(GStrv) operands = NULL;
@@ -79,28 +100,40 @@ gb_status command_new(int argc, const char **argv, gb_error *error) {
     int kind = 0;
     TRY(arguments_choose("kind of plugin", operands[0], kinds, G_N_ELEMENTS(kinds), &kind, error));
     char *name = operands[1];
-    if (g_str_has_suffix(name, ".py")) {
-        python = 1;
-        *strrchr(name, '.') = '\0';
+    python |= take_ending(name, ".py");
+    javascript |= take_ending(name, ".js");
+    if (python && javascript) {
+        return gb_fail(error, GB_BAD_INPUT, "choose either Python or JavaScript");
     }
-    if (python && kind == 2) {
+    if (python && kind == COST) {
         return gb_fail(error, GB_BAD_INPUT, "a cost model is written in C or C++, not in Python");
+    }
+    if (javascript && kind != SEARCH) {
+        return gb_fail(error, GB_BAD_INPUT, "only a search has a starter in JavaScript");
     }
     TRY(check_name(name, error));
     TRY(python ? check_python_name(name, error) : GB_OK);
 
-    g_autofree char *source = g_strconcat(name, python ? ".py" : ".c", NULL);
+    const char *ending = python ? ".py" : javascript ? ".js" : ".c";
+    g_autofree char *source = g_strconcat(name, javascript ? javascript_ending() : ending, NULL);
     g_autofree char *experiment = g_strconcat(name, ".yaml", NULL);
+    g_autofree char *declaration =
+        javascript ? g_strdup_printf("programs:\n"
+                                     "  - name: %s\n"
+                                     "    command: [node, %s]\n"
+                                     "    bound: 1 # promises the shortest path",
+                                     name, source)
+                   : g_strdup_printf("plugins: [%s]", source);
     TRY(check_absent(source, error));
     TRY(check_absent(experiment, error));
-    TRY(copy_template(kinds[kind], name, source, source, error));
-    gb_status status = copy_template(kinds[kind], name, source, experiment, error);
+    TRY(copy_template(kinds[kind], ending, name, declaration, source, error));
+    gb_status status = copy_template(kinds[kind], ".yaml", name, declaration, experiment, error);
     if (status != GB_OK) {
         g_unlink(source);
         return status;
     }
     printf("Wrote %s and %s. Edit %s, then:\n", source, experiment, source);
-    if (kind == 0) {
+    if (kind == HEURISTIC) {
         printf("  gridbench audit %s\n", experiment);
     }
     printf("  gridbench run %s -o %s.h5\n", experiment, name);

@@ -140,6 +140,10 @@ gb_status problem_load(const experiment *source, size_t index, problem **result,
 gb_status problem_load_map(const experiment *source, size_t index, problem **result,
                            gb_error *error);
 
+/* Refuses a program, a Python plugin or a data file that has changed since the experiment was read.
+ * It is cheap. Call it before rows are recorded, so that none stems from the new version. */
+gb_status experiment_check_code(const experiment *self, gb_error *error);
+
 void experiment_destroy(experiment *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(experiment, experiment_destroy)
 

@@ -1,4 +1,5 @@
 /* The keys `plugins` and `programs`, and the files that they make the results depend on. */
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "experiment/reader.h"
@@ -6,6 +7,7 @@
 #include "plugins/plugins.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 gb_status read_foreign_code(experiment *self, plugin_loader *loader, gb_error *error) {
     *loader = (plugin_loader){.registry = self->registry,
@@ -123,5 +125,47 @@ gb_status list_foreign_files(experiment *self, const plugin_loader *loader, gb_e
         }
     }
     self->plugins = arena_keep_array(self->arena, files, &self->plugin_count);
+    return GB_OK;
+}
+
+/* Libraries are loaded once. These files are read whenever a program starts or prepares. */
+static bool is_read_again(const input_file *file) {
+    return strcmp(file->kind, "plugin") == 0 ? path_has_ending(file->path, ".py")
+                                             : strcmp(file->kind, "header") != 0;
+}
+
+/* A file is hashed again only when its size or its times have changed. */
+static bool is_unchanged(const input_file *file) {
+    static GHashTable *confirmed;
+    confirmed = confirmed ? confirmed : g_hash_table_new(g_int64_hash, g_int64_equal);
+    struct stat facts;
+    if (stat(file->path, &facts) != 0) {
+        return false;
+    }
+    uint64_t parts[] = {file->hash, facts.st_ino, (uint64_t)facts.st_size,
+                        (uint64_t)facts.st_ctim.tv_sec, (uint64_t)facts.st_ctim.tv_nsec};
+    uint64_t state = hash_bytes(parts, sizeof parts);
+    if (g_hash_table_contains(confirmed, &state)) {
+        return true;
+    }
+    uint64_t hash = 0;
+    return file_hash(file->path, &hash, &(gb_error){0}) == GB_OK && hash == file->hash &&
+           g_hash_table_add(confirmed, g_memdup2(&state, sizeof state));
+}
+
+gb_status experiment_check_code(const experiment *self, gb_error *error) {
+    /* Code is always checked, and thousands of data files take at most a twentieth of the time. */
+    static int64_t data_due_ns;
+    int64_t began = clock_ns();
+    bool checks_data = began >= data_due_ns || self->plugin_count < 100;
+    for (const input_file *file = self->plugins; file < self->plugins + self->plugin_count;
+         file++) {
+        if ((checks_data || strcmp(file->kind, "data") != 0) && is_read_again(file) &&
+            !is_unchanged(file)) {
+            return fail_at(error, (location){.file = file->path},
+                           "this file changed during the run; put it back and use --resume");
+        }
+    }
+    data_due_ns = checks_data ? began + 20 * (clock_ns() - began) : data_due_ns;
     return GB_OK;
 }

@@ -20,7 +20,7 @@ static int64_t cpu_ns_of(int who) {
 }
 
 int64_t preparer_clock_ns(const preparer *self) {
-    return search_clock_ns(self->memory) + self->credit.wall_ns;
+    return search_clock_ns(self->memory) + self->credit.wall_ns + self->report.clock_shift_ns;
 }
 
 int64_t preparer_cpu_ns(const preparer *self) {

@@ -4,6 +4,7 @@
 #define HARNESS_MEASURE_PREPARER_H
 
 #include "measure/instance.h"
+#include "plugins/adapter_report.h"
 #include "process/memory.h"
 #include "process/threads.h"
 
@@ -13,9 +14,10 @@ typedef struct effort {
 
 /* It must not be moved. */
 typedef struct preparer {
-    gb_context context; /* for the planner */
-    int64_t threads;    /* the most that worked on its tables, here or when they were cached */
-    int64_t load_ns;    /* spent on loading them; -1 if none came from the cache */
+    adapter_report report; /* first, since adapters find it at the context's `user` */
+    gb_context context;    /* for the planner */
+    int64_t threads;       /* the most that worked on its tables, here or when they were cached */
+    int64_t load_ns;       /* spent on loading them; -1 if none came from the cache */
     bool built_disturbed;
 
     const experiment *source;

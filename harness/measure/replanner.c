@@ -39,6 +39,14 @@ bool replanner_write(replanner *self, gb_cell cell, uint8_t letter) {
     return true;
 }
 
+void replanner_apply_patches(replanner *self, size_t first, size_t end) {
+    const problem *task = self->map->task;
+    problem_apply_patches(task, first, end, self->map->terrain.letters, self->edits);
+    for (size_t i = first; i < end; i++) {
+        self->has_shown_patches = timed_search_show_patch(self->search, &task->patches[i]);
+    }
+}
+
 static int by_cell(const void *first, const void *second) {
     gb_cell a = ((const edit *)first)->cell;
     gb_cell b = ((const edit *)second)->cell;
@@ -83,9 +91,10 @@ gb_status replanner_tell(replanner *self, update *told, gb_error *error) {
         return error->status;
     }
     *told = (update){.cells = changed->len};
-    if (changed->len == 0) {
+    if (changed->len == 0 && !self->has_shown_patches) {
         return GB_OK;
     }
+    self->has_shown_patches = false;
     instructions_prepare();
     instructions_toggle();
     gb_status status = timed_search_update(self->search, (const gb_cell *)changed->data,

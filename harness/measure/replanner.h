@@ -9,8 +9,9 @@ typedef struct replanner {
     const gb_config *config;
     instance *map;
     timed_search *search;
-    GArray *edits; /* all that led to the map, in order */
-    size_t told;   /* how many of them the grid and the search know of */
+    GArray *edits;          /* all that led to the map, in order */
+    size_t told;            /* how many of them the grid and the search know of */
+    bool has_shown_patches; /* to a search that awaits an update for them */
 } replanner;
 
 /* Takes `letters`, which are the map to begin with, from GLib's allocator. */
@@ -24,6 +25,9 @@ bool replanner_has_precomputed_heuristic(const replanner *self);
 
 /* Returns whether the letter is new. The referee sees it at once, the search at replanner_tell. */
 bool replanner_write(replanner *self, gb_cell cell, uint8_t letter);
+
+/* The same for the problem's patches from `first` up to `end`. */
+void replanner_apply_patches(replanner *self, size_t first, size_t end);
 
 typedef struct update {
     int64_t cells;   /* that differ from what the search was last told */

@@ -2,7 +2,7 @@
 
 #include "measure/limits.h"
 #include "measure/preparer.h"
-#include "plugins/remarks.h"
+#include "plugins/gppc_dynamic.h"
 #include "process/chill.h"
 #include "process/instructions.h"
 #include "process/memory.h"
@@ -18,10 +18,8 @@ struct timed_search {
     preparer means;
     gb_planner *planner;
     preparation prepared;
-    gb_result refused;   /* stands in for an answer with no valid outcome */
-    const remarks *said; /* about the last query */
-    bool hides_memory;
-    int64_t started; /* the last query, by the search's clock */
+    gb_result refused; /* stands in for an answer with no valid outcome */
+    int64_t started;   /* the last query, by the search's clock */
     GArray *solutions;
     gb_result kept; /* an anytime search's answer at a limit */
 
@@ -61,8 +59,8 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
     gb_status status = gb_planner_create_in(&self->means.context, self->config, map->grid,
                                             &self->memory.allocator, seed, &self->planner, error);
     int64_t elapsed = end_preparing(self, start);
-    self->hides_memory = remarks_take()->hides_memory ||
-                         (may_bypass && search_memory_was_bypassed(&self->memory, before));
+    self->means.report.hides_memory |=
+        may_bypass && search_memory_was_bypassed(&self->memory, before);
     if (status == GB_OK) {
         gb_planner_set_clock(self->planner, read_clock, &self->memory);
     }
@@ -118,7 +116,7 @@ double timed_search_bound(const instance *map, const gb_config *config) {
 preparation timed_search_preparation(const timed_search *self) {
     preparation prepared = self->prepared;
     prepared.allocated_bytes = MAX(prepared.allocated_bytes, (int64_t)self->memory.allocator.peak);
-    if (self->hides_memory) {
+    if (self->means.report.hides_memory) {
         prepared.prepare_bytes = prepared.heuristic_bytes = prepared.allocated_bytes = -1;
     }
     return prepared;
@@ -146,7 +144,8 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
         chill();
     }
     query.interrupt = limit_begin_query(limits->time_ns);
-    remarks_take();
+    adapter_report *said = &self->means.report;
+    said->timed = false;
 
     self->started = search_clock_ns(&self->memory);
     instructions_toggle();
@@ -155,8 +154,7 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
     int64_t elapsed = search_clock_ns(&self->memory) - self->started;
     instance_watch(self->map);
 
-    self->said = remarks_take();
-    if ((unsigned)result->outcome >= GB_CRASHED || self->said->failure[0]) {
+    if ((unsigned)result->outcome >= GB_CRASHED || said->failure[0]) {
         self->refused = *result;
         self->refused.outcome = GB_CRASHED;
         result = &self->refused;
@@ -216,11 +214,14 @@ declared_counts declared_counts_unknown(void) {
 
 timed_result timed_search_find(timed_search *self, gb_query query, const query_limits *limits) {
     limits = limits ? limits : &self->map->task->limits;
+    adapter_report *said = &self->means.report;
+    said->waited = false;
     prepare_goal(self, &query);
-    if (remarks_take()->waited && self->goal_status == GB_OK && !query.replan &&
+    if (said->waited && self->goal_status == GB_OK && !query.replan &&
         self->work != GB_WORK_PER_QUERY) {
         wake_up(self, query, limits);
     }
+    said->failure[0] = '\0';
     instructions_prepare();
     int64_t allocations = self->memory.allocations;
     timed_result timed = time_query(self, query, limits);
@@ -232,17 +233,25 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
     memcpy(timed.declared.values, gb_planner_counters(self->planner), sizeof timed.declared.values);
     timed.walked = walk_in_time(self->map, query, &timed, limits->time_ns);
     take_solutions(self, query, limits->time_ns, &timed);
-    timed.time_ns = self->said->timed ? self->said->time_ns : timed.time_ns;
+    timed.time_ns = said->timed ? said->time_ns : timed.time_ns;
     return timed;
 }
 
 const char *timed_search_failure(const timed_search *self) {
-    if (self->said->failure[0]) {
-        return self->said->failure;
+    if (self->means.report.failure[0]) {
+        return self->means.report.failure;
     }
     return self->goal_status == GB_OK
                ? "returned a value that is not a search's outcome"
                : "stopped, since its heuristic failed to prepare for the goal";
+}
+
+bool timed_search_show_patch(timed_search *self, const problem_patch *patch) {
+    struct gppc_adapter *entry = self->means.report.gppc_entry;
+    if (entry) {
+        gppc_show_patch(entry, patch->corner, patch->width, patch->height, patch->letters);
+    }
+    return entry;
 }
 
 gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t count,
@@ -250,6 +259,9 @@ gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t c
     self->goal = no_goal; /* the heuristic may be created anew */
     int64_t start = begin_preparing(self);
     gb_status status = gb_planner_update(self->planner, cells, count, error);
+    if (self->means.report.gppc_entry) {
+        gppc_tell_patches(self->means.report.gppc_entry); /* even if they changed no cell */
+    }
     *time_ns = end_preparing(self, start);
     return status;
 }

@@ -73,6 +73,10 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
 /* Why the last query's outcome was GB_CRASHED, as a phrase that follows its subject. */
 const char *timed_search_failure(const timed_search *self);
 
+/* A GPPC entry gets a scenario's patches as they are, with the next update. False for any other
+ * search, which gets only the cells that have changed. */
+bool timed_search_show_patch(timed_search *self, const problem_patch *patch);
+
 /* Times gb_planner_update, which cannot be interrupted and so has the limit of a preparation. */
 gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t count,
                               int64_t *time_ns, gb_error *error);

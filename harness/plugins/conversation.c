@@ -1,6 +1,7 @@
 #include "plugins/conversation.h"
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "process/process.h"
 
 #include <errno.h>
@@ -9,12 +10,14 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     QUOTED_BYTES = 100,
+    SHORT_REPLY_BYTES = 1 << 20,
     CHUNK_BYTES = 1 << 16,
     SHOWN_LOG_BYTES = 256 << 10, /* in a program's life */
     FLOOD_BYTES = 16 << 20,      /* of log, for one request */
@@ -39,7 +42,9 @@ struct conversation {
 
     GString *reply;
     size_t replies; /* to the request at hand */
-    int64_t round_trip_ns;
+    int64_t requests;
+    round_trip trip;
+    int schedules[2]; /* Linux's figures for the program's main thread, and for ours; or -1 */
 
     GString *unshown; /* log waits here, so that a flood never reaches the terminal */
     size_t shown_bytes, logged_bytes;
@@ -206,8 +211,15 @@ gb_status conversation_reject(const conversation *self, const char *flaw, gb_err
     return gb_fail(error, GB_ENVIRONMENT, "gave a reply %s: %s", flaw, reply);
 }
 
-static gb_status parse_reply(const conversation *self, json_t **reply, gb_error *error) {
-    if (self->replies > 1) {
+/* Whether the program has yet to read any of a request of this size. */
+static bool is_unread(const conversation *self, size_t request_bytes) {
+    int unread = 0;
+    return ioctl(self->input, FIONREAD, &unread) == 0 && (size_t)unread == request_bytes;
+}
+
+static gb_status parse_reply(const conversation *self, size_t request_bytes, json_t **reply,
+                             gb_error *error) {
+    if (self->replies > 1 || is_unread(self, request_bytes)) {
         return conversation_reject(self, "that nothing asked for", error);
     }
     json_error_t cause;
@@ -216,6 +228,10 @@ static gb_status parse_reply(const conversation *self, json_t **reply, gb_error 
         g_autofree char *detail = excerpt(cause.text);
         g_autofree char *flaw = g_strdup_printf("that is not JSON (%s)", detail);
         return conversation_reject(self, flaw, error);
+    }
+    const json_t *answered = json_object_get(parsed, "request");
+    if (json_is_number(answered) && json_number_value(answered) != (double)self->requests) {
+        return conversation_reject(self, "to an earlier request", error);
     }
     const json_t *why = json_object_get(parsed, "error");
     if (why && !json_is_null(why)) {
@@ -230,6 +246,22 @@ static gb_status parse_reply(const conversation *self, json_t **reply, gb_error 
 static int append_text(const char *text, size_t size, void *line) {
     g_string_append_len(line, text, (gssize)size);
     return 0;
+}
+
+json_t *conversation_request(conversation *self, const char *op) {
+    return json_pack("{ss sI}", "op", op, "request", (json_int_t)++self->requests);
+}
+
+/* How long the two sides have been ready to run while other work had the cores. */
+static int64_t queued_ns(const conversation *self) {
+    int64_t total = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(self->schedules); i++) {
+        char text[80] = "";
+        const char *second =
+            pread(self->schedules[i], text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+        total += second ? g_ascii_strtoll(second, NULL, 10) : 0;
+    }
+    return total;
 }
 
 gb_status conversation_ask(conversation *self, const json_t *request, json_t **reply,
@@ -248,12 +280,15 @@ gb_status conversation_ask(conversation *self, const json_t *request, json_t **r
     if (self->replies > 0) {
         self->replies++;
     } else {
+        int64_t queued_before = queued_ns(self);
         int64_t start = clock_ns();
         status = exchange(self, line->str, line->len, error);
-        self->round_trip_ns = clock_ns() - start;
+        self->trip.time_ns = clock_ns() - start;
+        self->trip.queued_ns = MAX(queued_ns(self) - queued_before, 0);
+        self->trip.reply_bytes = self->reply->len;
     }
     if (status == GB_OK) {
-        status = parse_reply(self, reply, error);
+        status = parse_reply(self, line->len, reply, error);
     }
     if (status == GB_BAD_INPUT) {
         listen_for(self, 0, false);
@@ -265,8 +300,12 @@ gb_status conversation_ask(conversation *self, const json_t *request, json_t **r
     return status;
 }
 
-int64_t conversation_round_trip_ns(const conversation *self) {
-    return self->round_trip_ns;
+round_trip conversation_round_trip(const conversation *self) {
+    return self->trip;
+}
+
+void conversation_allow(conversation *self, size_t more_reply_bytes) {
+    self->longest_reply = SHORT_REPLY_BYTES + more_reply_bytes;
 }
 
 /* Ctrl-C stays ignored: it is for gridbench to act on. */
@@ -277,18 +316,29 @@ static void become_program(void *user) {
     signal(SIGPIPE, SIG_DFL);
 }
 
+/* Ours, in which Node.js also finds require("gridbench"). */
+static GStrv program_environment(void) {
+    g_autofree char *modules = shipped_path(SHIPPED_DATA, "scripts/javascript");
+    g_autofree char *folders = g_strjoin(":", modules, g_getenv("NODE_PATH"), NULL);
+    return g_environ_setenv(g_get_environ(), "NODE_PATH", folders, TRUE);
+}
+
 gb_status conversation_start(const char *name, const char *const *command, const char *folder,
-                             size_t longest_reply, conversation **started, gb_error *error) {
+                             conversation **started, gb_error *error) {
     signal(SIGPIPE, SIG_IGN);
-    conversation self = {.name = name, .longest_reply = longest_reply};
+    conversation self = {.name = name, .longest_reply = SHORT_REPLY_BYTES};
     g_autoptr(GError) cause = NULL;
-    if (!g_spawn_async_with_pipes(folder, (char **)command, NULL,
+    g_auto(GStrv) environment = program_environment();
+    if (!g_spawn_async_with_pipes(folder, (char **)command, environment,
                                   G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, become_program,
                                   NULL, &self.id, &self.input, &self.output.file, &self.errors.file,
                                   &cause)) {
         return gb_fail(error, GB_ENVIRONMENT, "could not be started: %s", cause->message);
     }
     fcntl(self.input, F_SETFL, O_NONBLOCK);
+    g_autofree char *schedule = g_strdup_printf("/proc/%d/schedstat", self.id);
+    self.schedules[0] = open(schedule, O_RDONLY | O_CLOEXEC);
+    self.schedules[1] = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
     self.output.line = g_string_new(NULL);
     self.errors.line = g_string_new(NULL);
     self.reply = g_string_new(NULL);
@@ -313,6 +363,8 @@ void conversation_end(conversation *self) {
         await_end(self);
         kill_program(self);
     }
+    close(self->schedules[0]);
+    close(self->schedules[1]);
     close_stream(&self->output);
     close_stream(&self->errors);
     g_string_free(self->reply, TRUE);

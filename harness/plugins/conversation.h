@@ -13,13 +13,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 typedef struct conversation conversation;
 
 /* `name` comes before each line of the program's log, and outlives the conversation. Without a
- * name the log is not shown. A reply of more than `longest_reply` bytes is a flood. */
+ * name the log is not shown. */
 gb_status conversation_start(const char *name, const char *const *command, const char *folder,
-                             size_t longest_reply, conversation **started, gb_error *error);
+                             conversation **started, gb_error *error);
+
+/* A reply that is longer than 1 MiB by more than this is a flood. */
+void conversation_allow(conversation *self, size_t more_reply_bytes);
 
 /* Closes the program's input, and kills it if it does not take the hint. */
 void conversation_end(conversation *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(conversation, conversation_end)
+
+/* The next request, with its `op` and its number, for the caller to fill in and release. */
+json_t *conversation_request(conversation *self, const char *op);
 
 /* The caller releases `*reply`. After GB_BAD_INPUT, which is a reply with an error, the program can
  * be asked again; after GB_ENVIRONMENT it cannot. The message follows the program's name: "exited
@@ -27,8 +33,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(conversation, conversation_end)
 gb_status conversation_ask(conversation *self, const json_t *request, json_t **reply,
                            gb_error *error);
 
-/* From the last request's first byte to its reply's last. */
-int64_t conversation_round_trip_ns(const conversation *self);
+typedef struct round_trip {
+    int64_t time_ns;   /* from the request's first byte to the reply's last */
+    int64_t queued_ns; /* the part of it in which either side waited for a core */
+    size_t reply_bytes;
+} round_trip;
+
+/* Of the last request. */
+round_trip conversation_round_trip(const conversation *self);
 
 /* GB_ENVIRONMENT, with a message that gives `flaw` and quotes the last reply. */
 gb_status conversation_reject(const conversation *self, const char *flaw, gb_error *error);

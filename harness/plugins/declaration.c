@@ -8,9 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-const char *const program_keys[] = {"name",    "kind",     "command",    "gppc",
-                                    "summary", "bound",    "admissible", "consistent",
-                                    "options", "counters", "files",      NULL};
+const char *const program_keys[] = {"name",  "kind",       "command",    "gppc",    "summary",
+                                    "bound", "admissible", "consistent", "options", "counters",
+                                    "files", "batch",      "sees_start", NULL};
 
 static program *newest_program;
 
@@ -173,7 +173,8 @@ static gb_status refuse_keys(const yaml_node *entry, const char *const *keys, co
 
 static gb_status add_search(program *self, plugin_loader *loader, const yaml_node *entry,
                             gb_error *error) {
-    TRY(refuse_keys(entry, (const char *[]){"admissible", "consistent", NULL},
+    TRY(refuse_keys(entry,
+                    (const char *[]){"admissible", "consistent", "batch", "sees_start", NULL},
                     "is for a heuristic; add `kind: heuristic`, or promise a `bound`", error));
     TRY(read_bound(self, yaml_get(entry, "bound"), error));
     TRY(read_counters(self, yaml_get(entry, "counters"), error));
@@ -188,6 +189,10 @@ static gb_status add_heuristic(program *self, plugin_loader *loader, const yaml_
     TRY(refuse_keys(entry, (const char *[]){"bound", "counters", "gppc", NULL},
                     "is for a search, and this is a heuristic", error));
     TRY(read_promises(self, entry, error));
+    int64_t batch = 0;
+    TRY(yaml_integer(yaml_get(entry, "batch"), "batch", 1, PROGRAM_LARGEST_BATCH, &batch, error));
+    TRY(yaml_flag(yaml_get(entry, "sees_start"), "sees_start", &self->sees_start, error));
+    self->batch = (size_t)batch;
     gb_heuristic heuristic = program_heuristic(self);
     return gb_registry_add(loader->registry, &heuristic.info, error);
 }
@@ -198,7 +203,7 @@ static program *program_create(const char *const *command) {
     newest_program = self;
     self->arena = arena_create();
     self->bound = INFINITY;
-    self->heard = shared_create(sizeof *self->heard);
+    self->undeclared = shared_create(sizeof *self->undeclared);
     size_t count = g_strv_length((char **)command);
     const char **words = arena_allocate(self->arena, count + 1, sizeof *words);
     for (size_t i = 0; i < count; i++) {

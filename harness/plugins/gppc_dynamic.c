@@ -1,14 +1,21 @@
+/* The entry is called as the start kit's main.cpp calls it. */
 #include "plugins/gppc_dynamic.h"
 
+#include "base/clock.h"
 #include "base/drafts.h"
+#include "plugins/plugins.h"
 #include "plugins/runs.h"
+#include "process/process.h"
 #include "process/usage.h"
 
 #include <dlfcn.h>
 #include <glib.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 /* These three have the layout that the competition's interface prescribes. */
 typedef struct gppc_point {
@@ -44,75 +51,131 @@ typedef struct entry {
 /* Like the libraries that they point into, entries last until the process ends. */
 static entry *newest_entry;
 
-typedef struct adapter {
+typedef struct gppc_adapter {
     const entry *functions;
     void *data;
     const gb_grid *grid;
     gb_allocator *allocator;
+    adapter_report *report;
     size_t entry_bytes;
-    uint8_t *map;
-    /* An entry may keep a patch's bits, so every patch is a run that points at one of these. */
-    uint8_t free_run[GB_MAX_SIDE / 8], blocked_run[GB_MAX_SIDE / 8];
-    GArray *patches;
-} adapter;
+    char *folder; /* a draft; the entry may read its file at any time */
 
-static bool copy_cell(adapter *self, gb_cell cell) {
+    /* An entry may keep the bits of the map and of every patch until its data is freed. */
+    uint8_t *map;
+    GHashTable *patch_bits; /* by the address of a patch's letters */
+    uint8_t free_run[GB_MAX_SIDE / 8], blocked_run[GB_MAX_SIDE / 8];
+    GArray *patches; /* of the next change */
+} gppc_adapter;
+
+static void set_bit(uint8_t *bits, size_t place, bool value) {
+    unsigned bit = 1U << (place % 8);
+    bits[place / 8] = (uint8_t)((bits[place / 8] & ~bit) | (value ? bit : 0));
+}
+
+static bool copy_cell(gppc_adapter *self, gb_cell cell) {
     bool passable = gb_grid_passable(self->grid, gb_grid_point(self->grid, cell));
-    unsigned bit = 1U << (cell % 8);
-    self->map[cell / 8] = (uint8_t)((self->map[cell / 8] & ~bit) | (passable ? bit : 0));
+    set_bit(self->map, cell, passable);
     return passable;
 }
 
+/* In a process of its own, so that the search inherits nothing but the file. */
+static gb_status preprocess(const gppc_adapter *self, gppc_patch map, const char *file,
+                            gb_error *error) {
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        self->functions->preprocess(map, file);
+        fflush(NULL);
+        _exit(0);
+    }
+    int wait_status = 0;
+    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &wait_status, 0)) < 0) {
+        return fail_errno(error, NULL, "start its preprocessing");
+    }
+    g_autofree char *how = wait_status == 0 ? NULL : process_explain(wait_status);
+    return how ? gb_fail(error, GB_BAD_INPUT, "gppc_preprocess_init_map %s", how) : GB_OK;
+}
+
 /* An entry does not know our allocator, so what it keeps on the heap is charged to it here. */
-static void start_entry(adapter *self, const char *folder) {
-    g_autofree char *file = g_build_filename(folder, "preprocessed", NULL);
+static gb_status start_entry(gppc_adapter *self, gb_error *error) {
+    self->map = gb_allocate(self->allocator, self->grid->cell_count / 8 + 1, 1);
+    if (!self->map) {
+        return gb_fail(error, GB_NO_MEMORY, "no memory for the entry's map");
+    }
+    for (gb_cell cell = 0; cell < self->grid->cell_count; cell++) {
+        copy_cell(self, cell);
+    }
+    TRY(draft_folder_create(&self->folder, error));
+    g_autofree char *file = g_build_filename(self->folder, "preprocessed", NULL);
     gppc_patch map = {self->map, (uint16_t)self->grid->width, (uint16_t)self->grid->height, {0, 0}};
-    self->functions->preprocess(map, file);
+    TRY(preprocess(self, map, file, error));
     int64_t before = usage_heap_bytes();
     self->data = self->functions->initialise(map, file);
     self->entry_bytes = (size_t)(MAX(usage_heap_bytes(), before) - before);
     self->allocator->live += self->entry_bytes;
     self->allocator->peak = MAX(self->allocator->peak, self->allocator->live);
-}
-
-static gb_status adapter_create(const gb_setup *setup, void **state, gb_error *error) {
-    uint8_t *map = gb_allocate(setup->allocator, setup->grid->cell_count / 8 + 1, 1);
-    if (!map) {
-        return gb_fail(error, GB_NO_MEMORY, "no memory for the entry's map");
-    }
-    g_autofree char *folder = NULL;
-    if (draft_folder_create(&folder, error) != GB_OK) {
-        gb_release(setup->allocator, map);
-        return GB_ENVIRONMENT;
-    }
-    adapter *self = g_new0(adapter, 1);
-    self->functions = (const entry *)gb_config_descriptor(setup->config)->options;
-    self->grid = setup->grid;
-    self->allocator = setup->allocator;
-    self->map = map;
-    self->patches = g_array_new(FALSE, FALSE, sizeof(gppc_patch));
-    memset(self->free_run, 0xFF, sizeof self->free_run);
-    for (gb_cell cell = 0; cell < setup->grid->cell_count; cell++) {
-        copy_cell(self, cell);
-    }
-    start_entry(self, folder);
-    draft_remove(folder);
-    *state = self;
     return GB_OK;
 }
 
-static void adapter_destroy(void *state) {
-    adapter *self = state;
-    self->functions->free_data(self->data);
+static void adapter_free(gppc_adapter *self) {
+    if (self->folder) {
+        draft_remove(self->folder);
+        g_free(self->folder);
+    }
+    self->report->gppc_entry = NULL;
     self->allocator->live -= self->entry_bytes;
     gb_release(self->allocator, self->map);
+    g_hash_table_unref(self->patch_bits);
     g_array_unref(self->patches);
     g_free(self);
 }
 
-static gb_status adapter_update(void *state, const gb_cell *cells, size_t count) {
-    adapter *self = state;
-    g_array_set_size(self->patches, 0);
+static gb_status adapter_create(const gb_setup *setup, void **state, gb_error *error) {
+    gppc_adapter *self = g_new0(gppc_adapter, 1);
+    self->functions = (const entry *)gb_config_descriptor(setup->config)->options;
+    self->grid = setup->grid;
+    self->allocator = setup->allocator;
+    self->report = adapter_report_of(setup);
+    self->patch_bits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    self->patches = g_array_new(FALSE, FALSE, sizeof(gppc_patch));
+    memset(self->free_run, 0xFF, sizeof self->free_run);
+    gb_status status = start_entry(self, error);
+    if (status == GB_OK) {
+        *state = self->report->gppc_entry = self;
+    } else {
+        adapter_free(self);
+    }
+    return status;
+}
+
+static void adapter_destroy(void *state) {
+    gppc_adapter *self = state;
+    self->functions->free_data(self->data);
+    adapter_free(self);
+}
+
+void gppc_show_patch(gppc_adapter *self, gb_point corner, int32_t width, int32_t height,
+                     const uint8_t *letters) {
+    size_t count = (size_t)width * (size_t)height;
+    uint8_t *bits = g_hash_table_lookup(self->patch_bits, letters);
+    if (!bits) {
+        bits = g_malloc0(count / 8 + 1);
+        g_hash_table_insert(self->patch_bits, (void *)letters, bits);
+    }
+    for (size_t i = 0; i < count; i++) {
+        bool passable = self->grid->terrain->costs[letters[i]] > 0;
+        gb_point at = {corner.x + (int32_t)(i % (size_t)width),
+                       corner.y + (int32_t)(i / (size_t)width)};
+        set_bit(bits, i, passable);
+        set_bit(self->map, gb_grid_cell(self->grid, at), passable);
+    }
+    gppc_patch patch = {
+        bits, (uint16_t)width, (uint16_t)height, {(uint16_t)corner.x, (uint16_t)corner.y}};
+    g_array_append_val(self->patches, patch);
+}
+
+/* For changes that no scenario has made: a patch for each run of a row that changed alike. */
+static void make_patches(gppc_adapter *self, const gb_cell *cells, size_t count) {
     gppc_patch *run = NULL;
     for (size_t i = 0; i < count; i++) {
         const uint8_t *bits = copy_cell(self, cells[i]) ? self->free_run : self->blocked_run;
@@ -126,29 +189,50 @@ static gb_status adapter_update(void *state, const gb_cell *cells, size_t count)
             run = &g_array_index(self->patches, gppc_patch, self->patches->len - 1);
         }
     }
+}
+
+bool gppc_tell_patches(gppc_adapter *self) {
+    guint count = self->patches->len;
     if (count > 0) {
-        self->functions->change(self->data, &g_array_index(self->patches, gppc_patch, 0),
-                                self->patches->len);
+        self->functions->change(self->data, &g_array_index(self->patches, gppc_patch, 0), count);
+        g_array_set_size(self->patches, 0);
+    }
+    return count > 0;
+}
+
+static gb_status adapter_update(void *state, const gb_cell *cells, size_t count) {
+    if (!gppc_tell_patches(state)) {
+        make_patches(state, cells, count);
+        gppc_tell_patches(state);
     }
     return GB_OK;
 }
 
 static gb_outcome adapter_find(void *state, const gb_query *query, gb_result *result) {
-    adapter *self = state;
+    gppc_adapter *self = state;
     gb_path *path = &result->path;
     gppc_point start = {(uint16_t)query->start.x, (uint16_t)query->start.y};
     gppc_point goal = {(uint16_t)query->goal.x, (uint16_t)query->goal.y};
     gppc_path piece;
     bool has_memory = true;
+    self->report->timed = true;
+    self->report->time_ns = 0;
     /* An entry cannot be told to drop a query, and would answer the next with the rest of this one.
      * So every piece is taken, even past a limit. */
     do {
+        int64_t before = clock_ns();
         piece = self->functions->get_path(self->data, start, goal);
+        self->report->time_ns += clock_ns() - before;
         for (uint32_t i = 0; i < piece.count && has_memory; i++) {
             has_memory =
                 path_extend(path, self->grid, (gb_point){piece.points[i].x, piece.points[i].y});
         }
     } while (piece.incomplete && piece.count > 0);
+    if (piece.incomplete) {
+        adapter_report_failure(self->report, self->functions->name,
+                               "returned an empty path that is marked as incomplete");
+        return GB_CRASHED;
+    }
     if (!has_memory || *query->interrupt) {
         return has_memory ? GB_TIME_LIMIT : GB_MEMORY_LIMIT;
     }
@@ -159,6 +243,10 @@ static gb_outcome adapter_find(void *state, const gb_query *query, gb_result *re
         return GB_NO_PATH;
     }
     return path_extend(path, self->grid, end) ? GB_SOLVED : GB_MEMORY_LIMIT;
+}
+
+bool config_needs_own_process(const gb_config *search) {
+    return ((const gb_search *)gb_config_descriptor(search))->find == adapter_find;
 }
 
 static double adapter_bound(const gb_config *config, unsigned promises) {

@@ -1,4 +1,5 @@
 harness_sources += files(
+  'adapter_report.c',
   'compile.c',
   'conversation.c',
   'declaration.c',
@@ -9,11 +10,13 @@ harness_sources += files(
   'map_files.c',
   'npy.c',
   'plugins.c',
+  'program_batch.c',
   'program_counters.c',
   'program_heuristic.c',
+  'program_messages.c',
+  'program_process.c',
   'program_search.c',
   'program_session.c',
   'python.c',
-  'remarks.c',
   'runs.c',
 )

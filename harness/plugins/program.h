@@ -7,7 +7,7 @@
 #include <gridbench/search.h>
 #include <stdatomic.h>
 
-enum { PROGRAM_PROTOCOL = 1, PROGRAM_MOST_OPTIONS = 64 };
+enum { PROGRAM_PROTOCOL = 1, PROGRAM_MOST_OPTIONS = 64, PROGRAM_LARGEST_BATCH = 65536 };
 
 /* The place in every program's counters of the one that the adapter measures. */
 enum { PROGRAM_ROUND_TRIP };
@@ -15,10 +15,10 @@ enum { PROGRAM_ROUND_TRIP };
 #define PROGRAM_COUNTER_SUMMARY "counted by the program"
 
 /* Counters that a program gave without declaring them. All processes share this. */
-typedef struct overheard {
+typedef struct undeclared_counters {
     char names[GB_MAX_COUNTERS - 1][64];
     atomic_flag warned;
-} overheard;
+} undeclared_counters;
 
 /* Like a loaded library, it lasts until the process ends. */
 typedef struct program {
@@ -34,13 +34,14 @@ typedef struct program {
     gb_angles angles; /* of a search: a GPPC entry has one track, and a program is told the rule */
 
     unsigned promises;        /* of a heuristic */
+    bool sees_start;          /* likewise: its estimates are for one query */
+    size_t batch;             /* likewise: the most queries in a request; 0 without batches */
     double bound;             /* of a search; INFINITY for none */
     const char *bound_option; /* gives the bound instead; NULL for none */
 
     bool awaits_counters; /* it declares none, and none have been adopted */
-    overheard *heard;
-    struct program_session *parked; /* see program_heuristic.c */
-    memory_arena *arena;            /* owns its strings */
+    undeclared_counters *undeclared;
+    memory_arena *arena; /* owns its strings */
     struct program *older;
 } program;
 
@@ -54,6 +55,9 @@ gb_heuristic program_heuristic(const program *source);
 
 /* `config` is a search's. */
 bool is_program_search(const gb_config *config);
+
+/* `config` is a heuristic's. */
+bool is_program_heuristic(const gb_config *config);
 
 /* The place in gb_counters of the counter with this name; NULL if it is none of those. */
 int64_t *standard_counter(gb_counters *counters, const char *name);

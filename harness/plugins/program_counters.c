@@ -22,13 +22,13 @@ static bool is_counter_name(const char *name) {
     return *name && !name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "_")];
 }
 
-static void note_name(overheard *heard, const char *name) {
-    if (!is_counter_name(name) || strlen(name) >= sizeof heard->names[0]) {
+static void note_name(undeclared_counters *seen, const char *name) {
+    if (!is_counter_name(name) || strlen(name) >= sizeof seen->names[0]) {
         return;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(heard->names); i++) {
-        if (!heard->names[i][0] || strcmp(heard->names[i], name) == 0) {
-            g_strlcpy(heard->names[i], name, sizeof heard->names[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(seen->names); i++) {
+        if (!seen->names[i][0] || strcmp(seen->names[i], name) == 0) {
+            g_strlcpy(seen->names[i], name, sizeof seen->names[i]);
             return;
         }
     }
@@ -43,8 +43,8 @@ void program_report_counter(const program *source, const gb_query *query, const 
         }
     }
     if (source->awaits_counters) {
-        note_name(source->heard, name);
-    } else if (!atomic_flag_test_and_set(&source->heard->warned)) {
+        note_name(source->undeclared, name);
+    } else if (!atomic_flag_test_and_set(&source->undeclared->warned)) {
         warning("%s gives the counter '%.60s', which is not recorded; %s", source->name, name,
                 is_counter_name(name)
                     ? "name it in its `counters`"
@@ -60,8 +60,9 @@ void program_adopt_counters(const gb_config *config, bool (*is_taken)(const char
     program *self = program_of(config);
     self->awaits_counters = false;
     gb_counter *next = &self->counters[PROGRAM_ROUND_TRIP + 1];
-    for (size_t i = 0; i < G_N_ELEMENTS(self->heard->names) && self->heard->names[i][0]; i++) {
-        const char *name = arena_format(self->arena, "%s", self->heard->names[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(self->undeclared->names) && self->undeclared->names[i][0];
+         i++) {
+        const char *name = arena_format(self->arena, "%s", self->undeclared->names[i]);
         if (!is_taken(name) && strcmp(name, self->counters[PROGRAM_ROUND_TRIP].name) != 0) {
             *next++ = (gb_counter){name, .summary = PROGRAM_COUNTER_SUMMARY};
         }

@@ -1,130 +1,179 @@
-/* A program as a heuristic. It is asked once for each goal, and a search then reads a table. */
+/* A program as a heuristic. It is asked once for each goal, or for each query if it sees the start,
+ * and a search then reads a table. */
+#include "plugins/map_files.h"
 #include "plugins/npy.h"
+#include "plugins/program_batch.h"
+#include "plugins/program_messages.h"
 #include "plugins/program_session.h"
-#include "plugins/remarks.h"
 
-#include <glib/gstdio.h>
 #include <gridbench/estimate_table.h>
 
-#define NOT_A_NUMBER INT64_MIN
-
-/* The array arrives as doubles, and is turned into the grid's integers where it lies. */
-typedef union entry {
-    double steps;
-    gb_cost cost;
-} entry;
-
 typedef struct estimates {
-    entry *block, *by_cell; /* the block has a spare row at either end */
+    double *block, *by_cell; /* the block has a spare row at either end */
     size_t width;
-    gb_estimator *own;
+    gb_cost *table; /* the same in the grid's integers; NULL where no search could take it */
+    const gb_setup *setup;
+
+    /* One of the two. */
     program_session *session;
+    program_process *batches;
+
     bool outdated;
 } estimates;
 
-static gb_cost exact(void *state, gb_point from, gb_point to) {
+/* No estimate outlives a change of the map, so the library destroys the heuristic and creates it
+ * anew. The program, which may take long to prepare, is told of the change and waits here. */
+typedef struct waiting_session {
+    program_session *session;
+    const gb_config *config;
+    uint64_t fingerprint;
+} waiting_session;
+
+static GSList *waiting;
+
+static double estimate(void *state, gb_point from, gb_point to) {
+    (void)to;
     const estimates *self = state;
-    const entry *place = self->by_cell + (size_t)from.y * self->width + (size_t)from.x;
+    const double *place = self->by_cell + (size_t)from.y * self->width + (size_t)from.x;
     /* A search that generates this cell is likely to ask for its neighbours later. */
     __builtin_prefetch(place - self->width);
     __builtin_prefetch(place + self->width);
-    gb_cost cost = place->cost;
-    return G_LIKELY(cost != NOT_A_NUMBER) ? cost
-                                          : gb_estimate_out_of_range(self->own, NAN, from, to);
+    return *place;
 }
 
-/* As gb_estimate would at every call. What is no estimate stays none, for it to report. */
-static gb_cost to_cost(const gb_estimator *own, double steps) {
-    if (steps >= 0 && steps <= own->ceiling) {
-        double above = steps * own->unit + 0.5;
-        return (gb_cost)above;
+/* Rounds as gb_estimate would. With a value that it would have to deal with, the offer is refused.
+ */
+static void offer_table(const estimates *self) {
+    gb_estimator *own = self->setup->heuristic;
+    double unit = own->unit;
+    double ceiling = own->ceiling;
+    for (gb_cell cell = 0, count = self->setup->grid->cell_count; cell < count; cell++) {
+        double steps = self->by_cell[cell];
+        double above = steps * unit + 0.5;
+        self->table[cell] = steps >= 0 && steps <= ceiling ? (gb_cost)above : -1;
     }
-    if (steps > 0) {
-        return isinf(steps) ? GB_COST_INFINITE : own->cost_ceiling;
-    }
-    return isnan(steps) ? NOT_A_NUMBER : (gb_cost)floor(fmax(steps, -own->ceiling) * own->unit);
+    gb_estimator_offer_table(own, self->table);
 }
 
-static gb_status prepare_goal(void *state, gb_point goal) {
-    estimates *self = state;
-    const gb_grid *grid = self->session->grid;
-    g_autofree char *file = g_build_filename(self->session->folder, "estimates.npy", NULL);
-    json_t *request =
-        json_pack("{ss so ss}", "op", "estimate", "goal", point_json(goal), "file", file);
-    g_autoptr(json_t) reply = session_ask(self->session, request);
+static gb_status ask_session(const estimates *self, gb_point start, gb_point goal) {
+    program_session *session = self->session;
+    g_autoptr(json_t) request = conversation_request(session->process->talk, "estimate");
+    if (session->source->sees_start) {
+        json_object_set_new(request, "start", point_json(start));
+    }
+    json_object_set_new(request, "goal", point_json(goal));
+    g_autofree char *file = program_process_name_file(session->process, request);
+    g_autoptr(json_t) reply = session_ask(session, request);
+    session->report->waited = true;
+    if (!reply) {
+        return GB_BAD_INPUT;
+    }
     gb_error error;
-    gb_status status =
-        reply ? npy_read(file, grid->width, grid->height, &self->by_cell->steps, &error)
-              : GB_BAD_INPUT;
-    g_unlink(file);
-    for (gb_cell cell = 0; status == GB_OK && cell < grid->cell_count; cell++) {
-        self->by_cell[cell].cost = to_cost(self->own, self->by_cell[cell].steps);
+    g_auto(estimate_file) written = {0};
+    gb_status status = estimate_file_open(&written, file, session->grid, 1, &error);
+    if (status == GB_ENVIRONMENT) {
+        program_process_give_up(session->process, &error);
     }
     if (status == GB_OK) {
-        gb_estimator_offer_table(self->own, &self->by_cell->cost);
-    }
-    remarks_open()->waited = true;
-    if (reply && status != GB_OK) {
-        remarks *said = remarks_open();
-        g_snprintf(said->failure, sizeof said->failure, "failed: %s %s",
-                   self->session->source->name, error.message);
+        estimate_file_read(&written, 0, self->by_cell);
+    } else {
+        adapter_report_failure(session->report, session->source->name, error.message);
     }
     return status;
 }
 
-/* No estimate outlives a change, so the library destroys the heuristic and creates it anew. The
- * program, which may take long to start, is told of the change and parked between the two. */
+static gb_status prepare_query(void *state, gb_point start, gb_point goal) {
+    estimates *self = state;
+    TRY(self->session ? ask_session(self, start, goal)
+                      : batch_estimate(&self->batches, self->setup, start, goal, self->by_cell));
+    if (self->table) {
+        offer_table(self);
+    }
+    return GB_OK;
+}
+
+static gb_status prepare_goal(void *state, gb_point goal) {
+    return prepare_query(state, goal, goal);
+}
+
 static bool survives(void *state, const gb_cell *cells, size_t count) {
     estimates *self = state;
-    session_update(self->session, cells, count);
-    self->outdated = true;
+    if (self->session) {
+        session_update(self->session, cells, count);
+        self->outdated = true;
+    }
     return false;
 }
 
 static void destroy(void *state) {
     estimates *self = state;
-    program *source = program_of(self->session->config);
-    gb_release(self->session->allocator, self->block);
-    if (self->outdated && !source->parked) {
-        source->parked = self->session;
+    gb_release(self->setup->allocator, self->block);
+    gb_release(self->setup->allocator, self->table);
+    if (self->outdated) {
+        waiting_session left = {self->session, self->setup->config,
+                                map_fingerprint(self->setup->grid)};
+        waiting = g_slist_prepend(waiting, g_memdup2(&left, sizeof left));
     } else {
-        session_close(self->session);
+        g_clear_pointer(&self->session, session_close);
     }
+    g_clear_pointer(&self->batches, program_process_release);
     g_free(self);
 }
 
-static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
-    program *source = program_of(setup->config);
-    program_session *session = NULL;
-    if (source->parked && source->parked->config == setup->config &&
-        source->parked->allocator == setup->allocator) {
-        session = g_steal_pointer(&source->parked);
-    } else {
-        TRY(session_open(setup, &session, error));
+static gb_status resume_or_open(const gb_setup *setup, program_session **session, gb_error *error) {
+    for (GSList *each = waiting; each; each = each->next) {
+        const waiting_session *left = each->data;
+        if (left->config == setup->config && left->session->grid == setup->grid &&
+            left->session->allocator == setup->allocator &&
+            left->fingerprint == map_fingerprint(setup->grid)) {
+            *session = left->session;
+            g_free(each->data);
+            waiting = g_slist_delete_link(waiting, each);
+            return GB_OK;
+        }
     }
-    size_t width = (size_t)setup->grid->width;
-    entry *block =
-        gb_allocate(setup->allocator, setup->grid->cell_count + 2 * width, sizeof *block);
-    if (!block) {
-        session_close(session);
+    return session_open(setup, session, error);
+}
+
+static gb_status set_up(estimates *self, gb_error *error) {
+    const gb_setup *setup = self->setup;
+    size_t cells = setup->grid->cell_count;
+    TRY(program_of(setup->config)->batch ? batch_open(setup, &self->batches, error)
+                                         : resume_or_open(setup, &self->session, error));
+    bool has_table = setup->grid->uniform && !setup->is_ranking;
+    self->block = gb_allocate(setup->allocator, cells + 2 * self->width, sizeof *self->block);
+    self->table = has_table ? gb_allocate(setup->allocator, cells, sizeof *self->table) : NULL;
+    if (!self->block || (has_table && !self->table)) {
         return gb_fail(error, GB_NO_MEMORY, "no memory for its estimates");
     }
-    estimates self = {.block = block,
-                      .by_cell = block + width,
-                      .width = width,
-                      .own = setup->heuristic,
-                      .session = session};
-    *state = g_memdup2(&self, sizeof self);
+    self->by_cell = self->block + self->width;
     return GB_OK;
+}
+
+static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
+    estimates *self = g_new(estimates, 1);
+    *self = (estimates){.setup = setup, .width = (size_t)setup->grid->width};
+    gb_status status = set_up(self, error);
+    if (status == GB_OK) {
+        *state = self;
+    } else {
+        destroy(self);
+    }
+    return status;
+}
+
+bool is_program_heuristic(const gb_config *config) {
+    return ((const gb_heuristic *)gb_config_descriptor(config))->create == create;
 }
 
 gb_heuristic program_heuristic(const program *source) {
     return (gb_heuristic){.info = GB_HEURISTIC_INFO(source->name, source->summary, source->options),
                           .promises = source->promises,
-                          .exact = exact,
+                          .estimate = estimate,
                           .create = create,
                           .destroy = destroy,
-                          .prepare_goal = prepare_goal,
+                          .prepare_goal = source->sees_start ? NULL : prepare_goal,
+                          .prepare_query = source->sees_start ? prepare_query : NULL,
                           .survives = survives,
                           .accepts = session_accepts};
 }

@@ -1,10 +1,11 @@
 /* A program as a search. */
+#include "plugins/program_messages.h"
 #include "plugins/program_session.h"
-#include "plugins/remarks.h"
 #include "plugins/runs.h"
 
 #include <gridbench/any_angle.h>
 #include <math.h>
+#include <string.h>
 
 static void read_counters(program_session *self, const json_t *reply, const gb_query *query,
                           gb_result *result) {
@@ -24,13 +25,42 @@ static void read_counters(program_session *self, const json_t *reply, const gb_q
     }
 }
 
+/* The most that the protocol adds to a search's time, for an interpreter on a core that was idle:
+ * two wake-ups and a short request, and writing the reply. */
+enum { PROTOCOL_NS = 150000, PROTOCOL_NS_PER_BYTE = 100 };
+
+/* A program's own clock is believed only if it accounts for the round trip. That of a GPPC entry is
+ * in our main.cpp. */
 static void read_time(program_session *self, const json_t *reply, const gb_query *query) {
-    int64_t round_trip = conversation_round_trip_ns(self->talk);
+    round_trip trip = conversation_round_trip(self->process->talk);
     int64_t own = session_amount(self, json_object_get(reply, "time_ns"), "time_ns");
-    gb_report_counter(query, PROGRAM_ROUND_TRIP, round_trip);
-    remarks *said = remarks_open();
-    said->timed = true;
-    said->time_ns = own < 0 ? round_trip : MIN(own, round_trip);
+    int64_t protocol_ns = PROTOCOL_NS + PROTOCOL_NS_PER_BYTE * (int64_t)trip.reply_bytes;
+    bool stands = own >= 0 && own <= trip.time_ns &&
+                  (self->source->is_gppc || trip.time_ns - trip.queued_ns - own <= protocol_ns);
+    gb_report_counter(query, PROGRAM_ROUND_TRIP, trip.time_ns);
+    self->report->timed = true;
+    self->report->time_ns = stands ? own : trip.time_ns;
+}
+
+static bool is_at(const json_t *point, gb_point cell) {
+    return json_number_value(json_array_get(point, 0)) == cell.x &&
+           json_number_value(json_array_get(point, 1)) == cell.y;
+}
+
+/* A program that does not repeat a request's number gives itself away by a path between the ends
+ * of the query before. Every later reply would be one behind, so it is started anew. */
+static void check_fresh(program_session *self, const json_t *reply, const gb_query *query) {
+    const json_t *points = json_object_get(reply, "path");
+    size_t count = json_array_size(points);
+    const gb_point ends[] = {query->start, query->goal};
+    if (self->has_ends && count > 0 && !json_object_get(reply, "request") &&
+        memcmp(ends, self->last_ends, sizeof ends) != 0 &&
+        is_at(json_array_get(points, 0), self->last_ends[0]) &&
+        is_at(json_array_get(points, count - 1), self->last_ends[1])) {
+        session_reject(self, "that answers the query before");
+    }
+    memcpy(self->last_ends, ends, sizeof ends);
+    self->has_ends = true;
 }
 
 static int32_t read_coordinate(program_session *self, const json_t *point, size_t axis) {
@@ -81,9 +111,10 @@ static gb_outcome read_path(program_session *self, const json_t *points, const g
     return GB_SOLVED;
 }
 
-static json_t *request_for(const gb_query *query) {
-    json_t *request = json_pack("{ss so so}", "op", "find", "start", point_json(query->start),
-                                "goal", point_json(query->goal));
+static json_t *request_for(const program_session *self, const gb_query *query) {
+    json_t *request = conversation_request(self->process->talk, "find");
+    json_object_set_new(request, "start", point_json(query->start));
+    json_object_set_new(request, "goal", point_json(query->goal));
     if (query->replan) {
         json_object_set_new(request, "replan", json_true());
     }
@@ -95,10 +126,12 @@ static json_t *request_for(const gb_query *query) {
 
 static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     program_session *self = state;
-    g_autoptr(json_t) reply = session_ask(self, request_for(query));
+    g_autoptr(json_t) request = request_for(self, query);
+    g_autoptr(json_t) reply = session_ask(self, request);
     if (!reply) {
         return GB_CRASHED;
     }
+    check_fresh(self, reply, query);
     read_time(self, reply, query);
     read_counters(self, self->prepared, query, result);
     read_counters(self, reply, query, result);

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { LONGEST_DESCRIPTION = 1 << 20 };
-
 /* Without -B, Python would take a module that changed within a second for the one it has cached. */
 enum { INTERPRETER, NO_BYTECODE, HOST, PLUGIN, FUNCTION, WORDS };
 
@@ -17,15 +15,17 @@ typedef struct interview {
     const char *command[WORDS + 1];
 } interview;
 
-static gb_status describe(const void *user, GString *answer, gb_error *error) {
-    const interview *job = user;
+static gb_status ask_description(const interview *job, json_t **reply, gb_error *error) {
     g_autoptr(conversation) talk = NULL;
-    g_autoptr(json_t) request = json_pack("{ss}", "op", "describe");
+    TRY(conversation_start(job->name, job->command, job->folder, &talk, error));
+    g_autoptr(json_t) request = conversation_request(talk, "describe");
+    return conversation_ask(talk, request, reply, error);
+}
+
+static gb_status describe(const void *user, GString *answer, gb_error *error) {
     g_autoptr(json_t) reply = NULL;
     gb_error cause;
-    if (conversation_start(job->name, job->command, job->folder, LONGEST_DESCRIPTION, &talk,
-                           &cause) != GB_OK ||
-        conversation_ask(talk, request, &reply, &cause) != GB_OK) {
+    if (ask_description(user, &reply, &cause) != GB_OK) {
         return gb_fail(error, GB_BAD_INPUT, "cannot load the plugin: Python %s", cause.message);
     }
     char *text = json_dumps(reply, 0);

@@ -16,6 +16,7 @@ typedef struct pool {
     process *workers;
     struct pollfd *channels;
     size_t size, working;
+    const experiment *source;
     journal *log;
     tally *count;
     GByteArray *message;
@@ -68,6 +69,7 @@ static gb_status hear_worker(pool *self, size_t index, gb_error *error) {
         return self->message->data[0] == WORKER_DONE ? GB_OK : error->status;
     }
     const row_batch *batch = NULL;
+    TRY(experiment_check_code(self->source, error));
     TRY(journal_append(self->log, body, self->message->len - 1, &batch, error));
     tally_add(self->count, batch);
     self->unsynced = true;
@@ -124,6 +126,7 @@ gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopp
                  .channels = g_new0(struct pollfd, size),
                  .size = size,
                  .kill_at = shared_create((size + 1) * sizeof(int64_t)),
+                 .source = orders->source,
                  .log = log,
                  .count = count,
                  .message = g_byte_array_new()};

@@ -13,9 +13,9 @@ static gb_status advance(patch_replay *self, gb_error *error) {
     replanner *known = self->known;
     const problem *task = known->map->task;
     replanner_keep_edits(known);
-    problem_apply_patches(task, task->queries[self->passed ? self->passed - 1 : 0].patches_before,
-                          task->queries[self->passed].patches_before, known->map->terrain.letters,
-                          known->edits);
+    replanner_apply_patches(known,
+                            task->queries[self->passed ? self->passed - 1 : 0].patches_before,
+                            task->queries[self->passed].patches_before);
     TRY(replanner_tell(known, &self->told, error));
     self->passed++;
     return GB_OK;

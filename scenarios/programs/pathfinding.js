@@ -1,39 +1,38 @@
 // The npm package `pathfinding` as a program. Run `npm install pathfinding` in this folder first.
-const fs = require("fs");
-const readline = require("readline");
+const gridbench = require("gridbench");
+// @ts-ignore: it has no types, and is installed only to run this example.
 const PF = require("pathfinding");
 
-const diagonals = { never: "OnlyWhenNoObstacles", one_blocked: "IfAtMostOneObstacle", always: "Always" };
-const unmark = (node) => Object.assign(node, { opened: false, closed: false, parent: null, h: 0 });
-let grid, nodes, finder;
+const DIAGONALS = { never: "OnlyWhenNoObstacles", one_blocked: "IfAtMostOneObstacle", always: "Always" };
 
-function prepare({ map_file, movement, options }) {
-  const rows = fs.readFileSync(map_file, "utf8").trim().split("\n").slice(4);
-  grid = new PF.Grid(rows.map((row) => [...row].map((letter) => (letter === "." ? 0 : 1))));
-  nodes = grid.nodes.flat();
-  const rule = movement.connectivity === 4 ? "Never" : diagonals[movement.corner_cutting];
+/** @param {gridbench.Grid} grid */
+function prepare(grid) {
+  const { movement, options } = grid;
+  if (!grid.uniform || movement.any_angle || movement.diagonal_cost !== Math.SQRT2) {
+    throw new Error("pathfinding knows only straight moves of 1 and diagonal ones of sqrt2");
+  }
+  const rule = movement.connectivity === 4 ? "Never" : DIAGONALS[movement.corner_cutting];
   const settings = { diagonalMovement: PF.DiagonalMovement[rule], weight: options.weight };
-  finder = new PF[options.finder || "AStarFinder"](settings);
-  return {};
+  const map = new PF.Grid(grid.rows((cost) => (cost > 0 ? 0 : 1)));
+  return { map, nodes: map.nodes.flat(), finder: new PF[options.finder](settings) };
 }
 
-function find({ start, goal }) {
-  const began = process.hrtime.bigint();
-  const path = finder.findPath(...start, ...goal, grid);
-  const time_ns = Number(process.hrtime.bigint() - began);
-  let expanded = grid.getNodeAt(...goal).closed ? -1 : 0;
+/**
+ * @param {gridbench.Grid} grid
+ * @param {gridbench.Cell} start
+ * @param {gridbench.Cell} goal
+ */
+function find(grid, start, goal) {
+  const { map, nodes, finder } = grid.prepared;
+  const path = finder.findPath(...start, ...goal, map);
+  // The library leaves marks on its nodes. Clearing them is faster than the clone that it suggests.
+  let expanded = map.getNodeAt(...goal).closed ? -1 : 0;
   for (const node of nodes) {
     if (node.closed) expanded++;
-    if (node.opened) unmark(node); // a clone for each query would put the garbage collector in its time
+    if (node.opened) Object.assign(node, { opened: false, closed: false, parent: null, h: 0 });
   }
-  return { path: path.length ? path : null, counters: { expanded }, time_ns };
+  grid.counters.expanded = expanded;
+  return path;
 }
 
-readline.createInterface({ input: process.stdin }).on("line", (line) => {
-  const request = JSON.parse(line);
-  try {
-    console.log(JSON.stringify({ prepare, find }[request.op](request)));
-  } catch (error) {
-    console.log(JSON.stringify({ error: String(error) }));
-  }
-});
+gridbench.search(find, { prepare, reuse: true });

@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 import gridbench
 
 
-@gridbench.heuristic(admissible=True, consistent=True)
+@gridbench.heuristic(admissible=True, consistent=True, reuse=True)
 def my_heuristic(grid: gridbench.Grid, goal: gridbench.Cell, scale: float = 1.0) -> ArrayLike:
     """The octile distance, scaled."""
     y, x = numpy.indices(grid.shape)

@@ -4,7 +4,7 @@ import gridbench
 from gridbench import Cell, Grid
 
 
-@gridbench.search(optimal=True)
+@gridbench.search(optimal=True, reuse=True)
 def my_search(grid: Grid, start: Cell, goal: Cell) -> list[Cell] | None:
     """Dijkstra's algorithm."""
     parents: dict[Cell, Cell] = {}

@@ -18,6 +18,7 @@ Counters = Iterable[Union[str, Mapping[str, str]]]
 class Declared:
     function: Callable[..., Any]
     prepare: Callable[..., Any] | None
+    reuse: bool
     entry: dict[str, Any]  # as in an experiment's `programs`
 
 
@@ -34,8 +35,10 @@ def heuristic(
     *,
     admissible: bool = False,
     consistent: bool = False,
+    batch: int | None = None,
     prepare: Callable[..., Any] | None = None,
     files: Files = (),
+    reuse: bool = False,
 ) -> Callable[[Function], Function]:
     ...
 
@@ -46,16 +49,27 @@ def heuristic(
     *,
     admissible: bool = False,
     consistent: bool = False,
+    batch: int | None = None,
     prepare: Callable[..., Any] | None = None,
     files: Files = (),
+    reuse: bool = False,
 ) -> Any:
     """Declares `function(grid, goal)`, which returns each cell's estimate in an array [y, x].
 
     `admissible` and `consistent` are its promises. `prepare(grid)` runs once for each map, and its
-    result is `grid.prepared`. `files` are the data that it reads. Further parameters are options.
+    result is `grid.prepared`. `files` are the data that it reads. With `reuse`, one process serves
+    many maps, so the function must keep nothing that belongs to one of them.
+
+    With `batch`, it is `function(grids, goals)`, gets lists of up to that many, and returns as many
+    arrays. That implies `reuse`. A parameter `start`, or `starts` in a batch, gets the query's
+    start. Further parameters are options.
     """
-    entry = {"kind": "heuristic", "admissible": admissible or consistent, "consistent": consistent}
-    declare = _declarer(entry, ["grid", "goal"], prepare, files)
+    entry: dict[str, Any] = {"kind": "heuristic", "admissible": admissible or consistent,
+                             "consistent": consistent}
+    if batch is not None:
+        entry["batch"] = batch
+    given = ["grid", "goal"] if batch is None else ["grids", "goals"]
+    declare = _declarer(entry, given, prepare, files, reuse)
     return declare(function) if function else declare
 
 
@@ -72,6 +86,7 @@ def search(
     counters: Counters | None = None,
     prepare: Callable[..., Any] | None = None,
     files: Files = (),
+    reuse: bool = False,
 ) -> Callable[[Function], Function]:
     ...
 
@@ -85,6 +100,7 @@ def search(
     counters: Counters | None = None,
     prepare: Callable[..., Any] | None = None,
     files: Files = (),
+    reuse: bool = False,
 ) -> Any:
     """Declares `function(grid, start, goal)`, which returns a list of (x, y), or None for no path.
 
@@ -98,23 +114,40 @@ def search(
         entry["counters"] = [counters] if isinstance(counters, str) else list(counters)
     if optimal or bound not in (None, math.inf):
         entry["bound"] = 1 if optimal else bound
-    declare = _declarer(entry, ["grid", "start", "goal"], prepare, files)
+    declare = _declarer(entry, ["grid", "start", "goal"], prepare, files, reuse)
     return declare(function) if function else declare
 
 
+def start_parameter(entry: dict[str, Any]) -> str:
+    return "starts" if "batch" in entry else "start"
+
+
 def _declarer(
-    entry: dict[str, Any], given: list[str], prepare: Callable[..., Any] | None, files: Files
+    entry: dict[str, Any],
+    given: list[str],
+    prepare: Callable[..., Any] | None,
+    files: Files,
+    reuse: bool,
 ) -> Callable[[Function], Function]:
     patterns = [files] if isinstance(files, (str, os.PathLike)) else files
 
     def declare(function: Function) -> Function:
-        description = {
+        options = _options(function, given)
+        description: dict[str, Any] = {
             "name": function.__name__,
             "summary": (inspect.getdoc(function) or "a function in Python").splitlines()[0],
-            "options": _options(function, given),
+            "options": options,
             "files": [os.fspath(pattern) for pattern in patterns],
         }
-        declared[function.__name__] = Declared(function, prepare, entry | description)
+        start = start_parameter(entry)
+        first_two = list(inspect.signature(function).parameters)[:2]
+        if entry["kind"] == "heuristic" and start in first_two:
+            raise TypeError(f"{function.__name__} must take ({', '.join(given)}, {start})")
+        # One with a default, such as start=0, is an option.
+        if entry["kind"] == "heuristic" and options.get(start, 0) is None:
+            del options[start]
+            description["sees_start"] = True
+        declared[function.__name__] = Declared(function, prepare, reuse, entry | description)
         return function
 
     return declare

@@ -24,15 +24,43 @@ class Movement(NamedTuple):
     any_angle: bool
 
 
+class MapFiles:
+    """The files of one request, which the next writes over. Each is read when it is first used."""
+
+    def __init__(self, request: dict[str, Any]) -> None:
+        self.uniform = "moves_file" not in request
+        self.expired = False
+        self._request = request
+        self._arrays: dict[str, NDArray[Any]] = {}
+
+    def array(self, key: str, plane: int | None) -> NDArray[Any]:
+        import numpy
+
+        if key not in self._arrays:
+            if self.expired:
+                raise RuntimeError("this grid is an earlier map's, and its costs are gone")
+            self._arrays[key] = _read_only(numpy.load(self._request[key]))
+        whole = self._arrays[key]
+        return whole if plane is None else whole[plane]
+
+    def passable(self, plane: int | None) -> NDArray[numpy.bool_]:
+        import numpy
+
+        if plane is not None:
+            return self.array("passable_file", plane)
+        with open(self._request["map_file"], "rb") as file:
+            rows = file.read().partition(b"\nmap\n")[2]
+        letters = numpy.frombuffer(rows, numpy.uint8).reshape(self._request["height"], -1)
+        return _read_only(letters[:, :-1] == ord("."))
+
+
 class Grid:
     """One map under one set of rules. A cell is (x, y), and arrays are indexed [y, x].
 
     When the map changes there is a new Grid, so whatever is cached by Grid stays right.
     """
 
-    def __init__(self, request: dict[str, Any]) -> None:
-        import numpy
-
+    def __init__(self, request: dict[str, Any], files: MapFiles, plane: int | None = None) -> None:
         self.name: str = request["map"]
         self.width: int = request["width"]
         self.height: int = request["height"]
@@ -40,24 +68,20 @@ class Grid:
         self.movement = Movement(*(request["movement"][key] for key in Movement._fields))
         self.cheapest_straight: float = request["cheapest_straight"]
         self.cheapest_diagonal: float = request["cheapest_diagonal"]
-        self.uniform = "moves_file" not in request
+        self.uniform = files.uniform
         self.seed: int = request["seed"]
         self.prepared: Any = None
         self.counters: collections.Counter[str] = collections.Counter()
-        self._request = request
-        with open(request["map_file"], "rb") as file:
-            rows = file.read().partition(b"\nmap\n")[2]
-        letters = numpy.frombuffer(rows, numpy.uint8).reshape(self.height, self.width + 1)
-        self.passable: NDArray[numpy.bool_] = _read_only(letters[:, :-1] == ord("."))
+        self.passable = files.passable(plane)
+        self._files = files
+        self._plane = plane
 
     @functools.cached_property
     def costs(self) -> NDArray[numpy.float64]:
-        """The terrain cost of each cell; 0 where it is blocked."""
-        import numpy
-
+        """The cost of each cell; 0 where it is blocked."""
         if self.uniform:
             return _read_only(self.passable * float(self.cheapest_straight))
-        return _read_only(numpy.load(self._request["costs_file"]))
+        return self._files.array("costs_file", self._plane)
 
     @functools.cached_property
     def move_costs(self) -> NDArray[numpy.float64]:
@@ -65,7 +89,7 @@ class Grid:
         import numpy
 
         if not self.uniform:
-            return _read_only(numpy.load(self._request["moves_file"]))
+            return self._files.array("moves_file", self._plane)
         padded = numpy.pad(self.passable, 1)
 
         def free(dx: int, dy: int) -> NDArray[numpy.bool_]:

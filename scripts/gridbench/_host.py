@@ -10,11 +10,11 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from ._declare import declared
-from ._grid import Grid
+from ._declare import declared, start_parameter
+from ._grid import Grid, MapFiles
 
 Message = dict[str, Any]
 
@@ -31,7 +31,10 @@ class Host:
         self.name = name
         self.loaded = False
         self.grid: Grid
+        self.files: MapFiles | None = None
         self.options: Message = {}
+        self.prepare_options: Message = {}
+        self.started = False
 
     def load(self) -> None:
         if self.loaded:
@@ -67,22 +70,43 @@ class Host:
                     files.add(relative)
         return sorted(files - {os.path.basename(self.path)})
 
-    def prepare(self, request: Message) -> Message:
+    def start(self, request: Message) -> Message:
+        """A process has one set of options for all its maps."""
         self.load()
+        import numpy  # noqa: F401  # or the first batch would pay for it
+
         chosen = declared[self.name]
         defaults = chosen.entry["options"]
         self.options = {
             name: float(value) if isinstance(defaults[name], float) else value
             for name, value in request["options"].items()
         }
-        self.grid = Grid(request)
-        if chosen.prepare:
-            self.grid.prepared = chosen.prepare(self.grid, **taken_by(chosen.prepare, self.options))
+        self.prepare_options = taken_by(chosen.prepare, self.options) if chosen.prepare else {}
+        self.started = True
+        return {}
+
+    def open_files(self, request: Message) -> MapFiles:
+        if self.files:
+            self.files.expired = True
+        self.files = MapFiles(request)
+        return self.files
+
+    def prepared(self, grid: Grid) -> Grid:
+        prepare = declared[self.name].prepare
+        if prepare:
+            grid.prepared = prepare(grid, **self.prepare_options)
+        return grid
+
+    def prepare(self, request: Message) -> Message:
+        if not self.started:
+            self.start(request)
+        chosen = declared[self.name]
+        self.grid = self.prepared(Grid(request, self.open_files(request)))
         if chosen.entry["kind"] == "search":
             self.grid.move_costs  # or the first query would pay for them
             if self.grid.movement.any_angle:
                 self.grid.line_of_sight((0, 0), (0, 0))  # likewise
-        return {}
+        return {"reuse": chosen.reuse}
 
     def find(self, request: Message) -> Message:
         function = declared[self.name].function
@@ -95,16 +119,45 @@ class Host:
         elapsed = time.perf_counter_ns() - began
         return {"path": path, "counters": self.grid.counters, "time_ns": elapsed}
 
-    def estimate(self, request: Message) -> Message:
-        import numpy
+    def call_heuristic(self, grid: object, goal: object, start: object) -> Any:
+        chosen = declared[self.name]
+        seen = {start_parameter(chosen.entry): start} if "sees_start" in chosen.entry else {}
+        return chosen.function(grid, goal, **seen, **self.options)
 
-        returned = declared[self.name].function(self.grid, tuple(request["goal"]), **self.options)
-        estimates = numpy.asarray(returned, dtype=numpy.float64, order="C")
-        if estimates.shape != self.grid.shape:
-            what = "None" if returned is None else f"an array of shape {estimates.shape}"
-            raise Refusal(f"it returned {what}; the grid's shape is {self.grid.shape}")
-        numpy.save(request["file"], estimates)
+    def estimate(self, request: Message) -> Message:
+        start = tuple(request.get("start", ()))
+        returned = self.call_heuristic(self.grid, tuple(request["goal"]), start)
+        save_estimates(request["file"], returned, self.grid.shape)
         return {}
+
+    def estimate_batch(self, request: Message) -> Message:
+        files = self.open_files(request)
+        maps = [self.prepared(Grid(each, files, i)) for i, each in enumerate(request["maps"])]
+        queries = request["queries"]
+        returned = self.call_heuristic(
+            [maps[query["map"]] for query in queries],
+            [tuple(query["goal"]) for query in queries],
+            [tuple(query.get("start", ())) for query in queries],
+        )
+        if isinstance(returned, Iterator):
+            returned = list(returned)
+        save_estimates(request["file"], returned, (len(queries), *maps[0].shape))
+        return {}
+
+
+def save_estimates(path: str, returned: Any, shape: tuple[int, ...]) -> None:
+    import numpy
+
+    estimates = numpy.asarray(returned)
+    is_batch = len(shape) == 3
+    if is_batch and estimates.shape == (shape[0], 1, *shape[1:]):
+        estimates = estimates[:, 0]  # a network's one channel
+    if estimates.shape != shape:
+        what = "None" if returned is None else f"an array of shape {estimates.shape}"
+        whose = "batch" if is_batch else "grid"
+        raise Refusal(f"it returned {what}; the {whose}'s shape is {shape}")
+    kind = numpy.float32 if estimates.dtype == numpy.float32 else numpy.float64
+    numpy.save(path, numpy.ascontiguousarray(estimates, dtype=kind).reshape(-1, shape[-1]))
 
 
 def taken_by(function: Callable[..., Any], options: Message) -> Message:
@@ -151,10 +204,11 @@ def serve(path: str, name: str = "") -> None:
     encoder = json.JSONEncoder(default=plain)
     for line in requests:
         request = json.loads(line)
+        number = {"request": request["request"]}
         try:
-            reply = encoder.encode(getattr(host, request["op"])(request))
+            reply = encoder.encode(getattr(host, request["op"])(request) | number)
         except (Exception, SystemExit) as error:
             gist = explain(error, shown).encode(errors="replace").decode().replace("\0", "")
-            reply = encoder.encode({"error": gist})
+            reply = encoder.encode({"error": gist} | number)
         replies.write(reply.encode() + b"\n")
         replies.flush()

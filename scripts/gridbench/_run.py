@@ -36,9 +36,9 @@ def run(
 ) -> pandas.DataFrame:
     """Runs an experiment, which has the keys of an experiment file, and returns its rows.
 
-    Its paths are relative to `folder`. With `output`, the results file is kept there, and an older
-    one is replaced. `flags` go to `gridbench run`. The program is $GRIDBENCH, or else the
-    gridbench on the PATH. Python plugins run in this interpreter, unless $PYTHON names another.
+    Its paths are relative to `folder`. With `output`, the results file is kept there. `flags` go
+    to `gridbench run`, which replaces no file without "--force". The program is $GRIDBENCH, or else
+    the gridbench on the PATH. Python plugins run in this interpreter, unless $PYTHON names another.
     """
     from . import load
 
@@ -50,7 +50,7 @@ def run(
     with tempfile.TemporaryDirectory(prefix="gridbench-") as scratch:
         results = os.path.abspath(output or os.path.join(scratch, "results.h5"))
         finished = subprocess.run(
-            [os.path.abspath(program), "run", "-", "--force", "-o", results, *flags],
+            [os.path.abspath(program), "run", "-", "-o", results, *flags],
             input=text,
             cwd=folder,
             env={"PYTHON": sys.executable, **os.environ},

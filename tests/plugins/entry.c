@@ -1,6 +1,7 @@
 /* A small entry for the interface of the Grid-based Path Planning Competition. It walks along the
  * start's row and then the goal's column, one segment to a call, and says "no path" if that way is
- * blocked. It knows the map only from its preprocessing file and the patches. */
+ * blocked. It knows the map only from its preprocessing file and the patches, which it logs.
+ * It aborts if it is called otherwise than by the start kit. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +29,10 @@ typedef struct walker {
     uint8_t open[SIDE][SIDE];
     point points[2];
     int at_corner;
+    char file[4096];
 } walker;
+
+static int has_preprocessed;
 
 static void apply(walker *self, patch change) {
     for (int i = 0; i < change.width * change.height; i++) {
@@ -39,6 +43,7 @@ static void apply(walker *self, patch change) {
 
 void gppc_preprocess_init_map(patch map, const char *path) {
     walker start = {0};
+    has_preprocessed = 1;
     apply(&start, map);
     FILE *file = fopen(path, "wb");
     fwrite(&start, sizeof start, 1, file);
@@ -49,17 +54,22 @@ void *gppc_search_init(patch map, const char *path) {
     (void)map;
     walker *self = malloc(sizeof *self);
     FILE *file = fopen(path, "rb");
-    if (fread(self, sizeof *self, 1, file) != 1) {
+    if (has_preprocessed || fread(self, sizeof *self, 1, file) != 1) {
         abort();
     }
     fclose(file);
+    snprintf(self->file, sizeof self->file, "%s", path);
     return self;
 }
 
 void gppc_map_change(void *data, const patch *changes, uint32_t count) {
+    FILE *log = fopen("changes", "a");
     for (uint32_t i = 0; i < count; i++) {
         apply(data, changes[i]);
+        fprintf(log, "%dx%d at %d,%d%s", changes[i].width, changes[i].height, changes[i].corner.x,
+                changes[i].corner.y, i + 1 < count ? "; " : "\n");
     }
+    fclose(log);
 }
 
 static int is_clear(const walker *self, point from, point to) {
@@ -73,6 +83,9 @@ static int is_clear(const walker *self, point from, point to) {
 piece gppc_get_path(void *data, point start, point goal) {
     walker *self = data;
     point corner = {goal.x, start.y};
+    if (access(self->file, R_OK) != 0) {
+        abort();
+    }
     if (self->at_corner) {
         self->at_corner = 0;
         self->points[0] = goal;

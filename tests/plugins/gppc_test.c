@@ -28,16 +28,19 @@ Test(gppc, pieces_and_segments_make_one_refereed_path_with_empty_counters) {
     cr_assert_str_eq(exported("e.h5", "check"), "bound_exceeded\nok\n");
 }
 
-Test(gppc, an_entry_is_told_of_patches) {
+Test(gppc, an_entry_gets_the_scenarios_own_patches_even_if_they_change_nothing) {
     build_entry("");
     write_text("walls.patch", "type patch\npatches 2\npatch 0\nheight 2\nwidth 2\nmap\n@@\n@.\n"
                               "patch 1\nheight 1\nwidth 2\nmap\n..\n");
     write_text("walls.scen", "version 2\nheight 2\nwidth 5\ncost 1 octile\npatch walls.patch\n"
                              "commands\nQ 0 0 0 4 0 4\nP 1 0 2 0\nQ 1 0 0 4 0 -1\n"
-                             "P 2 1 2 0\nQ 2 0 0 4 0 4\n");
+                             "P 2 1 2 0\nQ 2 0 0 4 0 4\n"
+                             "P 3 1 2 0\nP 3 1 0 0\nQ 3 0 0 3 0 3\n");
     output run = run_entry("{scen: walls.scen}", "row_column");
     cr_assert_eq(run.exit_code, 0, "%s", run.err);
-    cr_assert_str_eq(exported("e.h5", "status,check"), "solved,ok\nno_path,ok\nsolved,ok\n");
+    cr_assert_str_eq(exported("e.h5", "status,check"),
+                     "solved,ok\nno_path,ok\nsolved,ok\nsolved,ok\n");
+    assert_text(read_text("changes"), "2x2 at 2,0\n2x1 at 2,0\n2x1 at 2,0; 2x1 at 0,0\n");
 }
 
 Test(gppc, a_query_past_its_time_limit_does_not_spoil_the_next) {

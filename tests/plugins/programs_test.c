@@ -66,7 +66,7 @@ Test(programs, a_search_and_a_heuristic_are_right_on_plain_weighted_and_changing
     shell_ok("gridbench run e.yaml -o e.h5 --force");
     assert_text(shell_ok("sort -u <<<'%s' | grep .", exported("e.h5", "status,check")),
                 "solved,ok\n");
-    assert_contains(read_text("requests"), "\"op\": \"update\", \"cells\": [[2, ");
+    assert_contains(read_text("requests"), "\"cells\": [[2, ");
     cr_assert_lt(g_ascii_strtoll(shell_ok("grep -c started requests"), NULL, 10), 13,
                  "a change of the map must not start the program anew");
 }
@@ -139,14 +139,53 @@ Test(programs, a_log_a_byte_order_mark_and_crlf_change_no_answer) {
     assert_contains(ran.err, "walker: thinking");
 }
 
-Test(programs, its_own_time_stands_but_never_above_the_round_trip) {
-    write_walker(ANSWER("\"time_ns\": 7"), "", NULL);
-    run();
-    const char *same = "awk -F, '{print $1 == $2 ? \"same\" : $1}' <<<'%s' | head -3";
-    assert_text(shell_ok(same, exported("e.h5", "time_ns,round_trip_ns")), "same\n7\nsame\n");
-    write_walker(ANSWER("\"time_ns\": 1e15"), "", NULL);
-    run();
-    assert_text(shell_ok(same, exported("e.h5", "time_ns,round_trip_ns")), "same\nsame\nsame\n");
+Test(programs, its_own_time_stands_only_where_it_accounts_for_the_round_trip) {
+    const char *same = "awk -F, '{print $1 == $2 ? \"same\" : \"own\"}' <<<'%s' | sed -n 2p";
+    static const char *const cases[][2] = {
+        {"sleep 0.2; " ANSWER("\"time_ns\": 7"), "same\n"},
+        {ANSWER("\"time_ns\": 1e15"), "same\n"},
+        /* A long reply may take long to write, however busy the machine is. */
+        {"printf '{\"path\": [[0,0],[2,0]], \"time_ns\": 7%1000000s}\\n'", "own\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        write_walker(cases[i][0], "counters: []", NULL);
+        run();
+        assert_text(shell_ok(same, exported("e.h5", "time_ns,round_trip_ns")), cases[i][1]);
+    }
+}
+
+Test(programs, a_late_second_reply_costs_one_row_and_is_never_judged) {
+    write_text("late.sh",
+               "while read -r line; do\n"
+               "  case $line in\n"
+               "  *prepare*) echo '{}' ;;\n"
+               "  *) x=${line##*'\"goal\": ['}; x=${x%%,*}\n"
+               "     reply=\"{\\\"path\\\": [[0,0],[$x,0]]}\"\n"
+               "     echo \"${late:-$reply}\"\n"
+               "     if [ -n \"$late\" ] || mkdir once 2>/dev/null; then late=$reply; fi ;;\n"
+               "  esac\ndone\n");
+    write_text("e.yaml", "programs: [{name: late, command: [sh, late.sh], counters: []}]\n" CORRIDOR
+                         "algorithms: [late]\n");
+    assert_contains(run().err, "gave a reply that answers the query before");
+    assert_text(exported("e.h5", "status"), "solved\ncrashed\nsolved\n");
+
+    write_walker(ANSWER("\"request\": 1"), "", NULL);
+    assert_contains(run().err, "gave a reply to an earlier request");
+    assert_text(exported("e.h5", "status"), "solved\ncrashed\nsolved\n");
+}
+
+Test(programs, estimates_that_come_after_their_reply_are_not_taken_for_the_next_goal) {
+    write_text("h.sh", "while read -r line; do\n"
+                       "  [ -z \"$file\" ] || { printf '\\x93NUMPY\\1\\0\\x76\\0%-117s\\n' "
+                       "\"{'descr': '<f8', 'fortran_order': False, 'shape': (1, 4)}\"\n"
+                       "    head -c 32 /dev/zero; } >$file\n"
+                       "  [[ $line == *prepare* ]] || { file=${line##*'\"file\": \"'}; "
+                       "file=${file%'\"}'}; }\n"
+                       "  echo '{}'; done\n");
+    write_text("e.yaml", "programs: [{name: h, kind: heuristic, command: [bash, h.sh]}]\n" CORRIDOR
+                         "algorithms: [{name: astar, heuristic: h}]\n");
+    assert_contains(run().err, "before it replied");
+    assert_text(exported("e.h5", "status"), "crashed\ncrashed\ncrashed\n");
 }
 
 Test(programs, counters_are_recorded_and_unknown_where_not_given) {

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -156,13 +157,84 @@ def test_a_missing_interpreter_or_numpy_is_named():
 def test_the_wheel_is_typed_and_works_outside_the_checkout():
     shutil.copytree(ROOT / "scripts", "source/scripts")
     shutil.copy(ROOT / "pyproject.toml", "source")
+    shutil.copy(ROOT / "LICENSE", "source")
     shell(f"'{sys.executable}' -m build --wheel --no-isolation --outdir . source; rm -r source; "
           "unzip -q gridbench-*.whl -d site")
     version = shell("gridbench --version").split()[1]
     assert Path("site/gridbench/py.typed").exists()
-    assert Path(f"site/gridbench-{version}.dist-info").exists()
+    assert list(Path(f"site/gridbench-{version}.dist-info").rglob("LICENSE"))
     Path("use.py").write_text(
         "import gridbench, gridbench_results\n"
         "assert gridbench.load is gridbench_results.load and '/site/' in gridbench.__file__\n"
         f"print(list(gridbench.run(dict(problems=[{CORRIDOR}], algorithms=['jps'])).cost))\n")
     assert "[1.0, 2.0, 3.0]" in shell(f"PYTHONPATH=$PWD/site '{sys.executable}' use.py")
+
+
+def test_run_replaces_a_results_file_only_when_it_is_told_to():
+    gridbench.run({"problems": [CORRIDOR], "algorithms": ["astar"]}, "old.h5")
+    again = {"problems": [CORRIDOR], "algorithms": ["jps"]}
+    with pytest.raises(gridbench.GridbenchError, match="--force"):
+        gridbench.run(again, "old.h5")
+    assert set(gridbench.load("old.h5").algorithm) == {"astar"}
+    assert set(gridbench.run(again, "old.h5", flags=["--force"]).algorithm) == {"jps"}
+
+
+def test_a_plugin_that_is_edited_during_a_run_is_refused():
+    plugin("""@gridbench.heuristic
+def mine(grid, goal):
+    open(__file__, "a").write("# edited\\n")
+    return numpy.zeros(grid.shape)
+""")
+    with pytest.raises(gridbench.GridbenchError, match="idea.py: this file changed during the run"):
+        gridbench.run({"plugins": ["idea.py"], "problems": [CORRIDOR, ROOMS],
+                       "algorithms": [{"name": "astar", "heuristic": "mine"}]})
+
+
+def test_every_view_of_a_map_of_many_costs_is_true_under_every_cost_model():
+    costs = numpy.random.default_rng(1).uniform(1, 9, (20, 30))
+    costs[5, 3:20] = 0
+    numpy.save("costs.npy", costs)
+    plugin("""@gridbench.heuristic(reuse=True)
+def mine(grid, goal):
+    costs, east = grid.costs, grid.move_costs[0, :-1, 1]
+    true = numpy.load("costs.npy")
+    if numpy.allclose(east, 3 * true[0, 1:]):
+        assert numpy.allclose(costs, 3 * true)
+    else:
+        assert (costs == true).all() and (grid.passable == (true > 0)).all()
+        assert numpy.allclose(east, true[0, 1:]) or numpy.allclose(
+            east, (true[0, 1:] + true[0, :-1]) / 2)
+    return numpy.zeros(grid.shape)
+""")
+    problem = {"map": "costs.npy", "terrain": {"0": "blocked", "other": "cost"},
+               "queries": [{"from": [0, 0], "to": [29, 0]}],
+               "cost_model": ["enter", "mean", {"name": "freight", "rate": 3}]}
+    runs = gridbench.run({"plugins": ["idea.py"], "problems": [problem],
+                          "algorithms": [{"name": "astar", "heuristic": "mine"}]})
+    assert list(runs.check) == ["ok"] * 3 and runs.cost[2] == pytest.approx(3 * runs.cost[0])
+
+
+def random_maps(count, width=8):
+    return {"name": f"width{width}", "queries": {"random": 2},
+            "map": {"generate": "random", "width": width, "height": 6, "count": count}}
+
+
+def test_the_javascript_starter_is_right_under_every_rule_and_is_told_of_changes():
+    Path("package.json").write_text('{"type": "module"}')
+    shell("gridbench new search mine --javascript; rm package.json; gridbench new search other.js")
+    assert "command: [node, mine.cjs]" in Path("mine.yaml").read_text()
+    told = Path("other.js").read_text().replace("{ prepare,", """{ prepare, update(grid, cells) {
+        console.log({ changed: cells.length }); },""").replace("function find", "async function find")
+    Path("other.js").write_text(told)
+    swamp = {"name": "swamp", "map": {"rows": [".SS..", ".@S@.", "....."]}, "terrain": {"S": 2.5},
+             "queries": {"random": 3}, "cost_model": "mean"}
+    corners = {**random_maps(1), "movement": {"corner_cutting": ["one_blocked", "always"],
+                                              "diagonal_cost": 1.5}}
+    four = {**ROOMS, "name": "four", "movement": {"connectivity": 4}}
+    walks = [{**each, "name": each["name"] + "_walk", "journey": {"known": "none"}}
+             for each in (ROOMS, swamp)]
+    runs = gridbench.run({
+        "programs": [{"name": name, "command": ["node", file], "bound": 1, "counters": []}
+                     for name, file in (("mine", "mine.cjs"), ("told", "other.js"))],
+        "problems": [ROOMS, swamp, corners, four, *walks], "algorithms": ["mine", "told"]})
+    assert set(runs.check) == {"ok"} and set(runs.status) == {"solved"} and runs.expanded.min() > 0
