@@ -14,26 +14,50 @@ char **git_environment(void) {
     return variables;
 }
 
-char *git_ask(const char *folder, ...) {
+static gb_status run_words(const char *folder, va_list arguments, char **answer, gb_error *error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, "git");
     g_strv_builder_add(builder, "--no-optional-locks");
-    va_list arguments;
-    va_start(arguments, folder);
     for (const char *word; (word = va_arg(arguments, const char *));) {
         g_strv_builder_add(builder, word);
     }
-    va_end(arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_auto(GStrv) variables = git_environment();
-    g_autofree char *answer = NULL;
+    g_autofree char *printed = NULL;
+    g_autofree char *complaint = NULL;
+    g_autoptr(GError) cause = NULL;
     int status = 0;
-    if (!g_spawn_sync(folder, words, variables, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                      NULL, NULL, &answer, NULL, &status, NULL) ||
-        status != 0) {
-        return NULL;
+    if (!g_spawn_sync(folder, words, variables, G_SPAWN_SEARCH_PATH, NULL, NULL, &printed,
+                      &complaint, &status, &cause)) {
+        return gb_fail(error, GB_ENVIRONMENT, "%s; this needs git", cause->message);
     }
-    return g_strndup(answer, strlen(answer) - g_str_has_suffix(answer, "\n"));
+    if (status != 0) {
+        g_autoptr(GRegex) gaps = g_regex_new("\\s+", G_REGEX_RAW, 0, NULL);
+        g_autofree char *line =
+            g_regex_replace_literal(gaps, g_strstrip(complaint), -1, 0, " ", 0, NULL);
+        return gb_fail(error, GB_ENVIRONMENT, "git says: %s", line);
+    }
+    if (answer) {
+        *answer = g_strndup(printed, strlen(printed) - g_str_has_suffix(printed, "\n"));
+    }
+    return GB_OK;
+}
+
+gb_status git_run(const char *folder, char **answer, gb_error *error, ...) {
+    va_list arguments;
+    va_start(arguments, error);
+    gb_status status = run_words(folder, arguments, answer, error);
+    va_end(arguments);
+    return status;
+}
+
+char *git_ask(const char *folder, ...) {
+    char *answer = NULL;
+    va_list arguments;
+    va_start(arguments, folder);
+    run_words(folder, arguments, &answer, &(gb_error){0});
+    va_end(arguments);
+    return answer;
 }
 
 char *git_commit_at(const char *path) {

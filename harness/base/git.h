@@ -2,6 +2,8 @@
 #ifndef HARNESS_BASE_GIT_H
 #define HARNESS_BASE_GIT_H
 
+#include "base/errors.h"
+
 #include <glib.h>
 
 /* Commits are shown by this many digits. */
@@ -11,8 +13,11 @@ enum { SHORT_COMMIT = 10 };
  * caller frees it with g_strfreev. */
 char **git_environment(void);
 
-/* Runs git in `folder`. Returns what it printed, without the last line end, or NULL if it failed.
- * The caller frees it with g_free. */
+/* Runs git in `folder`. `answer`, which may be NULL, gets what it printed, without the last line
+ * end; the caller frees that with g_free. An error holds git's own message. */
+gb_status git_run(const char *folder, char **answer, gb_error *error, ...) G_GNUC_NULL_TERMINATED;
+
+/* The same where a failure is an answer too: it gives NULL. */
 char *git_ask(const char *folder, ...) G_GNUC_NULL_TERMINATED;
 
 /* The commit that is checked out where the file or folder lies, with "-dirty" if a tracked file has

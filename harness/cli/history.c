@@ -24,6 +24,7 @@ gb_status command_history(int argc, const char **argv, gb_error *error) {
     g_autofree char *budget = NULL;
     g_autofree char *format_name = NULL;
     g_autofree char *plugin = NULL;
+    g_autofree char *baseline = NULL;
     g_auto(GStrv) overrides = NULL;
     int bisect = 0;
     int instructions = 0;
@@ -35,8 +36,8 @@ gb_status command_history(int argc, const char **argv, gb_error *error) {
         {"output", 'o', POPT_ARG_STRING, &folder, 0,
          "for the results and the plot; what it holds already is not measured again", "FOLDER"},
         {"build", 0, POPT_ARG_STRING, &build, 0, "what builds a commit, run at its top", "COMMAND"},
-        {"bisect", 0, POPT_ARG_NONE, &bisect, 0, "find one step, and measure only what that takes",
-         NULL},
+        {"bisect", 0, POPT_ARG_NONE, &bisect, 0,
+         "measure only the commits that it takes to find the steps", NULL},
         {"instructions", 0, POPT_ARG_NONE, &instructions, 0,
          "count instructions, in place of racing", NULL},
         {"threshold", 0, POPT_ARG_ARGV, &overrides, 0,
@@ -48,6 +49,7 @@ gb_status command_history(int argc, const char **argv, gb_error *error) {
         /* For scripts/gate-revisions. */
         {"pair", 0, POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, &pair, 0, NULL, NULL},
         {"plugin", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &plugin, 0, NULL, NULL},
+        {"baseline", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &baseline, 0, NULL, NULL},
         POPT_TABLEEND,
     };
     g_auto(GStrv) operands = NULL;
@@ -59,6 +61,7 @@ gb_status command_history(int argc, const char **argv, gb_error *error) {
     revision_request request = {.experiment_path = operands[0],
                                 .build = build,
                                 .plugin = plugin,
+                                .baseline = baseline,
                                 .folder = folder,
                                 .overrides = (const char *const *)overrides,
                                 .instructions = instructions,

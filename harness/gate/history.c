@@ -2,52 +2,80 @@
 
 #include "base/files.h"
 #include "base/git.h"
-#include "gate/code_paths.h"
-#include "gate/compare.h"
 
-#include <glib/gstdio.h>
 #include <inttypes.h>
-#include <jansson.h>
-#include <math.h>
 #include <string.h>
 
 /* The mark of a history's folder. It holds what all the folder's results have in common. */
 static const char settings_name[] = ".history";
 
-enum { WORST_OF_A_STEP = 3 };
+/* Commits of which each is a parent of the next. */
+typedef struct commit_line {
+    GPtrArray *commits;
+    const revision *merged_by; /* NULL for the range itself */
+} commit_line;
 
-static revision *revision_at(const history *self, guint place) {
-    return self->revisions->pdata[place];
+static revision *commit_at(commit_line line, guint place) {
+    return line.commits->pdata[place];
 }
 
-/* A file's name begins with its commit's number on the branch, so that a shell sorts them. */
-static gb_status list_revisions(history *self, gb_error *error) {
-    const repository *source = &self->source;
-    const revision_request *request = source->request;
-    g_autofree char *related =
-        git_ask(source->top, "merge-base", "--is-ancestor", source->old, source->new, NULL);
-    if (!related || strcmp(source->old, source->new) == 0) {
-        return gb_fail(error, GB_BAD_INPUT,
-                       "%s is not an earlier commit of %s; for a branch, begin the range at what "
-                       "'git merge-base' gives",
-                       request->old, request->new);
+/* In the range, a file's name begins with its commit's number, so that a shell sorts them. */
+static revision *revision_for(history *self, const char *commit, const char *subject,
+                              int64_t number) {
+    for (guint i = 0; self->range_count > 0 && i < self->revisions->len; i++) {
+        revision *known = self->revisions->pdata[i];
+        if (strcmp(known->commit, commit) == 0) {
+            return known;
+        }
     }
-    g_autofree char *range = g_strconcat(source->old, "..", source->new, NULL);
-    g_autofree char *later =
-        git_ask(source->top, "rev-list", "--first-parent", "--reverse", range, "--", NULL);
-    g_autofree char *depth =
-        git_ask(source->top, "rev-list", "--first-parent", "--count", source->new, "--", NULL);
-    if (!later || !depth) {
-        return gb_fail(error, GB_ENVIRONMENT, "git cannot list the commits of %s", range);
+    g_autofree char *stem =
+        self->range_count > 0 ? g_strdup_printf("merged/%.*s", SHORT_COMMIT, commit)
+                              : g_strdup_printf("%05" PRId64 "-%.*s", number, SHORT_COMMIT, commit);
+    revision *made = revision_create(&self->source, commit, subject, stem);
+    g_ptr_array_add(self->revisions, made);
+    return made;
+}
+
+enum { FIELD_COMMIT, FIELD_PARENTS, FIELD_SUBJECT, FIELD_COUNT };
+
+/* Walks back from `new`, each time to the first parent that descends from `old`. So two neighbours
+ * differ by one commit, even if `old` lies on a branch that was merged. Adds nothing unless `old`
+ * is an ancestor. */
+static gb_status list_line(history *self, const char *old, const char *new, GPtrArray *commits,
+                           gb_error *error) {
+    static const char format[] = "--format=%H%x09%P%x09%s";
+    const char *top = self->source.top;
+    g_autofree char *range = g_strconcat(old, "..", new, NULL);
+    g_autofree char *first = NULL;
+    g_autofree char *later = NULL;
+    g_autofree char *depth = NULL;
+    TRY(git_run(top, &first, error, "rev-list", format, "--max-count=1", old, "--", NULL));
+    TRY(git_run(top, &later, error, "rev-list", format, "--ancestry-path", range, "--", NULL));
+    TRY(git_run(top, &depth, error, "rev-list", "--first-parent", "--count", old, "--", NULL));
+    g_autofree char *all = g_strconcat(first, "\n", later, NULL);
+    g_auto(GStrv) lines = g_strsplit(all, "\n", -1);
+    g_autoptr(GHashTable) known =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_strfreev);
+    for (char **line = lines; *line; line++) {
+        if (strchr(*line, '\t')) {
+            char **fields = g_strsplit(*line, "\t", FIELD_COUNT);
+            g_hash_table_replace(known, fields[FIELD_COMMIT], fields);
+        }
     }
-    g_autofree char *all = g_strconcat(source->old, "\n", later, NULL);
-    g_auto(GStrv) commits = g_strsplit(all, "\n", -1);
-    int64_t number = g_ascii_strtoll(depth, NULL, 10) - g_strv_length(commits);
-    for (char **commit = commits; *commit; commit++) {
-        g_autofree char *stem =
-            g_strdup_printf("%05" PRId64 "-%.*s", ++number, SHORT_COMMIT, *commit);
-        g_ptr_array_add(self->revisions, revision_create(source, *commit, stem));
-        g_ptr_array_add(self->files, NULL);
+    g_autoptr(GList) way = NULL;
+    for (char **fields = g_hash_table_lookup(known, new); fields;) {
+        way = g_list_prepend(way, fields);
+        g_auto(GStrv) parents = g_strsplit(fields[FIELD_PARENTS], " ", -1);
+        fields = NULL;
+        for (char **parent = parents; *parent && !fields; parent++) {
+            fields = g_hash_table_lookup(known, *parent);
+        }
+    }
+    int64_t number = g_ascii_strtoll(depth, NULL, 10);
+    for (const GList *each = way; each; each = each->next) {
+        char **fields = each->data;
+        g_ptr_array_add(commits,
+                        revision_for(self, fields[FIELD_COMMIT], fields[FIELD_SUBJECT], number++));
     }
     return GB_OK;
 }
@@ -102,159 +130,10 @@ static gb_status open_folder(history *self, gb_error *error) {
     return GB_OK;
 }
 
-static results *open_finished(const revision *commit) {
-    g_autoptr(results) file = NULL;
-    bool is_whole = results_open_quietly(commit->results, &file, &(gb_error){0}) == GB_OK &&
-                    !results_catalog(file)->partial;
-    return is_whole ? g_steal_pointer(&file) : NULL;
-}
-
-/* Afterwards the commit has either a file or a failure. */
-static gb_status measure_commit(history *self, guint place, gb_error *error) {
-    revision *commit = revision_at(self, place);
-    g_autofree char *skipped = g_strconcat(commit->checkout, ".skipped", NULL);
-    if (self->files->pdata[place] || commit->failure ||
-        (self->files->pdata[place] = open_finished(commit)) ||
-        g_file_get_contents(skipped, &commit->failure, NULL, NULL)) {
-        return GB_OK;
-    }
-    fprintf(stderr, "measuring %s, commit %u of %u\n", commit->name, place + 1,
-            self->revisions->len);
-    TRY(revision_measure(&self->source, commit, error));
-    if (commit->failure) {
-        revision_remove_checkout(commit);
-        return file_replace(skipped, commit->failure, strlen(commit->failure), error);
-    }
-    return results_open(commit->results, (results **)&self->files->pdata[place], error);
-}
-
-static void add_finding(history_step *step, gate_finding found) {
-    gate_outcome *out = step->evidence;
-    const char **texts[] = {&found.algorithm, &found.problem, &found.variant, &found.reason,
-                            &found.command};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        *texts[i] = *texts[i] ? gate_text(out, "%s", *texts[i]) : NULL;
-    }
-    g_array_append_val(out->findings, found);
-    bool is_first = step->verdict == GATE_PASS;
-    step->verdict = is_first ? found.verdict : MAX(step->verdict, found.verdict);
-}
-
-/* Two commits that cannot be held against each other leave their step undecided. */
-static gb_status add_obstacle(history_step *step, const char *what, const gb_error *cause,
-                              gb_error *error) {
-    if (cause->status != GB_BAD_INPUT) {
-        *error = *cause;
-        return cause->status;
-    }
-    add_finding(step, (gate_finding){.verdict = GATE_UNDECIDED,
-                                     .reason = gate_text(step->evidence, "%s failed: %s", what,
-                                                         cause->message)});
-    return GB_OK;
-}
-
-static void add_race_findings(history_step *step, const json_t *report) {
-    const json_t *findings = json_object_get(report, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const char *verdict = "";
-        gate_finding found = {.verdict = GATE_UNDECIDED, .reason = ""};
-        json_unpack(json_array_get(findings, i), "{s:s, s:s, s:s}", "verdict", &verdict,
-                    "algorithm", &found.algorithm, "reason", &found.reason);
-        for (gate_verdict each = 0; each < GATE_VERDICT_COUNT; each++) {
-            found.verdict = strcmp(verdict, gate_verdict_names[each]) == 0 ? each : found.verdict;
-        }
-        add_finding(step, found);
-    }
-}
-
-/* Other thresholds or another budget call for another race. */
-static char *race_report_path(const history *self, const history_step *step) {
-    const revision_request *request = self->source.request;
-    g_autofree char *overrides =
-        request->overrides ? g_strjoinv(" ", (char **)request->overrides) : g_strdup("");
-    return g_strdup_printf("%s.race-%s-%08" PRIx32 ".json", revision_at(self, step->to)->checkout,
-                           revision_at(self, step->from)->name,
-                           (uint32_t)gb_seed_derive((uint64_t)request->budget_ns, overrides, 0));
-}
-
-static gb_status race_step(history *self, const history_step *step, const char *report,
-                           gb_error *error) {
-    revision *ends[] = {revision_at(self, step->from), revision_at(self, step->to)};
-    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-        TRY(revision_build(&self->source, ends[i], error));
-        if (ends[i]->failure) {
-            return gb_fail(error, GB_ENVIRONMENT, "%s was measured earlier, but %s", ends[i]->name,
-                           ends[i]->failure);
-        }
-    }
-    fprintf(stderr, "racing %s against %s\n", ends[1]->name, ends[0]->name);
-    g_autoptr(gate_outcome) outcome = NULL;
-    TRY(revisions_race(&self->source, ends[0], ends[1], &outcome, error));
-    return gate_outcome_save(outcome, GATE_JSON, report, error);
-}
-
-/* Times of separate runs do not gate, so a race settles them unless instructions do. */
-static bool needs_race(const history *self, const comparison *compared) {
-    const char *text = results_catalog(compared->old)->experiment_text;
-    bool has_threshold = false;
-    for (size_t i = 0; i < compared->algorithm_count; i++) {
-        has_threshold |= isfinite(compared->algorithms[i].race_threshold);
-    }
-    return has_threshold && !self->source.request->instructions &&
-           (self->source.is_gridbench || experiment_names_code(text));
-}
-
-static gb_status judge_step(history *self, guint from, guint to, history_step *step,
-                            gb_error *error) {
-    *step = (history_step){from, to, GATE_PASS, gate_outcome_create("history", false)};
-    comparison_request request = {self->files->pdata[from], self->files->pdata[to],
-                                  self->source.request->overrides, WORST_OF_A_STEP};
-    g_autoptr(comparison) compared = NULL;
-    gb_error cause = {0};
-    g_autoptr(GArray) unused = g_array_new(FALSE, FALSE, sizeof(threshold));
-    TRY(thresholds_read(results_catalog(request.new), (threshold_sources){NULL, request.overrides},
-                        "", unused, error));
-    if (comparison_create(&request, &compared, &cause) != GB_OK) {
-        return add_obstacle(step, "compare", &cause, error);
-    }
-    g_autoptr(gate_outcome) outcome = comparison_outcome(compared, false);
-    for (guint i = 0; i < outcome->findings->len; i++) {
-        add_finding(step, g_array_index(outcome->findings, gate_finding, i));
-    }
-    note_large_changes(step->evidence, compared,
-                       gate_text(step->evidence, " at %s", revision_at(self, to)->name));
-    if (outcome->incomplete) {
-        add_finding(step, (gate_finding){.verdict = GATE_UNDECIDED, .reason = outcome->incomplete});
-    }
-    if (step->verdict == GATE_REGRESSION || !needs_race(self, compared)) {
-        return GB_OK;
-    }
-    g_autofree char *path = race_report_path(self, step);
-    json_auto_t *report = json_load_file(path, 0, NULL);
-    if (!report && race_step(self, step, path, &cause) != GB_OK) {
-        return add_obstacle(step, "the race", &cause, error);
-    }
-    report = report ? report : json_load_file(path, 0, NULL);
-    add_race_findings(step, report);
-    return GB_OK;
-}
-
-static void step_clear(void *step) {
-    g_clear_pointer(&((history_step *)step)->evidence, gate_outcome_destroy);
-}
-
-static gb_status add_step(history *self, guint from, guint to, gb_error *error) {
-    g_array_set_size(self->steps, self->steps->len + 1);
-    return judge_step(self, from, to,
-                      &g_array_index(self->steps, history_step, self->steps->len - 1), error);
-}
-
-static bool shows(const history *self, guint place) {
-    for (guint i = 0; i <= self->steps->len; i++) {
-        const history_step *step =
-            i < self->steps->len ? &g_array_index(self->steps, history_step, i) : &self->whole;
-        if (step->evidence && step->verdict != GATE_PASS &&
-            (step->from == place || step->to == place)) {
+static bool is_in_step(const history *self, const revision *commit) {
+    for (guint i = 0; i < self->steps->len; i++) {
+        const history_step *step = self->steps->pdata[i];
+        if (step->verdict != GATE_PASS && (step->from == commit || step->to == commit)) {
             return true;
         }
     }
@@ -262,32 +141,188 @@ static bool shows(const history *self, guint place) {
 }
 
 /* The checkouts at a step stay, since the commands in its findings need them. */
-static void drop_checkout(history *self, guint place) {
-    if (!shows(self, place)) {
-        revision_remove_checkout(revision_at(self, place));
+static void drop_checkout(const history *self, revision *commit) {
+    if (!is_in_step(self, commit)) {
+        revision_remove_checkout(commit);
     }
 }
 
-/* The first and the last commit that can be measured. */
-static gb_status find_ends(history *self, guint *first, guint *last, gb_error *error) {
-    for (*first = 0, *last = self->revisions->len - 1; *first < *last; ++*first) {
-        TRY(measure_commit(self, *first, error));
-        if (self->files->pdata[*first]) {
+static gb_status measure_commit(history *self, revision *commit, gb_error *error) {
+    TRY(revision_measure(&self->source, commit, error));
+    if (commit->failure) {
+        revision_remove_checkout(commit);
+    }
+    return GB_OK;
+}
+
+/* Two places in a line of commits. */
+typedef struct span {
+    guint low, high;
+} span;
+
+/* The first and the last commit that can be measured. They are equal if fewer than two can. */
+static gb_status find_ends(history *self, commit_line line, span *ends, gb_error *error) {
+    for (*ends = (span){0, line.commits->len - 1}; ends->low < ends->high; ends->low++) {
+        TRY(measure_commit(self, commit_at(line, ends->low), error));
+        if (commit_at(line, ends->low)->file) {
             break;
         }
     }
-    for (; *last > *first; --*last) {
-        TRY(measure_commit(self, *last, error));
-        if (self->files->pdata[*last]) {
+    for (; ends->high > ends->low; ends->high--) {
+        TRY(measure_commit(self, commit_at(line, ends->high), error));
+        if (commit_at(line, ends->high)->file) {
+            break;
+        }
+    }
+    return GB_OK;
+}
+
+static gb_status judge(history *self, commit_line line, span ends, history_step **step,
+                       gb_error *error) {
+    TRY(step_judge(&self->source, commit_at(line, ends.low), commit_at(line, ends.high), step,
+                   error));
+    (*step)->between = ends.high - ends.low - 1;
+    (*step)->first_between = (*step)->between ? commit_at(line, ends.low + 1) : NULL;
+    (*step)->merged_by = line.merged_by;
+    return GB_OK;
+}
+
+/* The largest regression among the steps from `first` on, or NULL. */
+static const history_step *worst_since(const history *self, guint first) {
+    const history_step *worst = NULL;
+    for (guint i = first; i < self->steps->len; i++) {
+        const history_step *step = self->steps->pdata[i];
+        if (step->verdict == GATE_REGRESSION && !step->culprit &&
+            (!worst || step->size > worst->size)) {
+            worst = step;
+        }
+    }
+    return worst;
+}
+
+static gb_status bisect(history *self, commit_line line, span ends, history_step **whole,
+                        gb_error *error);
+
+/* Bisects what `parent` brought into a merge, for the regressions in it. */
+static gb_status enter_branch(history *self, const history_step *merge, const char *parent,
+                              gb_error *error) {
+    g_autofree char *base =
+        git_ask(self->source.top, "merge-base", merge->from->commit, parent, NULL);
+    if (!base || strcmp(base, parent) == 0) {
+        return GB_OK;
+    }
+    g_autofree char *folder = g_build_filename(self->source.request->folder, "merged", NULL);
+    g_mkdir_with_parents(folder, 0777);
+    g_autoptr(GPtrArray) commits = g_ptr_array_new();
+    commit_line line = {commits, merge->to};
+    span ends = {0};
+    TRY(list_line(self, base, parent, commits, error));
+    TRY(find_ends(self, line, &ends, error));
+    if (ends.low == ends.high) {
+        return GB_OK;
+    }
+    g_autoptr(history_step) whole = NULL;
+    TRY(judge(self, line, ends, &whole, error));
+    return bisect(self, line, ends, &whole, error);
+}
+
+/* Takes the step, and goes on into it if it is a merge that made things worse. */
+static gb_status keep_step(history *self, history_step **kept, gb_error *error) {
+    history_step *step = g_steal_pointer(kept);
+    g_ptr_array_add(self->steps, step);
+    TRY(step_complete(&self->source, step, error));
+    if (step->verdict != GATE_REGRESSION || step->is_gradual) {
+        return GB_OK;
+    }
+    guint first = self->steps->len;
+    g_autofree char *name = g_strconcat(step->to->commit, "^@", NULL);
+    g_autofree char *listed = NULL;
+    TRY(git_run(self->source.top, &listed, error, "rev-parse", name, NULL));
+    g_auto(GStrv) parents = g_strsplit(listed, "\n", -1);
+    for (char **parent = parents; parents[0] && parents[1] && *parent; parent++) {
+        TRY(enter_branch(self, step, *parent, error));
+    }
+    const history_step *worst = worst_since(self, first);
+    step->culprit = worst ? worst->to : NULL;
+    return GB_OK;
+}
+
+/* The commit nearest to the middle that can be measured, or 0. */
+static gb_status measure_middle(history *self, commit_line line, span ends, guint *middle,
+                                gb_error *error) {
+    guint count = ends.high - ends.low - 1;
+    guint centre = ends.low + (count + 1) / 2;
+    for (guint turn = 0; turn < count; turn++) {
+        *middle = turn % 2 ? centre + (turn + 1) / 2 : centre - turn / 2;
+        TRY(measure_commit(self, commit_at(line, *middle), error));
+        if (commit_at(line, *middle)->file) {
             return GB_OK;
         }
     }
-    /* The cause is likely the same for all, and they are to be tried again once it is mended. */
+    *middle = 0;
+    return GB_OK;
+}
+
+/* Halves every span whose ends differ, so that no step hides another. `whole` judges these ends,
+ * and is taken if it is a step. */
+static gb_status bisect(history *self, commit_line line, span ends, history_step **whole,
+                        gb_error *error) {
+    gate_verdict verdict = (*whole)->verdict;
+    guint middle = 0;
+    if (verdict == GATE_PASS) {
+        return GB_OK;
+    }
+    TRY(measure_middle(self, line, ends, &middle, error));
+    if (middle == 0) {
+        return keep_step(self, whole, error);
+    }
+    span early = {ends.low, middle};
+    span late = {middle, ends.high};
+    g_autoptr(history_step) before = NULL;
+    g_autoptr(history_step) after = NULL;
+    TRY(judge(self, line, early, &before, error));
+    TRY(judge(self, line, late, &after, error));
+    /* What leaves both halves undecided is no single commit's doing, and would lead to them all. */
+    bool is_everywhere = before->verdict == GATE_UNDECIDED && after->verdict == GATE_UNDECIDED;
+    guint first = self->steps->len;
+    if (!is_everywhere) {
+        TRY(bisect(self, line, early, &before, error));
+        TRY(bisect(self, line, late, &after, error));
+    }
+    bool is_explained =
+        verdict == GATE_REGRESSION ? worst_since(self, first) != NULL : self->steps->len > first;
+    (*whole)->is_gradual = !is_everywhere;
+    return is_explained ? GB_OK : keep_step(self, whole, error);
+}
+
+/* Many small changes can add up to a regression that no step shows. */
+static gb_status judge_each(history *self, commit_line line, span ends, gb_error *error) {
+    g_autoptr(history_step) step = NULL;
+    for (span next = {ends.low, ends.low + 1}; next.high <= ends.high; next.high++) {
+        TRY(measure_commit(self, commit_at(line, next.high), error));
+        if (commit_at(line, next.high)->file) {
+            TRY(judge(self, line, next, &step, error));
+            TRY(keep_step(self, &step, error));
+            if (next.low != ends.low) {
+                drop_checkout(self, commit_at(line, next.low));
+            }
+            next.low = next.high;
+        }
+    }
+    if (self->steps->len < 2 || worst_since(self, 0)) {
+        return GB_OK;
+    }
+    TRY(judge(self, line, ends, &step, error));
+    step->is_gradual = true;
+    return step->verdict == GATE_REGRESSION ? keep_step(self, &step, error) : GB_OK;
+}
+
+/* The cause is likely the same for all, and they are to be tried again once it is mended. */
+static gb_status fail_unmeasured(commit_line line, gb_error *error) {
     const revision *failed = NULL;
-    for (guint i = 0; i < self->revisions->len; i++) {
-        g_autofree char *skipped = g_strconcat(revision_at(self, i)->checkout, ".skipped", NULL);
-        failed = revision_at(self, i)->failure ? revision_at(self, i) : failed;
-        g_remove(skipped);
+    for (guint i = 0; i < line.commits->len; i++) {
+        failed = commit_at(line, i)->failure ? commit_at(line, i) : failed;
+        revision_forget_failure(commit_at(line, i));
     }
     g_assert(failed);
     return fail_at(error, (location){.file = failed->log},
@@ -295,85 +330,56 @@ static gb_status find_ends(history *self, guint *first, guint *last, gb_error *e
                    failed->failure);
 }
 
-/* Many small changes can add up to a regression that no step shows. */
-static gb_status judge_all(history *self, guint first, guint last, gb_error *error) {
-    gate_verdict worst = GATE_PASS;
-    for (guint before = first, place = first + 1; place <= last; place++) {
-        TRY(measure_commit(self, place, error));
-        if (self->files->pdata[place]) {
-            TRY(add_step(self, before, place, error));
-            worst =
-                MAX(worst, g_array_index(self->steps, history_step, self->steps->len - 1).verdict);
-            if (before != first) {
-                drop_checkout(self, before);
-            }
-            before = place;
-        }
+static gb_status judge_range(history *self, gb_error *error) {
+    const revision_request *request = self->source.request;
+    g_autoptr(GPtrArray) commits = g_ptr_array_new();
+    commit_line line = {commits, NULL};
+    TRY(list_line(self, self->source.old, self->source.new, commits, error));
+    self->range_count = commits->len;
+    if (commits->len < 2) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "%s is not an earlier commit of %s; for a branch, begin the range at what "
+                       "'git merge-base' gives",
+                       request->old, request->new);
     }
-    if (self->steps->len > 1 && worst != GATE_REGRESSION) {
-        TRY(judge_step(self, first, last, &self->whole, error));
-        if (self->whole.verdict != GATE_REGRESSION) {
-            step_clear(&self->whole);
-        }
+    TRY(open_folder(self, error));
+    span ends = {0};
+    TRY(find_ends(self, line, &ends, error));
+    if (ends.low == ends.high) {
+        return fail_unmeasured(line, error);
     }
-    return GB_OK;
+    if (!request->bisect) {
+        return judge_each(self, line, ends, error);
+    }
+    g_autoptr(history_step) whole = NULL;
+    TRY(judge(self, line, ends, &whole, error));
+    return whole->verdict == GATE_PASS ? keep_step(self, &whole, error)
+                                       : bisect(self, line, ends, &whole, error);
 }
 
-/* The untried commit that is nearest to the middle, or 0. */
-static guint choose_probe(guint low, guint high, const bool *probed) {
-    guint best = 0;
-    for (guint place = low + 1; place < high; place++) {
-        bool nearer = labs(2L * place - low - high) < labs(2L * best - low - high);
-        best = !probed[place] && (best == 0 || nearer) ? place : best;
+/* A merge stands after the commits that explain it. */
+static int compare_steps(const void *first, const void *second) {
+    const history_step *one = *(history_step *const *)first;
+    const history_step *other = *(history_step *const *)second;
+    if (one->verdict != other->verdict) {
+        return (int)other->verdict - (int)one->verdict;
     }
-    return best;
-}
-
-/* Every probe is held against the first commit, so that a gradual change is found too: where it
- * crosses the threshold. A probe that cannot be measured or judged is passed over. */
-static gb_status bisect(history *self, guint first, guint last, gb_error *error) {
-    TRY(judge_step(self, first, last, &self->whole, error));
-    gate_verdict sought = self->whole.verdict;
-    g_autofree bool *probed = g_new0(bool, self->revisions->len);
-    guint low = first;
-    bool has_change = sought == GATE_REGRESSION || sought == GATE_IMPROVEMENT;
-    for (guint place; has_change && (place = choose_probe(low, self->whole.to, probed));) {
-        probed[place] = true;
-        TRY(measure_commit(self, place, error));
-        history_step probe = {.verdict = GATE_UNDECIDED};
-        gb_status status =
-            self->files->pdata[place] ? judge_step(self, first, place, &probe, error) : GB_OK;
-        if (status == GB_OK && probe.verdict == sought) {
-            step_clear(&self->whole);
-            self->whole = probe;
-        } else {
-            low = probe.verdict == GATE_UNDECIDED ? low : place;
-            step_clear(&probe);
-        }
-        TRY(status);
+    if (!one->culprit != !other->culprit) {
+        return one->culprit ? 1 : -1;
     }
-    history_step found = self->whole;
-    found.from = low;
-    self->whole.evidence = NULL;
-    g_array_append_val(self->steps, found);
-    return GB_OK;
+    return one->verdict == GATE_REGRESSION ? (one->size < other->size) - (one->size > other->size)
+                                           : 0;
 }
 
 gb_status history_create(const revision_request *request, history **created, gb_error *error) {
     g_autoptr(history) self = g_new0(history, 1);
     self->revisions = g_ptr_array_new_with_free_func((GDestroyNotify)revision_destroy);
-    self->files = g_ptr_array_new_with_free_func((GDestroyNotify)results_close);
-    self->steps = g_array_new(FALSE, TRUE, sizeof(history_step));
-    g_array_set_clear_func(self->steps, step_clear);
+    self->steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_destroy);
     TRY(repository_open(request, &self->source, error));
-    TRY(list_revisions(self, error));
-    TRY(open_folder(self, error));
-    guint first = 0;
-    guint last = 0;
-    TRY(find_ends(self, &first, &last, error));
-    TRY(request->bisect ? bisect(self, first, last, error) : judge_all(self, first, last, error));
-    for (guint place = 0; place < self->revisions->len; place++) {
-        drop_checkout(self, place);
+    TRY(judge_range(self, error));
+    g_ptr_array_sort(self->steps, compare_steps);
+    for (guint i = 0; i < self->revisions->len; i++) {
+        drop_checkout(self, self->revisions->pdata[i]);
     }
     *created = g_steal_pointer(&self);
     return GB_OK;
@@ -381,9 +387,7 @@ gb_status history_create(const revision_request *request, history **created, gb_
 
 void history_destroy(history *self) {
     if (self) {
-        step_clear(&self->whole);
-        g_array_unref(self->steps);
-        g_ptr_array_unref(self->files);
+        g_ptr_array_unref(self->steps);
         g_ptr_array_unref(self->revisions);
         repository_clear(&self->source);
         g_free(self);

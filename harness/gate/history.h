@@ -2,21 +2,13 @@
 #ifndef HARNESS_GATE_HISTORY_H
 #define HARNESS_GATE_HISTORY_H
 
-#include "gate/revision.h"
-
-/* The gate's judgement of one commit against an earlier one. */
-typedef struct history_step {
-    guint from, to; /* places in history.revisions */
-    gate_verdict verdict;
-    gate_outcome *evidence; /* only its findings and notes are filled in */
-} history_step;
+#include "gate/step.h"
 
 typedef struct history {
     repository source;
-    GPtrArray *revisions; /* the oldest first */
-    GPtrArray *files;     /* the results of each; NULL where it was not measured */
-    GArray *steps;        /* history_step, in the order of the commits */
-    history_step whole;   /* from the first measured commit to the last, if that says more */
+    GPtrArray *revisions; /* those of the range, the oldest first, and then those inside merges */
+    guint range_count;
+    GPtrArray *steps; /* history_step: the worst verdict first, and of it the largest step */
 } history;
 
 /* Measures and judges what the folder does not hold yet. */

@@ -7,43 +7,62 @@ static const revision *revision_at(const history *self, guint place) {
     return self->revisions->pdata[place];
 }
 
-static const history_step *step_to(const history *self, guint place) {
+static const history_step *step_to(const history *self, const revision *commit) {
     for (guint i = 0; i < self->steps->len; i++) {
-        if (g_array_index(self->steps, history_step, i).to == place) {
-            return &g_array_index(self->steps, history_step, i);
+        const history_step *step = self->steps->pdata[i];
+        if (step->to == commit && !step->is_gradual) {
+            return step;
         }
     }
     return NULL;
 }
 
-static void add_findings(gate_outcome *out, const history_step *step, const char *commit,
-                         const char *heading) {
-    gate_case test = {commit, step->verdict, heading};
-    g_array_append_val(out->cases, test);
-    for (guint i = 0; i < step->evidence->findings->len; i++) {
-        gate_finding found = g_array_index(step->evidence->findings, gate_finding, i);
-        found.commit = commit;
-        found.heading = heading;
-        g_array_append_val(out->findings, found);
-    }
-    g_ptr_array_extend(out->notes, step->evidence->notes, NULL, NULL);
+static const char *step_name(gate_outcome *out, const history_step *step) {
+    return step->is_gradual ? gate_text(out, "%s..%s", step->from->name, step->to->name)
+                            : step->to->name;
 }
 
-static void add_step(gate_outcome *out, const history *self, const history_step *step) {
-    const revision *commit = revision_at(self, step->to);
-    g_autoptr(GString) heading = g_string_new(NULL);
-    g_string_printf(heading, "%s at %s (%s)", gate_verdict_names[step->verdict], commit->name,
-                    commit->subject);
-    heading->str[0] = g_ascii_toupper(heading->str[0]);
-    guint between = step->to - step->from - 1;
-    if (between == 1) {
-        g_string_append_printf(heading, ", or at %s, which was not judged",
-                               revision_at(self, step->from + 1)->name);
-    } else if (between > 1) {
-        g_string_append_printf(heading, ", or at one of the %u commits before it, from %s on",
-                               between, revision_at(self, step->from + 1)->name);
+static const char *describe_step(gate_outcome *out, const history_step *step) {
+    g_autoptr(GString) text = g_string_new(gate_verdict_names[step->verdict]);
+    text->str[0] = g_ascii_toupper(text->str[0]);
+    if (step->is_gradual) {
+        g_string_append_printf(text, " over %s, in steps too small to see", step_name(out, step));
+    } else {
+        g_string_append_printf(text, " at %s (%s)", step->to->name, step->to->subject);
     }
-    add_findings(out, step, commit->name, gate_text(out, "%s", heading->str));
+    if (step->between == 1 && !step->is_gradual) {
+        g_string_append_printf(text, ", or at %s, which was not judged", step->first_between->name);
+    } else if (step->between > 1 && !step->is_gradual) {
+        g_string_append_printf(text, ", or at one of the %u commits before it, from %s on",
+                               step->between, step->first_between->name);
+    }
+    if (step->merged_by) {
+        g_string_append_printf(text, ", merged by %s", step->merged_by->name);
+    }
+    if (step->culprit) {
+        g_string_append_printf(text, ", which merges that of %s", step->culprit->name);
+    }
+    const GArray *findings = step->evidence->findings;
+    for (guint i = 0; i < findings->len && step->verdict == GATE_REGRESSION; i++) {
+        if (g_array_index(findings, gate_finding, i).verdict == GATE_IMPROVEMENT) {
+            return gate_text(out, "%s, with an improvement too", text->str);
+        }
+    }
+    return gate_text(out, "%s", text->str);
+}
+
+static void add_step(gate_outcome *out, const history_step *step) {
+    gate_case test = {step_name(out, step), step->verdict, describe_step(out, step)};
+    g_array_append_val(out->cases, test);
+    guint first = out->findings->len;
+    const GArray *findings = step->evidence->findings;
+    g_array_append_vals(out->findings, findings->data, findings->len);
+    g_array_append_vals(out->findings, step->changes->data, findings->len ? step->changes->len : 0);
+    for (guint i = first; i < out->findings->len; i++) {
+        g_array_index(out->findings, gate_finding, i).commit = test.label;
+        g_array_index(out->findings, gate_finding, i).heading = test.message;
+    }
+    g_ptr_array_extend(out->notes, step->evidence->notes, NULL, NULL);
 }
 
 static void add_commits(gate_outcome *out, const history *self) {
@@ -58,8 +77,8 @@ static void add_commits(gate_outcome *out, const history *self) {
     }
     for (guint place = 0; place < self->revisions->len; place++) {
         const revision *commit = revision_at(self, place);
-        const history_step *step = step_to(self, place);
-        if (!commit->failure && !self->files->pdata[place]) {
+        const history_step *step = step_to(self, commit);
+        if (!commit->failure && !commit->file) {
             continue;
         }
         const char *state = commit->failure ? "skipped" : "measured";
@@ -74,22 +93,32 @@ static void add_commits(gate_outcome *out, const history *self) {
     }
 }
 
+/* A merge whose regression has been traced to a commit inside it is not counted again. */
 static void summarise(gate_outcome *out, const history *self) {
     size_t counts[GATE_VERDICT_COUNT] = {0};
     g_autoptr(GString) culprits = g_string_new(NULL);
-    for (guint i = 0; i < out->cases->len; i++) {
-        const gate_case *test = &g_array_index(out->cases, gate_case, i);
-        counts[test->verdict]++;
-        if (test->verdict == GATE_REGRESSION) {
-            g_string_append_printf(culprits, "%s%s", culprits->len ? ", " : " (", test->label);
+    for (guint i = 0; i < self->steps->len; i++) {
+        const history_step *step = self->steps->pdata[i];
+        counts[step->verdict] += !step->culprit;
+        if (step->verdict == GATE_REGRESSION && !step->culprit) {
+            g_string_append_printf(culprits, "%s%s", culprits->len ? ", " : " (",
+                                   step_name(out, step));
         }
     }
     g_string_append(culprits, culprits->len ? ")" : "");
     guint measured = 0;
     guint skipped = 0;
+    guint borrowers = 0;
     for (guint place = 0; place < self->revisions->len; place++) {
-        measured += self->files->pdata[place] != NULL;
+        measured += revision_at(self, place)->file != NULL;
         skipped += revision_at(self, place)->failure != NULL;
+        borrowers += revision_at(self, place)->borrowed->len > 0;
+    }
+    if (borrowers > 0) {
+        gate_note(out,
+                  "Commits that have no %s and got the working tree's: %u. The files *.borrowed "
+                  "in %s list what each got.",
+                  self->source.experiment, borrowers, self->source.request->folder);
     }
     out->summary = gate_text(
         out, "%zu worse%s, %zu undecided, %zu better; %u of %u commits measured, %u skipped.",
@@ -101,9 +130,9 @@ static void summarise(gate_outcome *out, const history *self) {
 static void draw_trend(gate_outcome *out, const history *self) {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint place = 0; place < self->revisions->len; place++) {
-        if (self->files->pdata[place]) {
-            g_ptr_array_add(files, self->files->pdata[place]);
+    for (guint place = 0; place < self->range_count; place++) {
+        if (revision_at(self, place)->file) {
+            g_ptr_array_add(files, revision_at(self, place)->file);
             g_ptr_array_add(names, revision_at(self, place)->name);
         }
     }
@@ -127,19 +156,10 @@ gb_status history_report(const history *self) {
     gate_outcome_set_commits(out, self->source.old, self->source.new);
     add_commits(out, self);
     for (guint i = 0; i < self->steps->len; i++) {
-        add_step(out, self, &g_array_index(self->steps, history_step, i));
+        add_step(out, self->steps->pdata[i]);
     }
-    if (self->whole.evidence) {
-        const char *range = gate_text(out, "%s..%s", revision_at(self, self->whole.from)->name,
-                                      revision_at(self, self->whole.to)->name);
-        add_findings(out, &self->whole, range,
-                     gate_text(out, "Regression over %s, in steps too small to see", range));
-    }
-    if (revision_at(self, 0)->failure || revision_at(self, self->revisions->len - 1)->failure) {
+    if (revision_at(self, 0)->failure || revision_at(self, self->range_count - 1)->failure) {
         gate_set_incomplete(out, "An end of the range was skipped, so not all of it was judged.");
-    }
-    if (request->bisect) {
-        gate_note(out, "Every commit was held against the first that was measured.");
     }
     summarise(out, self);
     draw_trend(out, self);

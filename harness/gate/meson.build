@@ -1,6 +1,7 @@
 harness_sources += files(
   'baseline.c',
   'benchmark_export.c',
+  'checkout.c',
   'code_paths.c',
   'compare.c',
   'history.c',
@@ -13,4 +14,5 @@ harness_sources += files(
   'revision.c',
   'series.c',
   'serve.c',
+  'step.c',
 )

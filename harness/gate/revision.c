@@ -3,6 +3,7 @@
 #include "base/drafts.h"
 #include "base/files.h"
 #include "base/git.h"
+#include "gate/checkout.h"
 #include "plugins/plugins.h"
 
 #include <errno.h>
@@ -29,23 +30,19 @@ static gb_status find_commit(const repository *self, const char *name, char **co
 
 gb_status repository_open(const revision_request *request, repository *self, gb_error *error) {
     *self = (repository){.request = request, .lock = -1};
-    g_autofree char *git = g_find_program_in_path("git");
-    if (!git) {
-        return gb_fail(error, GB_ENVIRONMENT, "history needs git; install it");
-    }
     /* The working tree need not have the experiment, nor even its folder. */
     g_autofree char *folder = g_path_get_dirname(request->experiment_path);
     bool has_folder = g_file_test(folder, G_FILE_TEST_IS_DIR);
     g_autofree char *name = has_folder ? g_path_get_basename(request->experiment_path)
                                        : g_strdup(request->experiment_path);
-    self->top = git_ask(has_folder ? folder : ".", "rev-parse", "--show-toplevel", NULL);
-    g_autofree char *prefix =
-        git_ask(has_folder ? folder : ".", "rev-parse", "--show-prefix", NULL);
-    if (!self->top || !prefix) {
-        return fail_at(
-            error, (location){.file = request->experiment_path},
-            "it lies in no git repository; keep it in the one whose commits you measure");
+    g_autofree char *prefix = NULL;
+    gb_error cause = {0};
+    if (git_run(has_folder ? folder : ".", &self->top, &cause, "rev-parse", "--show-toplevel",
+                NULL) != GB_OK) {
+        return fail_at(error, (location){.file = request->experiment_path},
+                       "cannot open its repository; %s", cause.message);
     }
+    TRY(git_run(has_folder ? folder : ".", &prefix, error, "rev-parse", "--show-prefix", NULL));
     self->experiment = g_strconcat(prefix, name, NULL);
     TRY(find_commit(self, request->old, &self->old, error));
     TRY(find_commit(self, request->new, &self->new, error));
@@ -92,26 +89,28 @@ void repository_empty_folder(const repository *self, const char *mark) {
     }
 }
 
-revision *revision_create(const repository *source, const char *commit, const char *stem) {
+revision *revision_create(const repository *source, const char *commit, const char *subject,
+                          const char *stem) {
     revision *self = g_new0(revision, 1);
-    g_autofree char *subject = git_ask(source->top, "show", "--no-patch", "--no-show-signature",
-                                       "--format=%s", commit, "--", NULL);
     self->commit = g_strdup(commit);
     self->name = commit_shorten(commit);
-    self->subject = g_utf8_make_valid(subject ? subject : "", -1);
+    self->subject = g_utf8_make_valid(subject, -1);
     self->checkout = g_build_filename(source->request->folder, stem, NULL);
-    self->results = g_strconcat(self->checkout, ".h5", NULL);
+    self->output = g_strconcat(self->checkout, ".h5", NULL);
     self->log = g_strconcat(self->checkout, ".log", NULL);
+    self->borrowed = g_string_new(NULL);
     return self;
 }
 
 void revision_destroy(revision *self) {
     if (self) {
-        char *owned[] = {self->commit,  self->name, self->subject, self->checkout,
-                         self->results, self->log,  self->failure};
+        char *owned[] = {self->commit, self->name, self->subject, self->checkout,
+                         self->output, self->log,  self->failure};
         for (size_t i = 0; i < G_N_ELEMENTS(owned); i++) {
             g_free(owned[i]);
         }
+        g_string_free(self->borrowed, TRUE);
+        results_close(self->file);
         g_free(self);
     }
 }
@@ -130,25 +129,14 @@ static char *path_in(const revision *self, const char *relative) {
 static gb_status check_out(const repository *source, revision *self, gb_error *error) {
     revision_remove_checkout(self);
     g_autofree char *target = path_in(self, ".");
-    g_autofree char *cloned =
-        git_ask(source->top, "clone", "--quiet", "--shared", "--no-checkout", ".", target, NULL);
-    g_autofree char *done =
-        cloned ? git_ask(target, "checkout", "--quiet", "--detach", self->commit, NULL) : NULL;
-    if (!done) {
-        return gb_fail(error, GB_ENVIRONMENT, "git cannot check out %s into %s", self->name,
-                       self->checkout);
+    g_string_truncate(self->borrowed, 0);
+    TRY(checkout_create(source->top, self->commit, target, error));
+    TRY(checkout_borrow(source->top, source->experiment, target, self->borrowed, error));
+    if (self->borrowed->len > 0) {
+        g_autofree char *list = g_strconcat(self->checkout, ".borrowed", NULL);
+        TRY(file_replace(list, self->borrowed->str, self->borrowed->len, error));
     }
-    /* A commit from before the experiment was written gets that of the working tree. */
-    g_autofree char *own = path_in(self, source->experiment);
-    if (g_file_test(own, G_FILE_TEST_EXISTS)) {
-        return GB_OK;
-    }
-    g_autofree char *folder = g_path_get_dirname(own);
-    g_autofree char *text = NULL;
-    size_t size = 0;
-    TRY(file_read(source->request->experiment_path, &text, &size, error));
-    g_mkdir_with_parents(folder, 0777);
-    return file_replace(own, text, size, error);
+    return checkout_use_own_code(source->top, source->experiment, target, error);
 }
 
 /* Runs a command at the top of the checkout, with its output in the log. `*code` is its exit
@@ -220,7 +208,7 @@ gb_status revision_build(const repository *source, revision *self, gb_error *err
     return GB_OK;
 }
 
-gb_status revision_measure(const repository *source, revision *self, gb_error *error) {
+static gb_status build_and_run(const repository *source, revision *self, gb_error *error) {
     TRY(revision_build(source, self, error));
     if (self->failure) {
         return GB_OK;
@@ -228,12 +216,11 @@ gb_status revision_measure(const repository *source, revision *self, gb_error *e
     g_autofree char *program = program_of(source, self);
     g_autofree char *file =
         g_strconcat(source->experiment[0] == '-' ? "./" : "", source->experiment, NULL);
-    g_autofree char *output = g_canonicalize_filename(self->results, NULL);
+    g_autofree char *output = g_canonicalize_filename(self->output, NULL);
     const char *counting = source->request->instructions ? "--instructions" : NULL;
     const char *words[] = {program, "run", file, "--force", "-o", output, counting, NULL};
     int code = 0;
     TRY(run_logged(self, words, &code, error));
-    self->has_faults = code == GB_FINDING;
     if (code == GB_ENVIRONMENT) {
         g_autofree char *cause = describe_failure(self, self->name);
         return gb_fail(error, GB_ENVIRONMENT, "cannot measure %s", cause);
@@ -242,6 +229,48 @@ gb_status revision_measure(const repository *source, revision *self, gb_error *e
         self->failure = describe_failure(self, "it does not run");
     }
     return GB_OK;
+}
+
+void revision_forget_failure(const revision *self) {
+    g_autofree char *skipped = g_strconcat(self->checkout, ".skipped", NULL);
+    unlink(skipped);
+}
+
+/* What was measured with borrowed files holds only while these stay the same. */
+static void resume(const repository *source, revision *self) {
+    g_autofree char *list = g_strconcat(self->checkout, ".borrowed", NULL);
+    g_autofree char *skipped = g_strconcat(self->checkout, ".skipped", NULL);
+    g_autofree char *borrowed = NULL;
+    if (g_file_get_contents(list, &borrowed, NULL, NULL)) {
+        g_string_assign(self->borrowed, borrowed);
+    }
+    if (!checkout_borrowed_is_current(source->top, self->borrowed->str)) {
+        unlink(self->output);
+        unlink(skipped);
+    }
+    g_autoptr(results) file = NULL;
+    if (results_open_quietly(self->output, &file, &(gb_error){0}) == GB_OK &&
+        !results_catalog(file)->partial) {
+        self->file = g_steal_pointer(&file);
+    } else {
+        g_file_get_contents(skipped, &self->failure, NULL, NULL);
+    }
+}
+
+gb_status revision_measure(const repository *source, revision *self, gb_error *error) {
+    if (!self->file && !self->failure) {
+        resume(source, self);
+    }
+    if (self->file || self->failure) {
+        return GB_OK;
+    }
+    fprintf(stderr, "measuring %s\n", self->name);
+    TRY(build_and_run(source, self, error));
+    if (!self->failure) {
+        return results_open(self->output, &self->file, error);
+    }
+    g_autofree char *skipped = g_strconcat(self->checkout, ".skipped", NULL);
+    return file_replace(skipped, self->failure, strlen(self->failure), error);
 }
 
 static char *side_of(const repository *source, const revision *self) {

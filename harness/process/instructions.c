@@ -55,6 +55,8 @@ gb_status instructions_enter(const char *const *arguments, gb_error *error) {
                                     "--instr-atstart=no",
                                     "--collect-atstart=no",
                                     "--combine-dumps=yes",
+                                    "--compress-strings=no",
+                                    "--separate-recs=1",
                                     report,
                                     program};
     for (size_t i = 0; i < G_N_ELEMENTS(valgrind); i++) {
@@ -90,19 +92,72 @@ void instructions_toggle(void) {
     CALLGRIND_TOGGLE_COLLECT;
 }
 
+static char *last_report;
+static GTree *profile; /* from a function's name to its int64_t */
+
 int64_t instructions_take(void) {
     if (!instructions_counted()) {
         return -1;
     }
     CALLGRIND_DUMP_STATS;
-    /* The report ends with the line "totals: N". */
-    char tail[128] = {0};
     int file = report_descriptor();
-    off_t start = lseek(file, 0, SEEK_END) - (off_t)(sizeof tail - 1);
-    bool taken = pread(file, tail, sizeof tail - 1, MAX(start, 0)) > 0 && ftruncate(file, 0) == 0;
-    const char *totals = taken ? g_strrstr(tail, "totals:") : NULL;
+    size_t size = (size_t)MAX(lseek(file, 0, SEEK_END), 0);
+    g_free(last_report);
+    last_report = g_malloc0(size + 1);
+    bool taken = pread(file, last_report, size, 0) > 0 && ftruncate(file, 0) == 0;
+    /* The report ends with the line "totals: N". */
+    const char *totals = taken ? g_strrstr(last_report, "totals:") : NULL;
     if (!totals) {
         g_error("Callgrind gave no count of instructions");
     }
     return strtoll(totals + strlen("totals:"), NULL, 10);
+}
+
+/* Without the ending of a compiler's clone, such as .part.0, which comes and goes with any edit. */
+static int64_t *count_of(const char *function) {
+    g_autofree char *name =
+        g_strndup(function, strchr(function, '(') ? strlen(function) : strcspn(function, "."));
+    int64_t *count = g_tree_lookup(profile, name);
+    if (!count) {
+        count = g_new0(int64_t, 1);
+        g_tree_insert(profile, g_steal_pointer(&name), count);
+    }
+    return count;
+}
+
+static int compare_names(const void *first, const void *second, void *unused) {
+    (void)unused;
+    return strcmp(first, second);
+}
+
+/* After "fn=NAME", a line "POSITION COUNT" holds instructions of that function itself, unless it
+ * follows "calls=": it then holds those of a function that it called. */
+void instructions_keep(void) {
+    if (!last_report) {
+        return;
+    }
+    profile = profile ? profile : g_tree_new_full(compare_names, NULL, g_free, g_free);
+    g_autofree char *report = g_steal_pointer(&last_report);
+    int64_t *count = NULL;
+    bool is_call = false;
+    for (char *rest = report, *line; (line = strsep(&rest, "\n"));) {
+        const char *cost = line[0] && strchr("0123456789+-*", line[0]) ? strchr(line, ' ') : NULL;
+        if (g_str_has_prefix(line, "fn=")) {
+            count = count_of(line + strlen("fn="));
+        } else if (cost && count && !is_call) {
+            *count += strtoll(cost, NULL, 10);
+        }
+        is_call = g_str_has_prefix(line, "calls=");
+    }
+}
+
+void instructions_profile(function_visitor *visit, void *user) {
+    for (GTreeNode *node = profile ? g_tree_node_first(profile) : NULL; node;
+         node = g_tree_node_next(node)) {
+        const int64_t *count = g_tree_node_value(node);
+        if (*count > 0) {
+            visit(user, g_tree_node_key(node), *count);
+        }
+    }
+    g_clear_pointer(&profile, g_tree_unref);
 }

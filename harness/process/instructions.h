@@ -23,4 +23,12 @@ void instructions_prepare(void);
 /* The instructions counted since the last call; -1 if they are not being counted. */
 int64_t instructions_take(void);
 
+/* Adds what the last instructions_take counted to this process's profile, function by function.
+ * Call it for each count that goes into a result. */
+void instructions_keep(void);
+
+/* Gives each function of the profile with its own instructions, and empties the profile. */
+typedef void function_visitor(void *user, const char *name, int64_t instructions);
+void instructions_profile(function_visitor *visit, void *user);
+
 #endif
