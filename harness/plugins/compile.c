@@ -1,6 +1,7 @@
-/* The cache has two files for a plugin. COMMAND.d lists the files that the compiler read, and
- * COMMAND-CONTENTS.so is what it made of them, where both parts of the name are hashes. Each is
- * renamed into place, so that parallel runs can share the cache. */
+/* The cache has two files for a plugin. COMMAND.inputs lists the files that the compiler and the
+ * linker read, one on each line and the source first. COMMAND-CONTENTS.so is what they made of
+ * them. Both parts of the name are hashes. Each file is renamed into place, so that parallel runs
+ * can share the cache. */
 #include "plugins/compile.h"
 
 #include "base/files.h"
@@ -78,11 +79,6 @@ static GPtrArray *prerequisites_of(const char *rule) {
     return files;
 }
 
-static uint64_t hash_both(uint64_t first, uint64_t second) {
-    uint64_t pair[] = {GUINT64_TO_LE(first), GUINT64_TO_LE(second)};
-    return hash_bytes(pair, sizeof pair);
-}
-
 char *plugin_cache_folder(void) {
     return g_build_filename(g_get_user_cache_dir(), "gridbench", NULL);
 }
@@ -100,66 +96,96 @@ gb_status plugin_cache_create(gb_error *error) {
 typedef struct build {
     const char *path;
     char *command;
-    char *own_headers;               /* gridbench's */
-    char *folder, *stem, *rule_path; /* in the cache */
+    char *own_headers;      /* gridbench's */
+    char *stem, *list_path; /* in the cache */
 } build;
+
+/* These decide which files the compiler finds. */
+static const char *const search_paths[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
+                                           "LIBRARY_PATH"};
+
+/* 0 without a compiler, which is reported when it is run. */
+static uint64_t compiler_hash(const char *command) {
+    g_autofree char *name = g_strndup(command, strcspn(command, " "));
+    g_autofree char *program = g_find_program_in_path(name);
+    uint64_t hash = 0;
+    return program && file_hash(program, &hash, &(gb_error){0}) == GB_OK ? hash : 0;
+}
 
 static build build_for(const char *path) {
     g_autofree char *headers = shipped_path(SHIPPED_HEADERS, "");
+    g_autofree char *folder = plugin_cache_folder();
     build job = {.path = path,
                  .command = command_for(path, headers),
-                 .own_headers = g_build_filename(headers, "gridbench/", NULL),
-                 .folder = plugin_cache_folder()};
-    /* A rule leaves out headers in the system's folders, which may be where ours are installed. */
-    uint64_t name = hash_both(hash_bytes(job.command, strlen(job.command)), GB_ABI_VERSION);
-    job.stem = g_strdup_printf("%s/%016" PRIx64, job.folder, name);
-    job.rule_path = g_strconcat(job.stem, ".d", NULL);
+                 .own_headers = g_build_filename(headers, "gridbench/", NULL)};
+    uint64_t name = gb_seed_derive(compiler_hash(job.command), job.command, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(search_paths); i++) {
+        name = gb_seed_derive(name, setting_or(search_paths[i], ""), i);
+    }
+    job.stem = g_strdup_printf("%s/%016" PRIx64, folder, name);
+    job.list_path = g_strconcat(job.stem, ".inputs", NULL);
     return job;
 }
 
 static void build_clear(build *job) {
     g_free(job->command);
     g_free(job->own_headers);
-    g_free(job->folder);
     g_free(job->stem);
-    g_free(job->rule_path);
+    g_free(job->list_path);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build, build_clear)
 
-/* Names the library that belongs to the present contents of the files in `rule_path`. */
-static gb_status identify(const build *job, const char *rule_path, char **library,
-                          gb_error *error) {
-    g_autofree char *rule = NULL;
-    size_t size = 0;
-    TRY(file_read(rule_path, &rule, &size, error));
-    g_autoptr(GPtrArray) files = prerequisites_of(rule);
+/* None unless it has been compiled before. */
+static char **listed_inputs(const build *job) {
+    g_autofree char *list = NULL;
+    g_file_get_contents(job->list_path, &list, NULL, NULL);
+    return g_strsplit(list ? list : "", "\n", -1);
+}
+
+/* Names the library that belongs to the present contents of the inputs. */
+static gb_status identify(const build *job, char **inputs, char **library, gb_error *error) {
     uint64_t contents = 0;
-    for (guint i = 0; i < files->len; i++) {
+    for (; *inputs; inputs++) {
         uint64_t one = 0;
-        TRY(file_hash(files->pdata[i], &one, error));
-        contents = hash_both(contents, one);
+        TRY(file_hash(*inputs, &one, error));
+        contents = gb_seed_derive(contents, "", one);
     }
     g_free(*library);
     *library = g_strdup_printf("%s-%016" PRIx64 ".so", job->stem, contents);
     return GB_OK;
 }
 
+/* The linker's trace also names objects that are gone again. Some linkers write "trace: FILE", and
+ * some ARCHIVE(MEMBER). */
+static void add_linked_files(GPtrArray *inputs, const char *trace) {
+    g_autoptr(GRegex) decoration = g_regex_new("^trace: |\\([^()/]*\\)$", G_REGEX_RAW, 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(trace, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *file = g_regex_replace_literal(decoration, *line, -1, 0, "", 0, NULL);
+        if (g_file_test(file, G_FILE_TEST_IS_REGULAR) &&
+            !g_ptr_array_find_with_equal_func(inputs, file, g_str_equal, NULL)) {
+            g_ptr_array_add(inputs, g_steal_pointer(&file));
+        }
+    }
+}
+
 static gb_status run_compiler(const build *job, const char *output, const char *rule_path,
-                              gb_error *error) {
+                              char ***inputs, gb_error *error) {
     const language *tongue = language_of(job->path);
     g_autofree char *quoted_output = g_shell_quote(output);
     g_autofree char *quoted_rule = g_shell_quote(rule_path);
-    g_autofree char *command = g_strdup_printf("%s -o %s -MMD -MT plugin -MF %s", job->command,
-                                               quoted_output, quoted_rule);
+    g_autofree char *command = g_strdup_printf("%s -o %s -Wl,--trace -MD -MT plugin -MF %s",
+                                               job->command, quoted_output, quoted_rule);
     g_auto(GStrv) words = NULL;
     g_autoptr(GError) cause = NULL;
+    g_autofree char *trace = NULL;
     int status = 0;
     if (!g_shell_parse_argv(command, NULL, &words, NULL)) {
         return gb_fail(error, GB_BAD_INPUT, "an unclosed quote in %s, %s or LDFLAGS",
                        tongue->compiler_variable, tongue->flags_variable);
     }
-    if (!g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
-                      NULL, NULL, NULL, &status, &cause)) {
+    if (!g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &trace, NULL, &status,
+                      &cause)) {
         return gb_fail(error, GB_ENVIRONMENT, "%s; install %s, or name a compiler in %s",
                        cause->message, tongue->package, tongue->compiler_variable);
     }
@@ -167,43 +193,50 @@ static gb_status run_compiler(const build *job, const char *output, const char *
         return gb_fail(error, GB_BAD_INPUT,
                        "the plugin does not compile; the compiler's messages are above");
     }
+    g_autofree char *rule = NULL;
+    size_t size = 0;
+    TRY(file_read(rule_path, &rule, &size, error));
+    GPtrArray *files = prerequisites_of(rule);
+    add_linked_files(files, trace);
+    g_ptr_array_add(files, NULL);
+    *inputs = (char **)g_ptr_array_free(files, FALSE);
     return GB_OK;
 }
 
-static gb_status rename_into_cache(const char *from, const char *to, gb_error *error) {
-    return g_rename(from, to) == 0 ? GB_OK : fail_errno(error, to, "write it");
-}
-
-static gb_status compile_into(const build *job, const char *output, const char *new_rule,
+static gb_status compile_into(const build *job, const char *output, const char *rule_path,
                               char **library, gb_error *error) {
     uint64_t before = 0;
     uint64_t after = 0;
+    g_auto(GStrv) inputs = NULL;
     TRY(file_hash(job->path, &before, error));
-    TRY(run_compiler(job, output, new_rule, error));
-    TRY(identify(job, new_rule, library, error));
+    TRY(run_compiler(job, output, rule_path, &inputs, error));
+    TRY(identify(job, inputs, library, error));
     TRY(file_hash(job->path, &after, error));
     if (after != before) {
         /* The cache would keep the old code under the name of the new. */
         return gb_fail(error, GB_BAD_INPUT, "it changed while it was being compiled; try again");
     }
-    TRY(rename_into_cache(output, *library, error));
-    return rename_into_cache(new_rule, job->rule_path, error);
+    if (g_rename(output, *library) != 0) {
+        return fail_errno(error, *library, "write it");
+    }
+    g_autofree char *list = g_strjoinv("\n", inputs);
+    return file_replace(job->list_path, list, strlen(list), error);
 }
 
 gb_status plugin_compile(const char *path, char **library, gb_error *error) {
     g_auto(build) job = build_for(path);
-    gb_error not_cached;
-    if (identify(&job, job.rule_path, library, &not_cached) == GB_OK &&
+    g_auto(GStrv) inputs = listed_inputs(&job);
+    if (identify(&job, inputs, library, &(gb_error){0}) == GB_OK &&
         g_file_test(*library, G_FILE_TEST_IS_REGULAR)) {
         return GB_OK;
     }
     TRY(plugin_cache_create(error));
     g_autofree char *unique = g_uuid_string_random();
     g_autofree char *output = g_strdup_printf("%s-%s.so.part", job.stem, unique);
-    g_autofree char *new_rule = g_strdup_printf("%s-%s.d.part", job.stem, unique);
-    gb_status status = compile_into(&job, output, new_rule, library, error);
+    g_autofree char *rule_path = g_strdup_printf("%s-%s.d.part", job.stem, unique);
+    gb_status status = compile_into(&job, output, rule_path, library, error);
     g_unlink(output);
-    g_unlink(new_rule);
+    g_unlink(rule_path);
     return status;
 }
 
@@ -224,12 +257,13 @@ GPtrArray *plugin_headers(const char *path) {
         return headers;
     }
     g_auto(build) job = build_for(path);
-    g_autofree char *rule = NULL;
-    g_file_get_contents(job.rule_path, &rule, NULL, NULL);
-    g_autoptr(GPtrArray) files = prerequisites_of(rule ? rule : "");
-    for (guint i = 1; i < files->len; i++) {
-        if (!g_str_has_prefix(files->pdata[i], job.own_headers)) {
-            g_ptr_array_add(headers, as_reached_from(path, files->pdata[0], files->pdata[i]));
+    g_auto(GStrv) inputs = listed_inputs(&job);
+    for (guint i = 1; i < g_strv_length(inputs); i++) {
+        /* The machines of one run's shards may differ in the system's files. */
+        bool is_system = g_regex_match_simple("^(/usr)?/(bin/\\.\\./)?(include|lib(64)?)/",
+                                              inputs[i], G_REGEX_RAW, 0);
+        if (!is_system && !g_str_has_prefix(inputs[i], job.own_headers)) {
+            g_ptr_array_add(headers, as_reached_from(path, inputs[0], inputs[i]));
         }
     }
     return headers;

@@ -87,3 +87,18 @@ Test(workflow, a_bad_threshold_is_found_before_the_run) {
         assert_contains(refused.err, cases[i][1]);
     }
 }
+
+Test(workflow, a_plugin_is_compiled_again_when_a_system_header_or_a_linked_library_changes) {
+    shell_ok("mkdir system && gridbench new heuristic mine && sed -i -e '1i #include <far.h>' -e "
+             "'s/_INFO(\"mine\", \"[^\"]*\"/_INFO(\"mine\", far_text/' mine.c");
+    const char *list = "CFLAGS='-isystem system' LDFLAGS='-L. -lfar' gridbench list mine "
+                       "--plugin mine.c";
+    write_text("system/far.h", "extern const char far_text[];\n");
+    for (int version = 1; version <= 2; version++) {
+        shell_ok("echo 'const char far_text[] = \"version %d\";' | cc -fPIC -c -x c - -o far.o && "
+                 "ar rc libfar.a far.o", version);
+        assert_contains(shell_ok("%s", list), kept(g_strdup_printf("version %d", version)));
+    }
+    write_text("system/far.h", "#define far_text \"version 3\"\n");
+    assert_contains(shell_ok("%s", list), "version 3");
+}
