@@ -20,10 +20,15 @@ static bool is_failure(uint8_t status, uint8_t checked) {
     return status == GB_CRASHED || check_is_finding(checked);
 }
 
+static bool is_new_fault(const change *found) {
+    return found->kind < CHANGE_MISSING &&
+           is_failure(found->status[SIDE_NEW], found->check[SIDE_NEW]);
+}
+
 /* Crashes and wrong answers, other statuses, missing rows, costs, totals and then the rest. */
 static guint rank(const comparison *self, const change *found) {
     if (found->kind < CHANGE_MISSING) {
-        return is_failure(found->status[SIDE_NEW], found->check[SIDE_NEW]) ? 0 : 1;
+        return is_new_fault(found) ? 0 : 1;
     }
     if (found->kind < CHANGE_UNCOUNTED) {
         return 2;
@@ -70,9 +75,17 @@ static void keep_worst(comparison *self) {
     g_array_set_size(self->changes, kept);
 }
 
+static bool has_other_method(const comparison *self) {
+    return results_catalog(self->old)->method != results_catalog(self->new)->method;
+}
+
 static void record(comparison *self, change found) {
     if (found.verdict == GATE_PASS) {
         return;
+    }
+    if (found.verdict == GATE_REGRESSION && has_other_method(self) && !is_new_fault(&found)) {
+        found.verdict = GATE_UNDECIDED;
+        self->needs_new_baseline = true;
     }
     self->algorithms[found.label].changes[found.verdict]++;
     g_array_append_val(self->changes, found);
@@ -131,9 +144,9 @@ static void judge_answer(const judging *state, const matched_row *old, const mat
     }
 }
 
-/* At a limit that every machine meets at the same node. */
-static bool has_kept_path(const matched_row *row) {
-    return row->status == GB_EXPANSION_LIMIT && row->check == CHECK_OK;
+/* A path counts whatever was promised, unless the machine's speed decided which one was kept. */
+static bool has_settled_path(const matched_row *row) {
+    return row->has_path && (row->status == GB_SOLVED || row->status == GB_EXPANSION_LIMIT);
 }
 
 /* The figures of a row that was cut short, or is wrong, do not say what a right answer needs. */
@@ -153,7 +166,7 @@ static void judge_both(judging *state, const matched_pair *pair, change *found) 
         return;
     }
     figure_judge_leave_out(state->figures, pair);
-    if (has_kept_path(old) && has_kept_path(new)) {
+    if (has_settled_path(old) && has_settled_path(new)) {
         figure_judge_add_path(state->figures, pair, found);
     }
     self->standing_failures += failures == 2;
@@ -345,6 +358,14 @@ static void conclude(comparison *self, figure_judge *figures) {
     keep_worst(self);
 }
 
+static bool has_regression(const comparison *self) {
+    bool found = false;
+    for (size_t i = 0; i < self->algorithm_count; i++) {
+        found |= self->algorithms[i].verdict == GATE_REGRESSION;
+    }
+    return found;
+}
+
 static gb_status judge_all(comparison *self, matching *matches, gb_error *error) {
     g_autoptr(figure_judge) figures = figure_judge_create(self);
     judging state = {
@@ -364,6 +385,12 @@ static gb_status judge_all(comparison *self, matching *matches, gb_error *error)
     TRY(matching_walk(matches, &preparations, error));
     find_lacking_rows(&state, matches);
     conclude(self, figures);
+    if (self->needs_new_baseline && !has_regression(self)) {
+        return fail_at(error, (location){.file = results_path(self->old)},
+                       "cannot compare: its figures differ, but it was measured by a gridbench "
+                       "that seeds or counts in another way; run the old code with this "
+                       "gridbench, and record it anew with 'gridbench accept'");
+    }
     return GB_OK;
 }
 
@@ -403,6 +430,9 @@ void comparison_destroy(comparison *self) {
         return;
     }
     for (size_t i = 0; i < self->algorithm_count; i++) {
+        for (guint place = 0; self->algorithms[i].figures && place < self->figures->len; place++) {
+            breakdown_clear(&self->algorithms[i].figures[place].parts);
+        }
         g_free(self->algorithms[i].figures);
     }
     g_array_unref(self->figures);

@@ -2,6 +2,7 @@
 #ifndef HARNESS_ANALYSIS_REGRESSION_H
 #define HARNESS_ANALYSIS_REGRESSION_H
 
+#include "analysis/breakdown.h"
 #include "analysis/regression_match.h"
 #include "experiment/thresholds.h"
 
@@ -56,6 +57,7 @@ typedef struct compared_figure {
     size_t count;
     double before, after; /* the total, or the statistic */
     bool is_large;        /* a change that is shown although it does not gate */
+    breakdown parts;      /* of a total that gates, by the new file's problems */
 } compared_figure;
 
 typedef struct algorithm_comparison {
@@ -80,6 +82,7 @@ typedef struct comparison {
     size_t worst;
 
     char *unlike_builds;         /* why counts of instructions would not compare, or NULL */
+    bool needs_new_baseline;     /* figures got worse, but the files differ in their method */
     bool lacks_rows[SIDE_COUNT]; /* of its own experiment */
     size_t standing_failures;    /* crashes and wrong answers in both files */
     size_t standing_limits;      /* rows that met a limit in both files */
@@ -91,7 +94,8 @@ typedef struct comparison_request {
     size_t worst;
 } comparison_request;
 
-/* Refuses files that have no row in common. */
+/* Refuses files that have no row in common, and those whose methods may explain all that got worse.
+ */
 gb_status comparison_create(const comparison_request *request, comparison **created,
                             gb_error *error);
 void comparison_destroy(comparison *self);

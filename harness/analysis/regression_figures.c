@@ -10,6 +10,11 @@ static const double rounding = 1e-10;
 /* A change by this factor is shown even if it does not gate. */
 static const double large_factor = 2;
 
+/* A preparation is timed once, and may start a program whose files are not yet in memory. */
+static const double large_preparation_factor = 5;
+
+enum { MOST_PROBLEMS_APART = 10000 };
+
 /* What being descheduled once may add to something that is timed only once. */
 static const double one_delay_ns = 20e6;
 
@@ -254,6 +259,12 @@ static void add_figure(figure_judge *self, guint place, const matched_pair *pair
                     pair->rows[SIDE_NEW]->status != GB_BLOCKED_ENDPOINT ||
                     readings[SIDE_NEW].value != 0;
     add_to_total(&state->all, pair->rows[SIDE_NEW], readings);
+    if (isfinite(shown->allowed) && !figure->has_statistic) {
+        const matched_row *new = pair->rows[SIDE_NEW];
+        bool has_few = results_catalog(self->result->new)->problems->len <= MOST_PROBLEMS_APART;
+        breakdown_add(&shown->parts, has_few ? (guint) new->problem : 0, new->length,
+                      readings[SIDE_OLD].value, readings[SIDE_NEW].value);
+    }
     if (place == self->instructions) {
         add_to_total(&problem_of(self, pair)->instructions, pair->rows[SIDE_NEW], readings);
     }
@@ -376,15 +387,26 @@ static bool lacks_figure(const figure_judge *self, int32_t label, guint place,
     return shown->origin != THRESHOLD_DEFAULT;
 }
 
-/* Times also fall on a faster machine, so only their rise is worth a note. */
-static bool is_large(const gated_figure *figure, const compared_figure *shown) {
+/* Times also fall on a faster machine, so only their rise is worth a note, and only as far as no
+ * disturbance explains it. */
+static bool is_large(const gated_figure *figure, const compared_figure *shown,
+                     const figure_state *state) {
     const metric_info *metric = figure->metric;
-    double noise_ns = figure->has_statistic ? 1e5 : 1e6;
-    double most = fmax(shown->before, shown->after);
-    double least = fmin(shown->before, shown->after);
-    double count = metric->quantity == QUANTITY_BYTES ? (double)shown->count : 1;
-    return most >= large_factor * least && most - least > count * resolution_of(metric) &&
-           (metric->quantity != QUANTITY_TIME || shown->after - shown->before >= noise_ns);
+    if (metric->quantity != QUANTITY_TIME) {
+        double most = fmax(shown->before, shown->after);
+        double least = fmin(shown->before, shown->after);
+        double count = metric->quantity == QUANTITY_BYTES ? (double)shown->count : 1;
+        return most >= large_factor * least && most - least > count * resolution_of(metric);
+    }
+    GArray *undisturbed = state->calls[SIDE_NEW].least;
+    double sure_ns = !figure->has_statistic ? state->all.sums[SIDE_NEW].least
+                     : undisturbed          ? statistic_of(figure->statistic, undisturbed)
+                                            : shown->after;
+    if (metric->source == ROWS_PREPARATIONS) {
+        return sure_ns - one_delay_ns >= large_preparation_factor * shown->before;
+    }
+    return sure_ns >= large_factor * shown->before &&
+           sure_ns - shown->before >= (figure->has_statistic ? 1e5 : 1e6);
 }
 
 static void finish_figure(figure_judge *self, int32_t label, guint place, GArray *changes) {
@@ -397,7 +419,7 @@ static void finish_figure(figure_judge *self, int32_t label, guint place, GArray
                                              : judge_total(self, label, place, &state->all);
         shown->before = found.before;
         shown->after = found.after;
-        shown->is_large = isinf(shown->allowed) && is_large(figure, shown);
+        shown->is_large = isinf(shown->allowed) && is_large(figure, shown, state);
         if (is_unlike && isfinite(shown->allowed)) {
             found.verdict = GATE_UNDECIDED;
             found.kind = CHANGE_UNLIKE_BUILDS;
@@ -424,10 +446,13 @@ static void finish_figure(figure_judge *self, int32_t label, guint place, GArray
 
 void figure_judge_finish(figure_judge *self, GArray *changes) {
     for (int32_t label = 0; label < (int32_t)self->result->algorithm_count; label++) {
-        for (guint place = 0;
-             self->result->algorithms[label].answered > 0 && place < self->result->figures->len;
-             place++) {
-            finish_figure(self, label, place, changes);
+        const algorithm_comparison *entry = &self->result->algorithms[label];
+        for (guint place = 0; place < self->result->figures->len; place++) {
+            if (entry->answered > 0 ||
+                (entry->figures[place].count > 0 &&
+                 metric_describes_path(comparison_figure(self->result, place)->metric))) {
+                finish_figure(self, label, place, changes);
+            }
         }
     }
     GHashTableIter each;

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "referee/referee.h"
 
+#include <math.h>
 #include <string.h>
 
 int status_badness(uint8_t status) {
@@ -226,13 +227,22 @@ static match_key key_of(const side *source, int32_t problem, int32_t algorithm) 
 static void read_preparation(side_reader *self, const match_request *request) {
     const preparation_row *stored = self->ahead;
     self->key = key_of(self->source, stored->problem, stored->algorithm);
-    self->row = (matched_row){.problem = stored->problem, .query = -1};
+    self->row = (matched_row){.problem = stored->problem, .query = -1, .length = NAN};
     add_call(self, request, stored->prepare_disturbed > 0);
     self->ahead = row_cursor_next(self->cursor);
 }
 
 static bool same_query(const row_key *one, const row_key *other) {
     return one->problem == other->problem && one->query == other->query;
+}
+
+static matched_row answer_of(const run_row *stored) {
+    return (matched_row){.problem = stored->key.problem,
+                         .query = stored->key.query,
+                         .status = stored->status,
+                         .check = stored->check,
+                         .has_path = run_row_has_legal_path(stored),
+                         .length = stored->length};
 }
 
 static void read_repetitions(side_reader *self, const match_request *request) {
@@ -242,15 +252,14 @@ static void read_repetitions(side_reader *self, const match_request *request) {
     self->key = key_of(self->source, first.problem, first.algorithm);
     self->key.start = stored->start;
     self->key.goal = stored->goal;
-    *row = (matched_row){first.problem, first.query, stored->status, stored->check, 0, NULL};
+    *row = answer_of(stored);
     int32_t repetitions = 0;
     for (; stored && same_query(&stored->key, &first) && stored->key.algorithm == first.algorithm;
          stored = self->ahead = row_cursor_next(self->cursor), repetitions++) {
         int worse = check_badness(stored->check) - check_badness(row->check);
         worse = worse ? worse : status_badness(stored->status) - status_badness(row->status);
         if (worse > 0) {
-            *row =
-                (matched_row){first.problem, first.query, stored->status, stored->check, 0, NULL};
+            *row = answer_of(stored);
             g_array_set_size(self->values, 0);
         }
         if (stored->status == row->status && stored->check == row->check) {

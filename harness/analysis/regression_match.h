@@ -13,6 +13,8 @@ enum { SIDE_OLD, SIDE_NEW, SIDE_COUNT };
 typedef struct matched_row {
     int32_t problem, query; /* in its own file; a preparation's query is -1 */
     uint8_t status, check;  /* of the worst repetition */
+    bool has_path;          /* see run_row_has_legal_path */
+    double length;          /* of that path, or NaN */
     uint32_t calls;         /* the repetitions that gave that answer */
 
     /* For each call: the metrics that were asked for, and then 1 if it was disturbed or else 0. */

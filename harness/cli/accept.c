@@ -19,7 +19,8 @@ static gb_status show_changes(const char *baseline, const results *file, bool fo
     g_autoptr(comparison) compared = NULL;
     if (comparison_create(&(comparison_request){.old = old, .new = file}, &compared, &cause) !=
         GB_OK) {
-        puts("The old baseline has other problems or rules, so no changes are listed.");
+        puts("The old baseline has other problems or rules, or was measured in another way,\n"
+             "so no changes are listed.");
         return GB_OK;
     }
     g_autoptr(gate_outcome) outcome = comparison_outcome(compared, false);

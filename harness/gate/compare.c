@@ -151,6 +151,29 @@ static void add_finding(gate_outcome *out, const comparison *compared, const cha
     g_array_append_val(out->findings, added);
 }
 
+/* Where the figure of an algorithm's worst regression rose. */
+static void add_places(gate_outcome *out, const comparison *compared, int32_t label) {
+    const algorithm_comparison *entry = &compared->algorithms[label];
+    for (guint i = 0; i < compared->changes->len; i++) {
+        const change *found = &g_array_index(compared->changes, change, i);
+        if (found->label != label || found->verdict != GATE_REGRESSION ||
+            found->kind < CHANGE_METRIC) {
+            continue;
+        }
+        const breakdown *parts = &entry->figures[found->figure].parts;
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        for (guint each = 0; parts->problems && each < parts->problems->len; each++) {
+            const problem_entry *named =
+                catalog_problem(results_catalog(compared->new), (int32_t)each);
+            g_ptr_array_add(names, (void *)gate_problem_text(out, named->name, named->variant));
+        }
+        gate_add_breakdown(out, entry->label,
+                           figure_name(out, comparison_figure(compared, found->figure)), parts,
+                           names);
+        return;
+    }
+}
+
 static const struct shown_total {
     const char *metric, *key;
     bool always;
@@ -291,6 +314,12 @@ static void add_notes(gate_outcome *out, const comparison *compared) {
             "Rows that a limit cut short in both files, so that their counts say nothing: %zu.",
             compared->standing_limits);
     }
+    if (compared->needs_new_baseline) {
+        gate_note(out,
+                  "%s was measured by a gridbench that seeds or counts in another way, so "
+                  "only new wrong answers are regressions. Record it anew with 'gridbench accept'.",
+                  results_path(compared->old));
+    }
     const results *files[] = {compared->old, compared->new};
     for (int side = 0; side < SIDE_COUNT; side++) {
         if (compared->lacks_rows[side]) {
@@ -327,6 +356,10 @@ gate_outcome *comparison_outcome(const comparison *compared, bool strict) {
         gate_note(out, "Changes that are not listed: %zu. --worst N lists more.",
                   changes - out->findings->len);
     }
+    for (size_t i = 0; i < compared->algorithm_count; i++) {
+        add_places(out, compared, (int32_t)i);
+    }
+    gate_sort_findings(out);
     add_notes(out, compared);
     return out;
 }

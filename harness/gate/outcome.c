@@ -82,6 +82,15 @@ void gate_add_breakdown(gate_outcome *self, const char *algorithm, const char *f
     }
 }
 
+static int compare_findings(const void *first, const void *second) {
+    return (int)((const gate_finding *)second)->verdict -
+           (int)((const gate_finding *)first)->verdict;
+}
+
+void gate_sort_findings(gate_outcome *self) {
+    g_array_sort(self->findings, compare_findings);
+}
+
 const char *gate_problem_text(gate_outcome *self, const char *name, const char *variant) {
     return variant[0] ? gate_text(self, "%s (%s)", name, variant) : gate_text(self, "%s", name);
 }

@@ -57,6 +57,9 @@ void gate_note(gate_outcome *self, const char *format, ...) GB_PRINTF(2, 3);
 void gate_add_breakdown(gate_outcome *self, const char *algorithm, const char *figure,
                         const breakdown *parts, const GPtrArray *problem_names);
 
+/* Puts the worst verdict first, and keeps the order within each. */
+void gate_sort_findings(gate_outcome *self);
+
 /* "NAME (VARIANT)", or the name alone. */
 const char *gate_problem_text(gate_outcome *self, const char *name, const char *variant);
 

@@ -80,11 +80,6 @@ static const char *describe_entry(gate_outcome *out, const race_result *result,
     }
 }
 
-static int compare_findings(const void *first, const void *second) {
-    return (int)((const gate_finding *)second)->verdict -
-           (int)((const gate_finding *)first)->verdict;
-}
-
 static double rise_ns(const query_times *query) {
     return (query->least_ns[SIDE_NEW] - query->least_ns[SIDE_OLD]) / (double)query->draws;
 }
@@ -199,7 +194,7 @@ gate_outcome *race_outcome(const race_result *result, bool strict) {
             left_out += entry->left_out;
         }
     }
-    g_array_sort(out->findings, compare_findings);
+    gate_sort_findings(out);
     if (left_out > 0) {
         gate_note(out,
                   "Sampled queries that were left out, since a limit or a failure cut them short: "

@@ -74,6 +74,7 @@ void catalog_describe_run(catalog *contents, int32_t shard_index, int32_t shard_
     g_autofree char *flags = private_text(contents, BUILD_FLAGS);
     contents->flags = catalog_keep(contents, flags);
     contents->separate_processes = 1;
+    contents->method = RESULTS_METHOD;
 
     struct utsname machine = {0};
     uname(&machine);

@@ -8,6 +8,10 @@
 
 #define RESULTS_FORMAT_VERSION 1
 
+/* Raise it when the same code would get other counts, as through other seeds. `compare` then asks
+ * for a new baseline, and does not blame the code. */
+enum { RESULTS_METHOD = 2 };
+
 /* One map under one variant. A scenario file that names several maps gives several. */
 typedef struct problem_entry {
     const char *name, *variant, *map, *family;
@@ -73,6 +77,7 @@ typedef struct catalog {
     uint64_t seed;
     int32_t repetitions;
     int32_t separate_processes; /* 1 if each repetition had a process and a moment of its own */
+    int32_t method;             /* RESULTS_METHOD; -1 in a file of the first */
     const char *verify;
     int32_t cold; /* 1 if each query met empty caches */
     int64_t time_limit_ns, expansion_limit, memory_limit_bytes; /* 0 for none */

@@ -255,6 +255,7 @@ static const stored_column attribute_columns[] = {
     {COLUMN(catalog, code_commit, TEXT)},
     {COLUMN(catalog, cold, INTEGER)},
     {COLUMN(catalog, separate_processes, INTEGER)},
+    {COLUMN(catalog, method, INTEGER)},
 };
 /* clang-format on */
 

@@ -322,6 +322,45 @@ Test(compare, preparations_gate_when_asked_and_a_large_change_is_shown_anyway) {
     expect("old.h5 new.h5 --threshold prepare_ns=50%", 0, "one delay of the machine");
 }
 
+Test(compare, a_preparation_that_noise_could_have_slowed_is_no_large_change) {
+    FINISH_PREPARED_WITH(prepare_ns, 20000000);
+    cr_assert_null(strstr(shell_ok("gridbench compare old.h5 new.h5"), "Large changes"));
+    worked_results changed = begin("jps");
+    preparation_row *row =
+        &g_array_index(changed.batch->rows[ROWS_PREPARATIONS], preparation_row, 1);
+    row->prepare_ns = 900000000;
+    row->prepare_disturbed = 1;
+    finish(changed, "");
+    cr_assert_null(strstr(shell_ok("gridbench compare old.h5 new.h5"), "Large changes"));
+}
+
+Test(compare, a_path_that_breaks_its_promise_counts_in_the_cost) {
+    worked_results changed = begin("jps");
+    for (int32_t query = 0; query < 3; query++) {
+        jps_row(&changed, query)->cost = 15;
+        jps_row(&changed, query)->check = CHECK_BOUND_EXCEEDED;
+    }
+    finish(changed, "");
+    expect("old.h5 new.h5 --format json", 1, "\"cost_ratio\": 1.5");
+}
+
+static void finish_by_another_method(int64_t expanded, uint8_t checked) {
+    worked_results changed = begin("jps");
+    changed.contents->method = RESULTS_METHOD + 1;
+    jps_row(&changed, 1)->counters.expanded = expanded;
+    jps_row(&changed, 2)->check = checked;
+    finish(changed, "");
+}
+
+Test(compare, counts_of_another_method_call_for_a_new_baseline) {
+    finish_by_another_method(100, CHECK_OK);
+    expect("old.h5 new.h5 --strict", 0, "PASS");
+    finish_by_another_method(200, CHECK_OK);
+    expect("old.h5 new.h5", 2, "record it anew with 'gridbench accept'");
+    finish_by_another_method(200, CHECK_INVALID_PATH);
+    expect("old.h5 new.h5", 1, "REGRESSION: 1 worse, 1 undecided");
+}
+
 Test(compare, the_benchmark_export_counts_unanswered_queries) {
     FINISH_WITH(status, GB_EXPANSION_LIMIT);
     const char *command = "gridbench export --format github-action-benchmark";

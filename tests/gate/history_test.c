@@ -164,8 +164,9 @@ Test(history, a_range_from_a_merged_branch_blames_no_commit_of_the_other) {
 
 /* A program that says that it expanded as many nodes as the file `work` holds. */
 static void write_adapter(const char *command) {
-    write_text("bench/mine.sh", "read -r n <\"${0%/*}/../work\"\nwhile read -r; do\n"
-                                "echo '{\"path\": [[0, 0], [1, 0]], \"counters\": {\"expanded\": '$n'}}'; done\n");
+    write_text("bench/mine.sh",
+               "read -r n <\"${0%/*}/../work\"\nwhile read -r; do\n"
+               "echo '{\"path\": [[0, 0], [1, 0]], \"counters\": {\"expanded\": '$n'}}'; done\n");
     write_text("bench/e.yaml",
                kept(g_strdup_printf("programs: [{name: mine, command: '%s', counters: []}]\n"
                                     "problems: [{map: {rows: ['..']}, queries: corners}]\n"

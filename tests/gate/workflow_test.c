@@ -96,7 +96,8 @@ Test(workflow, a_plugin_is_compiled_again_when_a_system_header_or_a_linked_libra
     write_text("system/far.h", "extern const char far_text[];\n");
     for (int version = 1; version <= 2; version++) {
         shell_ok("echo 'const char far_text[] = \"version %d\";' | cc -fPIC -c -x c - -o far.o && "
-                 "ar rc libfar.a far.o", version);
+                 "ar rc libfar.a far.o",
+                 version);
         assert_contains(shell_ok("%s", list), kept(g_strdup_printf("version %d", version)));
     }
     write_text("system/far.h", "#define far_text \"version 3\"\n");
