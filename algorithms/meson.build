@@ -8,6 +8,7 @@ foreach folder : [
   'search/best_first',
   'search/bidirectional',
   'search/depth_first',
+  'search/hierarchical',
   'search/incremental',
   'search/jump',
   'search/prepared',

@@ -13,9 +13,11 @@
     X(gb_search, gb_idastar)                 \
     X(gb_search, gb_jps)                     \
     X(gb_search, gb_jps_plus)                \
+    X(gb_search, gb_jpsw)                    \
     X(gb_search, gb_subgoal)                 \
     X(gb_search, gb_subgoal_ch)              \
     X(gb_search, gb_hub_labels)              \
+    X(gb_search, gb_hpa)                     \
     X(gb_search, gb_dstar_lite)              \
     X(gb_search, gb_smoothed_astar)          \
     X(gb_search, gb_theta)                   \

@@ -148,6 +148,9 @@ static void try_every_search(fault example) {
             try_every_setting(&example, descriptor);
         }
     }
+    /* With its default, all of these maps would lie in one cluster. */
+    try_every_orientation(&example, "hpa", "cluster=4");
+    try_every_orientation(&example, "hpa", "cluster=4 smooth=false");
 }
 
 #define FAULT(name, ...)                                \
@@ -177,6 +180,30 @@ FAULT(the_first_meeting_is_not_the_end, "..4../.....", {0, 0}, {4, 0}, 6, true)
 FAULT(a_backward_side_pays_for_the_cell_entered, "5.3", {0, 0}, {2, 0}, 4)
 FAULT(the_way_back_has_its_own_cost, "5.3", {2, 0}, {0, 0}, 6)
 FAULT(the_meeting_cell_appears_once, "...", {0, 0}, {2, 0}, 2)
+
+/* Jumps with weights. Stopping wherever the cost changes is not enough for any of these. */
+FAULT(one_dear_cell_ahead_is_rounded, "......./...9.../.......", {0, 1}, {6, 1}, 6.828427)
+FAULT(a_cheap_lane_alongside_is_taken, "......./3333333/3333333", {0, 2}, {6, 2}, 15.414214)
+FAULT(a_cheap_side_turning_is_taken, "......./99999.9/99999.9", {0, 0}, {5, 2}, 6.414214)
+
+/* Hierarchies, with clusters of 4 x 4 cells in mind. */
+#define FOUR_ROWS(row) row "/" row "/" row "/" row
+FAULT(clusters_may_touch_at_a_corner, FOUR_ROWS("....@@@@") "/" FOUR_ROWS("@@@@...."), {0, 0},
+      {7, 7}, 9.899495, false, GB_CUT_ALWAYS)
+FAULT(a_diagonal_may_be_the_only_way_across_a_border, "....@.../....@.../...@..../...@....", {0, 0},
+      {7, 3}, 8.242641, false, GB_CUT_ALWAYS)
+FAULT(a_thin_wall_inside_a_cluster_is_seen, FOUR_ROWS("......@."), {0, 0}, {7, 3}, NO_PATH)
+FAULT(the_only_route_may_leave_the_cluster, "......../@@@@@.../......../........", {0, 0}, {0, 2},
+      12)
+FAULT(the_cheap_route_may_leave_the_cluster, "......../9999..../......../........", {3, 0}, {3, 2},
+      4, true)
+FAULT(the_first_entrance_to_the_goals_cluster_is_not_the_end, "......../...@@@@@/...@..../........",
+      {3, 0}, {7, 2}, 9.414214)
+FAULT(an_entrance_is_not_judged_by_its_middle, "......../...99.../...99.../...99...", {0, 0},
+      {7, 0}, 7, true)
+FAULT(a_shortcut_has_a_cost_each_way, ".39", {0, 0}, {2, 0}, 12, true)
+FAULT(a_shortcut_has_a_cost_on_the_way_back, ".39", {2, 0}, {0, 0}, 4, true)
+FAULT(no_edge_is_kept_where_a_shortcut_is_cheaper, ".9/..", {0, 1}, {1, 0}, 10)
 
 Test(known_faults, a_long_path_does_not_overflow_the_stack) {
     g_autofree char *row = g_strnfill(30000, '.');
@@ -278,6 +305,21 @@ static void block_beside_a_diagonal(stage *scene) {
     expect_plan(scene, (gb_point){0, 0}, (gb_point){1, 1}, 1.414214);
 }
 FAULT(a_change_affects_the_diagonal_that_passes_it, "../..", .play = block_beside_a_diagonal)
+
+static void open_a_border(stage *scene) {
+    expect_plan(scene, (gb_point){0, 0}, (gb_point){7, 0}, NO_PATH);
+    set_cell(scene, (gb_point){3, 2}, '.');
+    expect_plan(scene, (gb_point){0, 0}, (gb_point){7, 0}, 8.656854);
+}
+FAULT(the_cluster_next_to_a_change_is_repaired, FOUR_ROWS("...@...."), .play = open_a_border)
+
+static void block_a_corridor(stage *scene) {
+    expect_plan(scene, (gb_point){1, 0}, (gb_point){10, 0}, 9);
+    set_cell(scene, (gb_point){5, 0}, '@');
+    expect_plan(scene, (gb_point){1, 0}, (gb_point){10, 0}, 17);
+}
+FAULT(a_blocked_cell_leaves_no_old_edge, "............/.@@@@@@@@@@./............",
+      .play = block_a_corridor)
 
 static void walk_past_unseen_walls(stage *scene) {
     const char *walls = "...../@@@@./...../.@@@@/.....";

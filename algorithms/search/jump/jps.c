@@ -36,7 +36,7 @@ static unsigned forced_diagonals(const gb_jump_search *search, gb_jump jump) {
 
 /* With pruning, a diagonal is no reason to stop: what is found beside it is generated at once. */
 GB_JUMP_INLINE bool expand_pruned(gb_jump_search *search, uint32_t node, bool general) {
-    gb_jump from = search->nodes[node].jump;
+    gb_jump from = search->tree.nodes[node].jump;
     unsigned diagonals = node == GB_JUMP_START ? GB_ALL_DIAGONALS : forced_diagonals(search, from);
     while (diagonals) {
         size_t count = gb_jump_sweep(&search->board, gb_jump_point(from),
@@ -58,8 +58,8 @@ static unsigned onward_directions(const gb_jump_search *search, uint32_t node) {
     if (node == GB_JUMP_START) {
         return 0xFFU;
     }
-    gb_jump here = search->nodes[node].jump;
-    gb_jump parent = search->nodes[search->nodes[node].parent].jump;
+    gb_jump here = search->tree.nodes[node].jump;
+    gb_jump parent = search->tree.nodes[search->tree.nodes[node].parent].jump;
     /* A diagonal arrival is recorded as the straight direction to its left. */
     unsigned diagonals = here.x != parent.x && here.y != parent.y
                              ? 1U << (GB_NORTH_EAST + gb_jump_arrival(here))
@@ -69,7 +69,7 @@ static unsigned onward_directions(const gb_jump_search *search, uint32_t node) {
 }
 
 GB_JUMP_INLINE bool expand_original(gb_jump_search *search, uint32_t node, bool general) {
-    gb_point from = gb_jump_point(search->nodes[node].jump);
+    gb_point from = gb_jump_point(search->tree.nodes[node].jump);
     gb_jump jumps[8];
     size_t count = 0;
     for (unsigned directions = onward_directions(search, node); directions;) {

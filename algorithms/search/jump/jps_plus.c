@@ -54,8 +54,8 @@ static inline const gb_jump *jumps_of(const jps_plus *self, const corner *from, 
 
 /* Starts to load the jumps of the newest nodes, which are seldom in the cache and soon needed. */
 static inline void prefetch_jumps(const jps_plus *self, size_t first_node) {
-    for (size_t node = first_node; node < self->search.node_count; node++) {
-        gb_jump jump = self->search.nodes[node].jump;
+    for (size_t node = first_node; node < self->search.tree.count; node++) {
+        gb_jump jump = self->search.tree.nodes[node].jump;
         const corner *there = &self->corners[gb_jump_key(jump)];
         unsigned diagonals = there->forced[gb_jump_arrival(jump)];
         __builtin_prefetch(jumps_of(self, there, gb_take_direction(&diagonals)));
@@ -64,11 +64,11 @@ static inline void prefetch_jumps(const jps_plus *self, size_t first_node) {
 
 GB_JUMP_INLINE bool expand(gb_jump_search *search, uint32_t node, bool general) {
     jps_plus *self = (jps_plus *)search;
-    gb_jump from = search->nodes[node].jump;
+    gb_jump from = search->tree.nodes[node].jump;
     const corner *here = &self->corners[gb_jump_key(from)];
     unsigned diagonals =
         node == GB_JUMP_START ? GB_ALL_DIAGONALS : here->forced[gb_jump_arrival(from)];
-    size_t first_new = search->node_count;
+    size_t first_new = search->tree.count;
     while (diagonals) {
         unsigned diagonal = gb_take_direction(&diagonals);
         const gb_jump *jumps = jumps_of(self, here, diagonal);

@@ -63,12 +63,12 @@ static unsigned arrival_from(const gb_jump_search *search, gb_point from, gb_poi
 static unsigned onward_directions(const gb_jump_search *search, uint32_t node) {
     const gb_grid *grid = search->grid;
     const gb_jump_rules *rules = search->rules;
-    gb_jump here = search->nodes[node].jump;
+    gb_jump here = search->tree.nodes[node].jump;
     gb_cell cell = gb_jump_key(here);
     if (node == GB_JUMP_START) {
         return 0xFFU;
     }
-    gb_jump parent = search->nodes[search->nodes[node].parent].jump;
+    gb_jump parent = search->tree.nodes[search->tree.nodes[node].parent].jump;
     unsigned arrival = arrival_from(search, gb_jump_point(parent), gb_jump_point(here));
     gb_cell before = gb_grid_neighbour(grid, cell, gb_direction_reverse(arrival));
     unsigned forced =
@@ -152,7 +152,7 @@ static unsigned next_direction(const gb_jump_rules *rules, unsigned directions) 
 }
 
 GB_JUMP_INLINE bool expand(gb_jump_search *search, uint32_t node, bool general) {
-    gb_cell cell = gb_jump_key(search->nodes[node].jump);
+    gb_cell cell = gb_jump_key(search->tree.nodes[node].jump);
     bool fits = true;
     for (unsigned directions = onward_directions(search, node); directions && fits;) {
         unsigned direction = next_direction(search->rules, directions);

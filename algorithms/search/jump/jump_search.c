@@ -1,10 +1,6 @@
 #include "jump_search.h"
 
-#define FIRST_NODE_CAPACITY 256
 #define MOST_UNPAGED_KEYS (1U << 24U)
-
-/* Paths are written this many cells at a time, so that most runs take no loop. */
-#define RUN_CHUNK 8
 
 gb_status gb_jump_accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
     (void)config;
@@ -26,13 +22,8 @@ bool gb_jump_search_create(gb_jump_search *search, const gb_setup *setup,
     search->rules = rules;
     search->four_moves = setup->grid->movement.connectivity == 4;
     search->jump_cost = gb_default_heuristic(setup->grid)->formula(setup->grid);
-    if ((!rules && !gb_jump_board_create(&search->board, setup->grid, setup->allocator)) ||
-        !gb_jump_reserve(search, FIRST_NODE_CAPACITY)) {
-        return false;
-    }
-    search->nodes[0] =
-        (gb_jump_node){.f = INT64_MAX, .g = GB_COST_INFINITE, .next = GB_JUMP_CLOSED};
-    return true;
+    return (rules || gb_jump_board_create(&search->board, setup->grid, setup->allocator)) &&
+           gb_jump_tree_create(&search->tree, setup->allocator);
 }
 
 bool gb_jump_search_set_keys(gb_jump_search *search, size_t key_count) {
@@ -69,19 +60,7 @@ void gb_jump_search_destroy(gb_jump_search *search) {
     gb_release(search->allocator, search->pages);
     gb_release(search->allocator, search->blank);
     gb_release(search->allocator, search->all_pages);
-    gb_release(search->allocator, search->nodes);
-}
-
-bool gb_jump_reserve(gb_jump_search *search, size_t more) {
-    size_t capacity = search->node_count + search->node_count / 2 + more;
-    gb_jump_node *nodes = capacity < GB_JUMP_CLOSED
-                              ? gb_resize(search->allocator, search->nodes, capacity, sizeof *nodes)
-                              : NULL;
-    if (nodes) {
-        search->nodes = nodes;
-        search->node_capacity = capacity;
-    }
-    return nodes != NULL;
+    gb_jump_tree_destroy(&search->tree);
 }
 
 /* How many moves in one direction are free, up to `most`. */
@@ -104,21 +83,11 @@ void gb_jump_begin(gb_jump_search *search, const gb_query *query, uint32_t goal_
     }
     search->open = 0;
     search->counters = (gb_counters){0};
-    search->node_count = GB_JUMP_START;
+    search->tree.count = GB_JUMP_START;
     const gb_estimator *heuristic = search->heuristic;
     gb_cost first_f =
         heuristic->has_formula ? gb_formula_at(heuristic->formula, query->start, query->goal) : 0;
     gb_jump_queue_start(&search->queue, first_f, search->grid->cheapest[GB_NORTH]);
-}
-
-void gb_jump_trace(const gb_jump_search *search, gb_event_type type, uint32_t node) {
-    if (search->query->trace) {
-        const gb_jump_node *traced = &search->nodes[node];
-        const gb_jump_node *parent = traced->parent ? &search->nodes[traced->parent] : traced;
-        gb_event event = {type, gb_jump_point(traced->jump), gb_jump_point(parent->jump), traced->g,
-                          traced->f - traced->g};
-        search->query->trace(search->query->trace_user, &event);
-    }
 }
 
 bool gb_jump_diagonal_is_free(const gb_jump_search *search, gb_point from) {
@@ -137,79 +106,20 @@ bool gb_jump_corner_is_free(const gb_jump_search *search, gb_point from) {
            walk(search->grid, from, dx > 0 ? GB_EAST : GB_WEST, abs(dx)) == abs(dx);
 }
 
-/* Writes the `count` cells after `from`, and up to RUN_CHUNK more that are later overwritten. */
-static inline void write_run(gb_point *points, gb_point from, gb_point step, int32_t count) {
-    do {
-        for (int i = 0; i < RUN_CHUNK; i++) {
-            from = (gb_point){from.x + step.x, from.y + step.y};
-            *points++ = from;
-        }
-        count -= RUN_CHUNK;
-    } while (count > 0);
-}
-
-static int32_t sign(int32_t value) {
-    return (value > 0) - (value < 0);
-}
-
-/* Writes the cells of a jump, without its first, and returns their end. */
-static gb_point *write_jump(gb_point *points, gb_point from, gb_point to) {
-    int32_t dx = abs(to.x - from.x);
-    int32_t dy = abs(to.y - from.y);
-    int32_t diagonal = dx < dy ? dx : dy;
-    gb_point step = {sign(to.x - from.x), sign(to.y - from.y)};
-    write_run(points, from, step, diagonal);
-    gb_point turn = {from.x + diagonal * step.x, from.y + diagonal * step.y};
-    step = (gb_point){sign(to.x - turn.x), sign(to.y - turn.y)};
-    write_run(points + diagonal, turn, step, abs(dx - dy));
-    return points + (dx + dy - diagonal);
-}
-
-/* The same with 4 moves. */
-static gb_point *write_corner(gb_point *points, gb_point from, gb_point to) {
-    gb_point turn = {to.x, from.y};
-    return write_jump(write_jump(points, from, turn), turn, to);
-}
-
-static bool write_path(gb_jump_search *search, uint32_t goal, gb_path *path) {
-    const gb_formula moves = {.longer = 1, .shorter = search->four_moves};
-    gb_jump_node *nodes = search->nodes;
-    size_t count = 1;
-    nodes[goal].next = 0;
-    for (uint32_t node = goal; node != GB_JUMP_START; node = nodes[node].parent) {
-        gb_jump_node *parent = &nodes[nodes[node].parent];
-        parent->next = node;
-        count += (size_t)gb_formula_at(moves, gb_jump_point(parent->jump),
-                                       gb_jump_point(nodes[node].jump));
-    }
-    if (!gb_path_reserve(path, count + RUN_CHUNK)) {
-        return false;
-    }
-    gb_point from = search->query->start;
-    gb_point *end = path->points;
-    *end++ = from;
-    for (uint32_t node = nodes[GB_JUMP_START].next; node; node = nodes[node].next) {
-        gb_point to = gb_jump_point(nodes[node].jump);
-        end = search->four_moves ? write_corner(end, from, to) : write_jump(end, from, to);
-        from = to;
-    }
-    path->count = count;
-    return true;
-}
-
 gb_outcome gb_jump_finish(gb_jump_search *search, gb_outcome outcome, uint32_t node,
                           gb_result *result) {
-    if (outcome == GB_SOLVED && write_path(search, node, &result->path)) {
-        result->cost = search->nodes[node].g;
+    if (outcome == GB_SOLVED &&
+        gb_jump_tree_write_path(&search->tree, node, search->four_moves, &result->path)) {
+        result->cost = search->tree.nodes[node].g;
     } else if (outcome == GB_SOLVED) {
         outcome = GB_MEMORY_LIMIT;
     }
-    for (size_t i = GB_JUMP_START; i < search->node_count; i++) {
-        *gb_jump_best(search, search->nodes[i].jump, true) = 0;
+    for (size_t i = GB_JUMP_START; i < search->tree.count; i++) {
+        *gb_jump_best(search, search->tree.nodes[i].jump, true) = 0;
     }
     gb_jump_queue_clear(&search->queue);
     result->counters = search->counters;
-    result->counters.generated = (int64_t)(search->node_count - GB_JUMP_START);
+    result->counters.generated = (int64_t)(search->tree.count - GB_JUMP_START);
     result->counters.memory_bytes =
         result->counters.generated * (int64_t)(sizeof(gb_jump_node) + sizeof *search->blank);
     return outcome;

@@ -4,18 +4,12 @@
 #ifndef ALGORITHMS_SEARCH_JUMP_SEARCH_H
 #define ALGORITHMS_SEARCH_JUMP_SEARCH_H
 
-#include "jump_queue.h"
+#include "jump_tree.h"
 
 #include <gridbench/search.h>
 #include <stdlib.h>
 
 #define GB_JUMP_INLINE static inline __attribute__((always_inline))
-
-/* The `next` of a node that is not on the open list. */
-#define GB_JUMP_CLOSED UINT32_MAX
-
-/* The start's node, which has no direction of arrival. */
-#define GB_JUMP_START 1U
 
 #define GB_ALL_DIAGONALS 0xF0U
 #define GB_JUMP_PAGE 1024
@@ -37,8 +31,7 @@ typedef struct gb_jump_search {
     size_t page_count;
     uint32_t *all_pages; /* on a small map, the one block that they lie in; else NULL */
 
-    gb_jump_node *nodes;
-    size_t node_count, node_capacity;
+    gb_jump_tree tree;
 
     const gb_query *query;
     gb_jump goal;
@@ -61,10 +54,8 @@ bool gb_jump_search_create(gb_jump_search *search, const gb_setup *setup,
 bool gb_jump_search_set_keys(gb_jump_search *search, size_t key_count);
 void gb_jump_search_destroy(gb_jump_search *search);
 
-bool gb_jump_reserve(gb_jump_search *search, size_t more);
 bool gb_jump_add_page(gb_jump_search *search, size_t page);
 void gb_jump_begin(gb_jump_search *search, const gb_query *query, uint32_t goal_key);
-void gb_jump_trace(const gb_jump_search *search, gb_event_type type, uint32_t node);
 
 /* Whether the jump from a cell to the goal is free, given that its straight part is. */
 bool gb_jump_diagonal_is_free(const gb_jump_search *search, gb_point from);
@@ -89,12 +80,12 @@ GB_JUMP_INLINE bool gb_jump_generate(gb_jump_search *search, gb_jump jump, gb_co
     if (general && search->pages[page] == search->blank && !gb_jump_add_page(search, page)) {
         return false;
     }
-    gb_jump_node *nodes = search->nodes;
+    gb_jump_node *nodes = search->tree.nodes;
     gb_point point = gb_jump_point(jump);
     gb_point goal = gb_jump_point(search->goal);
     gb_cost h = general ? gb_estimate(search->heuristic, point, goal)
                         : gb_formula_at(search->heuristic->formula, point, goal);
-    uint32_t node = (uint32_t)search->node_count++;
+    uint32_t node = (uint32_t)search->tree.count++;
     nodes[node] = (gb_jump_node){.f = g + h, .g = g, .jump = jump, .parent = parent};
 
     uint32_t *best = gb_jump_best(search, jump, general);
@@ -106,7 +97,8 @@ GB_JUMP_INLINE bool gb_jump_generate(gb_jump_search *search, gb_jump jump, gb_co
     gb_jump_queue_push(&search->queue, nodes, node);
     if (general) {
         search->counters.reopened += replaced && !was_open;
-        gb_jump_trace(search, was_open ? GB_EVENT_IMPROVE : GB_EVENT_GENERATE, node);
+        gb_jump_tree_trace(&search->tree, search->query,
+                           was_open ? GB_EVENT_IMPROVE : GB_EVENT_GENERATE, node);
     }
     return true;
 }
@@ -114,11 +106,11 @@ GB_JUMP_INLINE bool gb_jump_generate(gb_jump_search *search, gb_jump jump, gb_co
 /* Generates a node for each jump that is the best way to its point. */
 GB_JUMP_INLINE bool gb_jump_relax(gb_jump_search *search, uint32_t parent, const gb_jump *jumps,
                                   size_t count, bool general) {
-    if (search->node_count + count > search->node_capacity && !gb_jump_reserve(search, count)) {
+    if (!gb_jump_tree_reserve(&search->tree, count)) {
         return false;
     }
     gb_formula cost = search->jump_cost;
-    gb_jump_node *nodes = search->nodes;
+    gb_jump_node *nodes = search->tree.nodes;
     gb_point from = gb_jump_point(nodes[parent].jump);
     gb_cost base = nodes[parent].g;
     for (size_t i = 0; i < count; i++) {
@@ -154,8 +146,8 @@ GB_JUMP_INLINE gb_outcome gb_jump_loop(gb_jump_search *search, gb_jump_expander 
     for (;;) {
         counters->peak_open =
             search->open > counters->peak_open ? search->open : counters->peak_open;
-        uint32_t node = gb_jump_queue_pop(&search->queue, search->nodes);
-        gb_jump_node *current = &search->nodes[node];
+        uint32_t node = gb_jump_queue_pop(&search->queue, search->tree.nodes);
+        gb_jump_node *current = &search->tree.nodes[node];
         if (current->g == GB_COST_INFINITE) {
             if (node == 0) {
                 return GB_NO_PATH;
@@ -173,7 +165,7 @@ GB_JUMP_INLINE gb_outcome gb_jump_loop(gb_jump_search *search, gb_jump_expander 
         search->open--;
         counters->expanded++;
         if (general) {
-            gb_jump_trace(search, GB_EVENT_EXPAND, node);
+            gb_jump_tree_trace(&search->tree, search->query, GB_EVENT_EXPAND, node);
         }
         /* No way from here to the goal is shorter than one jump, so the others are not needed. */
         bool fits = gb_jump_sees_goal(search, gb_jump_point(current->jump))
