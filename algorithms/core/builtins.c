@@ -5,6 +5,7 @@
     X(gb_search, gb_dijkstra)                \
     X(gb_search, gb_astar)                   \
     X(gb_search, gb_wastar)                  \
+    X(gb_search, gb_focal)                   \
     X(gb_search, gb_greedy)                  \
     X(gb_search, gb_arastar)                 \
     X(gb_search, gb_mm)                      \
@@ -34,10 +35,12 @@
     X(gb_heuristic, gb_compressed_landmarks) \
     X(gb_heuristic, gb_fastmap)              \
     X(gb_heuristic, gb_max)                  \
+    X(gb_heuristic, gb_sum)                  \
     X(gb_heuristic, gb_scaled)               \
     X(gb_heuristic, gb_perfect)              \
     X(gb_cost_model, gb_enter)               \
     X(gb_cost_model, gb_mean)                \
+    X(gb_cost_model, gb_ends)                \
     X(gb_cost_model, gb_freight)
 
 #define DECLARE(type, name) extern const type name;

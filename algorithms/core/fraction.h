@@ -2,9 +2,9 @@
 #ifndef GRIDBENCH_CORE_FRACTION_H
 #define GRIDBENCH_CORE_FRACTION_H
 
+#include <gridbench/option.h>
+
 #include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 typedef struct gb_fraction {
     int64_t numerator, denominator;
@@ -28,6 +28,16 @@ static inline gb_fraction gb_fraction_of(double number) {
 
 static inline bool gb_has_six_decimals(double number) {
     return round(number * 1e6) / 1e6 == number;
+}
+
+/* Refuses a number in an option that gb_fraction_of would round. */
+static inline gb_status gb_accepts_fraction(const gb_config *config, const char *option,
+                                            gb_error *error) {
+    if (gb_has_six_decimals(gb_config_number(config, option))) {
+        return GB_OK;
+    }
+    return gb_fail(error, GB_BAD_INPUT, "%s: %s %s has more than six decimals; round it",
+                   gb_config_descriptor(config)->name, option, gb_config_text(config, option));
 }
 
 #endif

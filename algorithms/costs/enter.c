@@ -1,11 +1,5 @@
 /* A move costs its length times the terrain cost of the cell that it enters. */
-#include <gridbench/terrain.h>
-
-static void bounds(void *state, gb_price *lowest, gb_price *highest) {
-    const gb_cost_setup *setup = state;
-    *lowest = (gb_price){setup->cheapest, 0};
-    *highest = (gb_price){setup->dearest, 0};
-}
+#include "terrain_bounds.h"
 
 static gb_price price(void *state, gb_point from, gb_point to) {
     const gb_cost_setup *setup = state;
@@ -16,6 +10,6 @@ static gb_price price(void *state, gb_point from, gb_point to) {
 const gb_cost_model gb_enter = {
     .info = GB_COST_MODEL_INFO("enter", "step length times the cost of the cell entered", NULL),
     .traits = GB_PRICE_BY_CELL,
-    .bounds = bounds,
+    .bounds = gb_terrain_bounds,
     .price = price,
 };

@@ -1,12 +1,6 @@
 /* warthog's rule for weighted terrain: a move costs its length times the mean of the cells that it
  * touches, which are two for a straight move and four for a diagonal. */
-#include <gridbench/terrain.h>
-
-static void bounds(void *state, gb_price *lowest, gb_price *highest) {
-    const gb_cost_setup *setup = state;
-    *lowest = (gb_price){.rate = setup->cheapest};
-    *highest = (gb_price){.rate = setup->dearest};
-}
+#include "terrain_bounds.h"
 
 static gb_price price(void *state, gb_point from, gb_point to) {
     const gb_terrain *terrain = ((const gb_cost_setup *)state)->terrain;
@@ -24,6 +18,6 @@ static gb_price price(void *state, gb_point from, gb_point to) {
 const gb_cost_model gb_mean = {
     .info = GB_COST_MODEL_INFO("mean", "step length x the mean cost of the cells touched", NULL),
     .traits = GB_PRICE_SYMMETRIC,
-    .bounds = bounds,
+    .bounds = gb_terrain_bounds,
     .price = price,
 };

@@ -1,4 +1,5 @@
 library_sources += files(
+  'ends.c',
   'enter.c',
   'freight.c',
   'mean.c',

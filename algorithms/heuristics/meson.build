@@ -1,6 +1,7 @@
 library_sources += files(
   'budget.c',
   'chebyshev.c',
+  'combined.c',
   'compressed_landmarks.c',
   'embedding.c',
   'euclidean.c',
@@ -8,7 +9,6 @@ library_sources += files(
   'flood.c',
   'landmarks.c',
   'manhattan.c',
-  'max.c',
   'octile.c',
   'packed_rows.c',
   'perfect.c',

@@ -41,11 +41,7 @@ static unsigned promises_on(const gb_grid *grid, const gb_config *config) {
 
 static gb_status accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
     (void)grid;
-    if (!gb_has_six_decimals(gb_config_number(config, "by"))) {
-        return gb_fail(error, GB_BAD_INPUT, "scaled: by %s has more than six decimals; round it",
-                       gb_config_text(config, "by"));
-    }
-    return GB_OK;
+    return gb_accepts_fraction(config, "by", error);
 }
 
 static void destroy(void *state) {

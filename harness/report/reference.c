@@ -90,8 +90,9 @@ static char *guarantee_text(const gb_search *search, const gb_config *defaults) 
     if (search->bound) {
         bound = search->bound(defaults, GB_ADMISSIBLE | GB_CONSISTENT | GB_TRIANGLE);
     }
-    const char *condition =
-        gb_option_find(&search->info, "heuristic", NULL) ? ", given an admissible heuristic" : "";
+    gb_heuristic_use use;
+    bool is_guided = gb_config_heuristics(defaults, 0, &use) && use.role == GB_ROLE_MAIN;
+    const char *condition = is_guided ? ", given an admissible heuristic" : "";
     if (!isfinite(bound)) {
         return g_strdup("none");
     }

@@ -57,7 +57,7 @@ static int64_t answer_in_world(const gb_descriptor *search, uint64_t seed) {
 }
 
 Test(inconsistent, every_search_keeps_its_guarantee_or_refuses) {
-    static const char *const reopening[] = {"astar", "arastar", "mm", "nbs", NULL};
+    static const char *const reopening[] = {"astar", "focal", "arastar", "mm", "nbs", NULL};
     for (size_t i = 0; i < gb_registry_count(builtin_registry()); i++) {
         const gb_descriptor *search = gb_registry_at(builtin_registry(), i);
         if (search->kind != GB_SEARCH || !gb_option_find(search, "heuristic", NULL)) {

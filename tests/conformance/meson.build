@@ -3,4 +3,5 @@ sources = files(
   'known_faults_test.c',
   'patches_test.c',
   'random_grids_test.c',
+  'rankings_test.c',
 )

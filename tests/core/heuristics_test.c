@@ -133,6 +133,21 @@ Test(heuristics, a_part_that_works_per_query_is_told_each_start_once) {
     }
 }
 
+Test(heuristics, a_term_of_a_sum_may_be_negative_and_the_sum_may_not) {
+    gb_config *sum = config_named(GB_HEURISTIC, "sum", "");
+    gb_config_set_heuristic(sum, "of", gb_config_create(&sunken.info), NULL);
+    gb_config_set_heuristic(sum, "of", config_named(GB_HEURISTIC, "chebyshev", ""), NULL);
+    gb_config_set_heuristic(sum, "of", config_named(GB_HEURISTIC, "manhattan", ""), NULL);
+    prepare(&several, "second", sum);
+    gb_query query = along_the_top(0);
+    cr_assert_eq(gb_planner_find(planner, &query)->bad_estimates.negative, 0);
+    cr_assert_eq(gb_planner_counters(planner)[0], 103);
+    query = along_the_top(2);
+    cr_assert_eq(gb_planner_find(planner, &query)->bad_estimates.negative, 1);
+    cr_assert_eq(gb_planner_counters(planner)[0], 100);
+    cr_assert(isinf(gb_search_bound(config, place.grid)));
+}
+
 static gb_status make_second(const gb_setup *setup, void **state, gb_error *error) {
     gb_setup own = *setup;
     own.config = gb_config_heuristic_at(setup->config, "second", 0);

@@ -40,6 +40,11 @@ static void expect_refusal(const char *settings, const char *cause) {
     assert_contains(error.message, cause);
 }
 
+Test(cost_models, ends_takes_two_cells_also_on_a_diagonal) {
+    expect_price("ends", "", "12/48", (gb_point){1, 0}, 1.5, 0);
+    expect_price("ends", "", "12/48", (gb_point){1, 1}, 4.5, 0);
+}
+
 Test(cost_models, mean_takes_two_cells_or_four) {
     expect_price("mean", "", "12/48", (gb_point){1, 0}, 1.5, 0);
     expect_price("mean", "", "12/48", (gb_point){0, 1}, 2.5, 0);

@@ -131,6 +131,12 @@ Test(necessary, it_is_unknown_at_a_limit_and_refused_without_a_lower_bound) {
 
 Test(priority, keys_worked_on_paper) {
     gb_fraction two = {2, 1};
+    cr_assert_eq(gb_pwxd_key(two, 4, 10), 4 * 14);
+    cr_assert_eq(gb_pwxd_key(two, 12, 10), 4 * 21);
+    cr_assert_eq(gb_pwxu_key(two, 12, 10), 4 * 14);
+    cr_assert_eq(gb_pwxu_key(two, 13, 10), 57); /* 4 x 14.33 */
+    cr_assert_eq(gb_pwxu_key(two, 32, 10), 4 * 21);
+    cr_assert_eq(gb_pwxu_key((gb_fraction){3, 2}, 6, 10), 6 * 13);
     cr_assert_eq(gb_xdp_key(two, 0, 10), 40);
     cr_assert_eq(gb_xdp_key(two, 20, 0), 40);
     cr_assert_eq(gb_xdp_key(two, 10, 10), 68); /* 40 + sqrt(800) */
@@ -153,7 +159,7 @@ Test(priority, the_root_is_exact_on_both_sides_of_a_square_of_any_size) {
 }
 
 Test(priority, each_keeps_the_bound_without_reopening_and_has_an_order_of_its_own) {
-    static const char *const priorities[] = {"linear", "xdp", "xup"};
+    static const char *const priorities[] = {"linear", "xdp", "xup", "pwxd", "pwxu"};
     static const char *const weights[] = {"1.1", "1.5", "3", "1.234567"};
     gb_random random = {5};
     int all_differ = 0;
@@ -167,17 +173,20 @@ Test(priority, each_keeps_the_bound_without_reopening_and_has_an_order_of_its_ow
         quickly_assert(gb_grid_create(&roomy, &place.grid, NULL) == GB_OK, "no grid");
         gb_point start = world_point(&place, &random);
         gb_query query = gb_query_between(start, world_point(&place, &random));
-        int64_t expanded[3];
-        for (size_t i = 0; i < 3; i++) {
+        int64_t expanded[G_N_ELEMENTS(priorities)];
+        bool differ = true;
+        for (size_t i = 0; i < G_N_ELEMENTS(priorities); i++) {
             g_autofree char *settings =
                 g_strdup_printf("priority=%s weight=%s", priorities[i], weights[round % 4]);
             gb_counters counters = ask(&place, "wastar", settings, query).counters;
             quickly_assert(counters.reopened == 0, "%s", settings);
             expanded[i] = counters.expanded;
+            for (size_t j = 0; j < i; j++) {
+                differ = differ && expanded[j] != expanded[i];
+            }
         }
-        all_differ +=
-            expanded[0] != expanded[1] && expanded[1] != expanded[2] && expanded[0] != expanded[2];
+        all_differ += differ;
         world_close(&place);
     }
-    cr_assert_gt(all_differ, 50);
+    cr_assert_gt(all_differ, 30);
 }

@@ -25,7 +25,7 @@ typedef struct gb_setup {
 
     const gb_context *context; /* a caller may leave it NULL; `create` always gets one */
 
-    bool is_ranking; /* of a heuristic: it serves in GB_ROLE_RANKING, or is part of one that does */
+    bool is_ranking; /* of a heuristic: its sign stands, as in a ranking or a term of a sum */
     struct gb_heuristics *heuristics; /* of a search: the planner's, for gb_setup_heuristic */
 } gb_setup;
 

@@ -198,7 +198,9 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
     theta *self = *state = gb_allocate(allocator, 1, sizeof *self);
     if (self) {
         *self = (theta){.grid = grid, .allocator = allocator, .open.allocator = allocator};
-        self->heuristic = gb_config_is_set(setup->config, "heuristic") ? setup->heuristic : NULL;
+        gb_heuristic_use use;
+        gb_config_heuristics(setup->config, 0, &use);
+        self->heuristic = use.config ? setup->heuristic : NULL;
         self->sight = gb_sight_create(grid, allocator);
         self->nodes = gb_allocate(allocator, grid->cell_count, sizeof *self->nodes);
         self->open.positions = gb_allocate(allocator, grid->cell_count, sizeof(uint32_t));

@@ -242,14 +242,8 @@ static double headroom(const gb_config *config) {
 
 static gb_status accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
     (void)grid;
-    static const char *const names[] = {"weight", "step"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (!gb_has_six_decimals(gb_config_number(config, names[i]))) {
-            return gb_fail(error, GB_BAD_INPUT, "%s %s has more than six decimals; round it",
-                           names[i], gb_config_text(config, names[i]));
-        }
-    }
-    return GB_OK;
+    gb_status status = gb_accepts_fraction(config, "weight", error);
+    return status == GB_OK ? gb_accepts_fraction(config, "step", error) : status;
 }
 
 static void destroy(void *state) {

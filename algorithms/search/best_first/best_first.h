@@ -5,7 +5,7 @@
 #include <gridbench/search.h>
 
 /* The choices of the option `priority`. */
-typedef enum gb_key_shape { GB_LINEAR, GB_XDP, GB_XUP } gb_key_shape;
+typedef enum gb_key_shape { GB_LINEAR, GB_XDP, GB_XUP, GB_PWXD, GB_PWXU } gb_key_shape;
 
 /* Nodes leave the open list in the order of g_weight x g + h_weight x h, or of the option
  * `priority` with the weight h_weight / g_weight. */

@@ -57,7 +57,7 @@ GB_INLINE gb_cost estimate_beside(const run *self, gb_point point, size_t direct
 GB_INLINE gb_cost key_of(const run *self, gb_cost g, gb_cost h, variant is) {
     gb_fraction weight = {self->search->h_weight, self->search->g_weight};
     if (is.priority != GB_LINEAR) {
-        return is.priority == GB_XDP ? gb_xdp_key(weight, g, h) : gb_xup_key(weight, g, h);
+        return gb_convex_key(is.priority, weight, g, h);
     }
     return is.weighted_key ? weight.denominator * g + weight.numerator * h : g + h;
 }

@@ -6,6 +6,12 @@
  *   XDP = (g + (2w - 1) h + sqrt((g - h)^2 + 4 w g h)) / 2w
  *   XUP = (g + h + sqrt((g + h)^2 + 4 w (w - 1) h^2)) / 2w
  *
+ * Their piecewise linear forms are from the same authors' "Necessary and Sufficient Conditions for
+ * Avoiding Reopenings in Best First Suboptimal Search with General Bounding Functions", 2021:
+ *
+ *   pwXD = g + h             while g < h,           and then (g + (2w - 1) h) / w
+ *   pwXU = g / (2w - 1) + h  while g < (2w - 1) h,  and then (g + h) / w
+ *
  * For w = n / d, a key is 2n times the priority, rounded down exactly. So equal priorities tie, and
  * the order is the same on every machine. A key rises by at least d when g rises by 1, so the
  * rounding costs nothing of the guarantee. */
@@ -13,6 +19,7 @@
 #define GRIDBENCH_SEARCH_CONVEX_PRIORITY_H
 
 #include "../../core/fraction.h"
+#include "best_first.h"
 
 #include <gridbench/base.h>
 
@@ -50,6 +57,36 @@ static inline gb_cost gb_xup_key(gb_fraction weight, gb_cost g, gb_cost h) {
     gb_cost n = weight.numerator;
     gb_cost d = weight.denominator;
     return d * (g + h) + gb_root_of_sum(d * (g + h), 2 * n * h, 2 * (n - d) * h);
+}
+
+static inline gb_cost gb_pwxd_key(gb_fraction weight, gb_cost g, gb_cost h) {
+    gb_cost n = weight.numerator;
+    gb_cost d = weight.denominator;
+    return g < h ? 2 * n * (g + h) : 2 * (d * g + (2 * n - d) * h);
+}
+
+static inline gb_cost gb_pwxu_key(gb_fraction weight, gb_cost g, gb_cost h) {
+    gb_cost n = weight.numerator;
+    gb_cost d = weight.denominator;
+    gb_cost m = 2 * n - d;
+    if (d * g >= m * h) {
+        return 2 * d * (g + h);
+    }
+    /* 2n d g / m is d g + d d g / m, which is taken in parts that cannot overflow. */
+    return d * g + d * g / m * d + d * g % m * d / m + 2 * n * h;
+}
+
+static inline gb_cost gb_convex_key(gb_key_shape shape, gb_fraction weight, gb_cost g, gb_cost h) {
+    switch (shape) {
+    case GB_XDP:
+        return gb_xdp_key(weight, g, h);
+    case GB_XUP:
+        return gb_xup_key(weight, g, h);
+    case GB_PWXD:
+        return gb_pwxd_key(weight, g, h);
+    default:
+        return gb_pwxu_key(weight, g, h);
+    }
 }
 
 #endif

@@ -3,6 +3,7 @@ library_sources += files(
   'best_first.c',
   'best_first_instances.c',
   'dijkstra.c',
+  'focal.c',
   'greedy.c',
   'wastar.c',
 )

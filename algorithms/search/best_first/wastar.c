@@ -17,11 +17,8 @@ static double headroom(const gb_config *config) {
 }
 
 static gb_status accepts(const gb_grid *grid, const gb_config *config, gb_error *error) {
-    if (!gb_has_six_decimals(gb_config_number(config, "weight"))) {
-        return gb_fail(error, GB_BAD_INPUT, "weight %s has more than six decimals; round it",
-                       gb_config_text(config, "weight"));
-    }
-    return gb_best_first_accepts(grid, config, error);
+    gb_status status = gb_accepts_fraction(config, "weight", error);
+    return status == GB_OK ? gb_best_first_accepts(grid, config, error) : status;
 }
 
 static const gb_option options[] = {
@@ -37,9 +34,9 @@ static const gb_option options[] = {
     {.name = "priority",
      .type = GB_OPTION_CHOICE,
      .default_value = "linear",
-     .choices = "linear|xdp|xup",
+     .choices = "linear|xdp|xup|pwxd|pwxu",
      .summary = "linear is g + weight x h; xdp is greedier near the goal and xup near the start, "
-                "within the same bound"},
+                "within the same bound; pwxd and pwxu are their piecewise linear forms"},
     {0},
 };
 
