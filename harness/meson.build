@@ -60,6 +60,7 @@ foreach name, least : {
   'popt': '1.16',
   'jansson': '2.13',
   'libpng': '1.6',
+  'libzip': '1.5',
   'muparser': '2.3',
 }
   harness_needs += dependency(name, version: '>= ' + least, include_type: 'system')

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
 static gb_status fail_file(gb_error *error, const char *path, const char *action, GError *cause) {
@@ -91,11 +92,21 @@ uint64_t hash_bytes(const void *bytes, size_t size) {
 }
 
 gb_status file_hash(const char *path, uint64_t *hash, gb_error *error) {
-    g_autofree char *bytes = NULL;
-    size_t size = 0;
-    TRY(file_read(path, &bytes, &size, error));
-    *hash = hash_bytes(bytes, size);
-    return GB_OK;
+    TRY(file_check_fetched(path, error));
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return fail_errno(error, path, "read it");
+    }
+    XXH3_state_t state;
+    XXH3_64bits_reset(&state);
+    char piece[1 << 16];
+    while (!feof(file) && !ferror(file)) {
+        XXH3_64bits_update(&state, piece, fread(piece, 1, sizeof piece, file));
+    }
+    *hash = XXH3_64bits_digest(&state);
+    gb_status status = ferror(file) ? fail_errno(error, path, "read it") : GB_OK;
+    fclose(file);
+    return status;
 }
 
 char *program_path(void) {

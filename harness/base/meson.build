@@ -7,6 +7,7 @@ harness_sources += files(
   'inputs.c',
   'npy.c',
   'paths.c',
+  'ranges.c',
   'yaml_parse.c',
   'yaml_tree.c',
   'yaml_values.c',

@@ -3,6 +3,7 @@
 #include "base/npy.h"
 
 #include <glib.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -61,54 +62,73 @@ static char *value_of(const char *header, const char *key, const char *pattern) 
     return g_regex_match(regex, header, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-static gb_status read_type(const char *header, npy_array *array, gb_error *error) {
-    g_autofree char *code = value_of(header, "descr", "['\"]([<>|=][a-z]\\d+)['\"]");
-    for (size_t i = 0; code && i < G_N_ELEMENTS(item_types); i++) {
+void npy_set_type(npy_array *array, const char *code) {
+    for (size_t i = 0; *code && i < G_N_ELEMENTS(item_types); i++) {
         if (strcmp(code + 1, item_types[i].code) == 0) {
             array->type = &item_types[i];
             array->swapped = code[0] == (G_BYTE_ORDER == G_LITTLE_ENDIAN ? '>' : '<');
-            return GB_OK;
         }
     }
-    gb_fail(error, GB_BAD_INPUT,
-            "the array must hold booleans, integers or floats; save array.astype(float)");
+    array->has_objects = strcmp(code, "|O") == 0;
+}
+
+gb_status npy_check_type(const npy_array *array, gb_error *error) {
+    if (array->type) {
+        return GB_OK;
+    }
+    gb_fail(error, GB_BAD_INPUT, "%s",
+            array->has_objects
+                ? "the array holds Python objects, which are never unpickled; NumPy makes such an "
+                  "array when its rows differ in length"
+                : "the array must hold booleans, integers or floats");
     return GB_BAD_INPUT;
 }
 
-/* Beyond two, dimensions of size 1 are passed over, as in a batch of one grid. */
 static gb_status read_shape(const char *header, npy_array *array, gb_error *error) {
     g_autofree char *shape = value_of(header, "shape", "\\(([\\d,L ]*)\\)");
     g_autofree char *order = value_of(header, "fortran_order", "(True|False)");
     if (!shape || !order) {
         return gb_fail(error, GB_BAD_INPUT, "the .npy header is damaged; save the array again");
     }
-    g_autoptr(GArray) sides = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     for (char *at = shape; *(at += strspn(at, ",L "));) {
-        uint64_t side = g_ascii_strtoull(at, &at, 10);
-        g_array_append_val(sides, side);
-    }
-    for (guint i = sides->len; sides->len > 2 && i-- > 0;) {
-        if (g_array_index(sides, uint64_t, i) == 1) {
-            g_array_remove_index(sides, i);
+        if (array->rank == NPY_MOST_AXES) {
+            return gb_fail(error, GB_BAD_INPUT, "the array has more than %d axes", NPY_MOST_AXES);
         }
+        array->sides[array->rank++] = g_ascii_strtoull(at, &at, 10);
     }
-    if (sides->len != 2) {
-        return gb_fail(error, GB_BAD_INPUT,
-                       "the array has the shape (%.80s), but a map has rows and columns; save one "
-                       "grid, such as array[0]",
-                       shape);
-    }
-    array->height = g_array_index(sides, uint64_t, 0);
-    array->width = g_array_index(sides, uint64_t, 1);
     array->by_columns = strcmp(order, "True") == 0;
     return GB_OK;
+}
+
+char *npy_shape_text(const npy_array *array) {
+    GString *text = g_string_new("(");
+    for (size_t i = 0; i < array->rank; i++) {
+        g_string_append_printf(text, "%s%" PRIu64, i ? ", " : "", array->sides[i]);
+    }
+    return g_string_free(g_string_append_c(text, ')'), FALSE);
+}
+
+size_t npy_item_size(const npy_array *array) {
+    return array->type->size;
+}
+
+uint64_t npy_byte_count(const npy_array *array) {
+    uint64_t count = array->type->size;
+    for (size_t i = 0; i < array->rank; i++) {
+        count *= array->sides[i];
+    }
+    return count;
+}
+
+bool npy_has_half_floats(const npy_array *array) {
+    return array->type->widen == widen_f2;
 }
 
 bool npy_has_signature(const char *bytes, size_t size) {
     return size >= strlen(signature) && memcmp(bytes, signature, strlen(signature)) == 0;
 }
 
-gb_status npy_open(const char *bytes, size_t size, npy_array *array, gb_error *error) {
+gb_status npy_read_header(const char *bytes, size_t size, npy_array *array, gb_error *error) {
     *array = (npy_array){0};
     size_t start = LENGTH_AT + (size > VERSION_AT && bytes[VERSION_AT] == 1 ? 2 : 4);
     size_t length = 0;
@@ -122,8 +142,28 @@ gb_status npy_open(const char *bytes, size_t size, npy_array *array, gb_error *e
     g_autofree char *header = g_strndup(bytes + start, length);
     array->items = bytes + start + length;
     array->size = size - start - length;
-    TRY(read_type(header, array, error));
+    g_autofree char *code = value_of(header, "descr", "['\"]([<>|=]\\w+)['\"]");
+    npy_set_type(array, code ? code : "");
     return read_shape(header, array, error);
+}
+
+/* Beyond two, axes of size 1 are passed over, as in a batch of one grid. */
+gb_status npy_open(const char *bytes, size_t size, npy_array *array, gb_error *error) {
+    TRY(npy_read_header(bytes, size, array, error));
+    TRY(npy_check_type(array, error));
+    uint64_t *sides[] = {&array->width, &array->height};
+    size_t kept = 0;
+    for (size_t i = array->rank; i-- > 0;) {
+        if ((array->sides[i] != 1 || kept + i < 2) && kept++ < 2) {
+            *sides[kept - 1] = array->sides[i];
+        }
+    }
+    if (kept != 2) {
+        g_autofree char *shape = npy_shape_text(array);
+        return gb_fail(error, GB_BAD_INPUT,
+                       "the array has the shape %s, but a matrix has rows and columns", shape);
+    }
+    return GB_OK;
 }
 
 gb_status npy_check_whole(const npy_array *array, gb_error *error) {

@@ -1,5 +1,6 @@
 /* The `problems` list: turns each entry into recipes. */
 #include "base/paths.h"
+#include "base/ranges.h"
 #include "experiment/reader.h"
 
 #include <inttypes.h>
@@ -23,6 +24,7 @@ typedef struct entry_reader {
     const char *name; /* the entry's, or NULL */
     const entry_variant *variants;
     size_t variant_count;
+    const ends_plan *ends; /* for the maps at hand */
 } entry_reader;
 
 /* A name that the user chose must be unique. Another is made so: arena.map, arena.map#2. */
@@ -45,6 +47,10 @@ static gb_status name_after_file(entry_reader *self, const yaml_node *node, cons
                                  bool alone, const char **name) {
     memory_arena *arena = self->owner->arena;
     const char *wanted = path_as_written(arena, self->owner->folder, node, path);
+    const yaml_node *array = yaml_get(yaml_get(self->entry->node, "map"), "array");
+    if (array && array->text) {
+        wanted = arena_format(arena, "%s/%s", wanted, array->text);
+    }
     if (self->name) {
         wanted = alone ? self->name : arena_format(arena, "%s/%s", self->name, wanted);
     }
@@ -63,6 +69,7 @@ static gb_status add_recipe(entry_reader *self, recipe made, const entry_variant
     *kept = made;
     kept->entry = self->entry;
     kept->variant = variant;
+    kept->ends = self->ends;
     g_array_append_val(self->recipes, kept);
     return GB_OK;
 }
@@ -79,13 +86,26 @@ static gb_status read_entry_variants(entry_reader *self, const yaml_node *genera
                          &self->variant_count, self->error);
 }
 
-static void use_map_file(const entry_reader *self, recipe *made, const char *path, location where) {
+/* `path` is that of the maps, if they are in a file of arrays. */
+static gb_status read_ends(entry_reader *self, const char *path, plane_range maps) {
+    experiment *owner = self->owner;
+    const query_plan *plan = &self->entry->queries;
+    ends_owner given = {owner->arena, owner->storage->stacks, owner->folder, path, maps};
+    return plan->kind == QUERIES_ENDS ? ends_plan_read(plan->node, &given, &self->ends, self->error)
+                                      : GB_OK;
+}
+
+static const plane_range single_map = {0, 1, 1};
+
+static map_source *use_map_file(const entry_reader *self, recipe *made, const char *path,
+                                location where) {
     map_source *file = arena_allocate(self->owner->arena, 1, sizeof *file);
-    *file = (map_source){.path = path, .named_at = where};
+    *file = (map_source){.path = path, .named_at = where, .chosen = single_map};
     g_ptr_array_add(self->files, file);
     made->kind = MAP_FILE;
     made->file = file;
     made->family = path_folder_name(self->owner->arena, path);
+    return file;
 }
 
 /* Published scenarios name their maps with folders that their archives do not have. */
@@ -195,10 +215,60 @@ static gb_status add_scenario(entry_reader *self, const char *path, const char *
     return GB_OK;
 }
 
+static gb_status choose_planes(const yaml_node *node, map_source *file, gb_error *error) {
+    uint64_t whole = file->planes->count;
+    number_range range = {-INFINITY, INFINITY, false};
+    const char *text = NULL;
+    TRY(yaml_text(node, "planes", &text, error));
+    if (text && text_is_number(text, &range.least)) {
+        range.most = range.least;
+    } else if (text && !text_is_range(text, &range)) {
+        range.most = NAN;
+    }
+    double first = range.least == -INFINITY ? 0 : range.least;
+    double last = range.most == INFINITY ? (double)whole - 1 : range.most - range.below;
+    if (!(first >= 0 && first <= last && last < (double)whole) || first != floor(first) ||
+        last != floor(last)) {
+        return fail_at(error, node->where,
+                       "'planes' must be an index or a range of them; %s has 0..%" PRIu64,
+                       file->path, whole - 1);
+    }
+    file->chosen = (plane_range){(uint64_t)first, (uint64_t)(last - first) + 1, whole};
+    return GB_OK;
+}
+
+/* NAME-0, NAME-1 and so on. */
+static gb_status name_by_index(entry_reader *self, const char *stem, recipe *made) {
+    return claim_name(self, arena_format(self->owner->arena, "%s-%" PRIu64, stem, made->map_index),
+                      &made->name);
+}
+
 static gb_status add_map_file(entry_reader *self, const char *path, const char *name) {
-    recipe made = {.name = name};
-    use_map_file(self, &made, path, self->entry->node->where);
-    return add_in_all_variants(self, made);
+    const yaml_node *map = yaml_get(self->entry->node, "map");
+    recipe made = {.name = name, .map = map};
+    map_source *file = use_map_file(self, &made, path, self->entry->node->where);
+    if (yaml_get(map, "array") || yaml_get(map, "axes") || yaml_get(map, "planes") ||
+        is_stack_file(path)) {
+        TRY(stack_open(self->owner->storage->stacks, path, map, STACK_OF_PLANES, &file->planes,
+                       self->error));
+        TRY(choose_planes(yaml_get(map, "planes"), file, self->error));
+    }
+    TRY(read_ends(self, file->planes ? path : NULL, file->chosen));
+    if (!recipe_has_index(&made)) {
+        return add_in_all_variants(self, made);
+    }
+    const yaml_node *tag = yaml_get(yaml_get(self->entry->node, "tags"), "index");
+    if (tag) {
+        return fail_at(self->error, tag->where,
+                       "'index' is a key of a stack already; give the tag another name");
+    }
+    made.family = path_stem(self->owner->arena, path);
+    for (uint64_t i = 0; i < file->chosen.count; i++) {
+        made.map_index = file->chosen.first + i;
+        TRY(name_by_index(self, name, &made));
+        TRY(add_in_all_variants(self, made));
+    }
+    return GB_OK;
 }
 
 /* `files` is a path, a pattern, or a list of them. */
@@ -227,10 +297,11 @@ static gb_status add_generated(entry_reader *self, const yaml_node *map) {
     const generator *first = &self->variants[0].generator;
     const char *stem = yaml_get(map, "generate")->kind == YAML_LIST ? "generated" : first->name;
     TRY(claim_name(self, self->name ? self->name : stem, &stem));
-    for (int64_t index = 0; index < first->count; index++) {
-        recipe made = {.kind = MAP_GENERATED, .map = map, .map_index = (uint64_t)index};
-        TRY(claim_name(self, arena_format(self->owner->arena, "%s-%" PRId64, stem, index),
-                       &made.name));
+    uint64_t count = (uint64_t)first->count;
+    TRY(read_ends(self, NULL, (plane_range){0, count, count}));
+    for (uint64_t index = 0; index < count; index++) {
+        recipe made = {.kind = MAP_GENERATED, .map = map, .map_index = index};
+        TRY(name_by_index(self, stem, &made));
         made.map_name = made.name;
         for (size_t i = 0; i < self->variant_count; i++) {
             made.family = self->variants[i].generator.name;
@@ -247,6 +318,12 @@ static gb_status add_map(entry_reader *self, const yaml_node *map) {
     if (yaml_get(map, "generate")) {
         return add_generated(self, map);
     }
+    if (yaml_get(map, "file")) {
+        static const char *const keys[] = {"file", "array", "axes", "planes", NULL};
+        TRY(yaml_check_keys(map, "map", keys, self->error));
+        return add_files(self, yaml_get(map, "file"), "map", add_map_file);
+    }
+    TRY(read_ends(self, NULL, single_map));
     recipe made = {.map = map};
     const yaml_node *image = yaml_get(map, "image");
     if (image) {
@@ -257,7 +334,7 @@ static gb_status add_map(entry_reader *self, const yaml_node *map) {
         TRY(name_after_file(self, image, path, true, &made.name));
     } else {
         const yaml_node *rows = NULL;
-        TRY(yaml_check_keys(map, "map", (const char *[]){"generate", "rows", "image", NULL},
+        TRY(yaml_check_keys(map, "map", (const char *[]){"generate", "rows", "image", "file", NULL},
                             self->error));
         TRY(yaml_require(map, "rows", &rows, self->error));
         TRY(claim_name(self, self->name ? self->name : "inline", &made.name));
@@ -290,6 +367,7 @@ static gb_status read_entry(entry_reader *self, const yaml_node *node) {
     entry->node = node;
     self->entry = entry;
     self->name = NULL;
+    self->ends = NULL;
     TRY(yaml_text(yaml_get(node, "name"), "name", &self->name, error));
     TRY(read_frame(node, entry, error));
     TRY(query_selection_read(node, &entry->selection, error));
@@ -330,6 +408,10 @@ gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error
     for (guint i = 0; i < recipes->len; i++) {
         recipe *made = g_array_index(recipes, recipe *, i);
         made->map_name = made->file ? made->file->name : made->map_name;
+        if (recipe_has_index(made)) {
+            made->map_name =
+                arena_format(self->arena, "%s-%" PRIu64, made->map_name, made->map_index);
+        }
     }
     self->recipes = arena_keep_array(self->arena, recipes, &self->problem_count);
     return GB_OK;

@@ -30,6 +30,7 @@ experiment *experiment_create(const char *name, const char *folder) {
     self->registry = built_in_registry();
     self->storage = arena_allocate(self->arena, 1, sizeof *self->storage);
     self->storage->configs = g_ptr_array_new_with_free_func(destroy_config);
+    self->storage->stacks = stack_store_create(self->arena);
     self->storage->letter_tables =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     return self;
@@ -39,6 +40,7 @@ void experiment_destroy(experiment *self) {
     if (self) {
         g_ptr_array_unref(self->storage->configs);
         g_hash_table_unref(self->storage->letter_tables);
+        stack_store_destroy(self->storage->stacks);
         gb_registry_destroy(self->registry);
         arena_destroy(self->arena);
         g_free(self);

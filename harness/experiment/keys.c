@@ -104,29 +104,6 @@ const char *group_key_value(const catalog *contents, group_key key, int32_t prob
     return value ? value : "";
 }
 
-bool text_is_number(const char *text, double *number) {
-    char *end = NULL;
-    *number = g_ascii_strtod(text, &end);
-    return end != text && *end == '\0' && !g_ascii_isalpha(text[0]);
-}
-
-typedef struct number_range {
-    double least, most;
-    bool below; /* `most` itself is outside */
-} number_range;
-
-static bool text_is_range(const char *text, number_range *range) {
-    const char *dots = strstr(text, "..");
-    if (!dots) {
-        return false;
-    }
-    *range = (number_range){-INFINITY, INFINITY, dots[2] == '<'};
-    g_autofree char *first = g_strchomp(g_strndup(text, (size_t)(dots - text)));
-    const char *last = dots + (range->below ? 3 : 2);
-    return (first[0] || last[0]) && (!first[0] || text_is_number(first, &range->least)) &&
-           (!last[0] || text_is_number(last, &range->most));
-}
-
 static const GArray *owners_of(const catalog *contents, group_key key) {
     return key.kind == KEY_ALGORITHM_SETTING ? contents->algorithms : contents->problems;
 }
@@ -193,7 +170,7 @@ bool group_key_matches(key_kind kind, const char *wanted, const char *value) {
     }
     number_range range;
     if (text_is_range(wanted, &range) && text_is_number(value, &number)) {
-        return number >= range.least && (range.below ? number < range.most : number <= range.most);
+        return range_holds(range, number);
     }
     return strcmp(wanted, value) == 0 || g_pattern_match_simple(wanted, value) ||
            (kind == KEY_PROBLEM && is_generated_from(wanted, value));

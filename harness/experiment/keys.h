@@ -3,6 +3,7 @@
 #ifndef HARNESS_EXPERIMENT_KEYS_H
 #define HARNESS_EXPERIMENT_KEYS_H
 
+#include "base/ranges.h"
 #include "store/catalog.h"
 
 typedef enum key_kind {
@@ -68,7 +69,5 @@ GPtrArray *swept_problem_settings(const catalog *contents);
 /* An unknown label gets a suggestion. */
 gb_status algorithm_find(const catalog *contents, const char *label, int32_t *index,
                          gb_error *error);
-
-bool text_is_number(const char *text, double *number);
 
 #endif

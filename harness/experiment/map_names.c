@@ -75,6 +75,11 @@ void tell_maps_apart(memory_arena *arena, const GPtrArray *sources) {
     while (lengthen_shared(arena, files)) {
     }
     for (guint i = 0; i < sources->len; i++) {
-        ((map_source *)sources->pdata[i])->name = file_of[i]->name;
+        map_source *source = sources->pdata[i];
+        source->name = file_of[i]->name;
+        if (source->planes && source->planes->has_siblings) {
+            g_autofree char *array = g_utf8_make_valid(source->planes->array, -1);
+            source->name = arena_format(arena, "%s/%s", source->name, array);
+        }
     }
 }

@@ -8,6 +8,7 @@
 #include "problems/occupancy.h"
 #include "problems/query_file.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -36,8 +37,10 @@ static gb_status load_matrix(const loader *self, letter_grid *map) {
     const entry_variant *variant = self->recipe->variant;
     problem *target = self->target;
     matrix_map read;
-    gb_status status = matrix_map_load(self->recipe->file->path, variant->terrain, &variant->values,
-                                       &read, next_input(self), target->warnings, self->error);
+    const map_source *file = self->recipe->file;
+    matrix_source source = {file->path, file->planes, self->recipe->map_index};
+    gb_status status = matrix_map_load(&source, variant->terrain, &variant->values, &read,
+                                       next_input(self), target->warnings, self->error);
     *map = read.grid;
     arena_keep(target->arena, read.cell_costs);
     TRY(status);
@@ -50,6 +53,9 @@ static gb_status load_matrix(const loader *self, letter_grid *map) {
 
 static gb_status load_map_file(const loader *self, letter_grid *map) {
     const char *path = self->recipe->file->path;
+    if (self->recipe->file->planes) {
+        return load_matrix(self, map);
+    }
     if (self->recipe->scenario && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         return fail_at(self->error, self->recipe->file->named_at,
                        "cannot find the map '%s'; put it there, or give its folder as `maps`",
@@ -183,6 +189,10 @@ static gb_status take_scenario_queries(const loader *self) {
 
 static gb_status make_queries(const loader *self, uint64_t seed) {
     const query_plan *plan = &self->recipe->entry->queries;
+    if (plan->kind == QUERIES_ENDS) {
+        return ends_make(self->recipe->ends, self->recipe->map_index, seed, self->target,
+                         self->inputs, self->error);
+    }
     if (plan->kind != QUERIES_FILE) {
         return queries_make(plan, self->recipe->variant->terrain->known, seed, self->target,
                             self->error);
@@ -210,8 +220,9 @@ static gb_status load(const loader *self) {
     uint64_t letters = problem_hash_letters(target);
     uint64_t seed = gb_seed_derive(made->variant->seed, "queries", letters);
     target->seed = gb_seed_derive(made->variant->seed, "problem", letters);
-    if (made->kind == MAP_GENERATED) {
-        /* Some generators give one map again and again, for what else is random to differ. */
+    if (made->kind == MAP_GENERATED || recipe_has_index(made)) {
+        /* A generator or a stack may give one map again and again, for what else is random to
+         * differ. */
         seed = gb_seed_derive(seed, "map", made->map_index);
         target->seed += made->map_index;
     }
@@ -233,6 +244,15 @@ static gb_status load(const loader *self) {
     return problem_finish(target, self->error);
 }
 
+static void add_index_tag(problem *self, uint64_t index) {
+    setting *tags = arena_allocate(self->arena, self->tag_count + 1, sizeof *tags);
+    for (size_t i = 0; i < self->tag_count; i++) {
+        tags[i] = self->tags[i];
+    }
+    tags[self->tag_count++] = (setting){"index", arena_format(self->arena, "%" PRIu64, index)};
+    self->tags = tags;
+}
+
 static gb_status create(const experiment *source, size_t index, bool makes_queries,
                         problem **result, gb_error *error) {
     const recipe *made = source->recipes[index];
@@ -242,6 +262,9 @@ static gb_status create(const experiment *source, size_t index, bool makes_queri
     self->family = made->family;
     self->tags = made->entry->tags;
     self->tag_count = made->entry->tag_count;
+    if (recipe_has_index(made)) {
+        add_index_tag(self, made->map_index);
+    }
     self->where = made->entry->node->where;
     self->in_metres = made->entry->in_metres;
     g_autoptr(GArray) inputs = g_array_new(FALSE, TRUE, sizeof(input_file));

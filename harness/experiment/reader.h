@@ -6,12 +6,14 @@
 #include "experiment/sweep.h"
 #include "plugins/loader.h"
 
-enum { MOST_VARIANTS = 10000 }; /* of one entry */
+enum { MOST_VARIANTS = 10000, MOST_VARIANTS_IN_ALL = 100000 }; /* of one entry, and of all */
 
 struct experiment_storage {
     GPtrArray *configs;
     GHashTable *letter_tables; /* a set of GBytes, each a letter_costs */
+    stack_store *stacks;
     bool may_lack_problems;
+    size_t variant_count;
     size_t option_bytes; /* roughly, of all configs */
 };
 

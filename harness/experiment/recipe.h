@@ -3,6 +3,7 @@
 #define HARNESS_EXPERIMENT_RECIPE_H
 
 #include "experiment/experiment.h"
+#include "problems/ends.h"
 #include "problems/generator.h"
 #include "problems/inflate.h"
 #include "problems/matrix_map.h"
@@ -48,7 +49,9 @@ typedef struct entry_settings {
 typedef struct map_source {
     const char *path;
     location named_at;
-    const char *name; /* m, or d1/m where another file is called m too */
+    const char *name;    /* m, or d1/m where another file is called m too */
+    const stack *planes; /* NULL for a file that is read when its map is loaded */
+    plane_range chosen;
 } map_source;
 
 /* An experiment may have a million of these. */
@@ -60,12 +63,17 @@ struct recipe {
     map_kind kind;
     const yaml_node *map;   /* the value of `map`, if there is one */
     const map_source *file; /* NULL unless the map comes from one */
-    uint64_t map_index;     /* among a generator's maps */
+    uint64_t map_index;     /* among the maps of a generator or a stack */
+    const ends_plan *ends;  /* of QUERIES_ENDS */
 
     const scenario *scenario; /* or NULL */
     const scenario_query *queries;
     size_t query_count;
 };
+
+static inline bool recipe_has_index(const recipe *made) {
+    return made->file && made->file->planes && made->file->planes->has_index;
+}
 
 /* The first and the last step of making a problem. Between them it gets its names, its map, its
  * seed and its queries. */

@@ -240,6 +240,11 @@ gb_status read_variants(experiment *self, const yaml_node *entry, const yaml_nod
                            "the sweeps give this problem more than %d variants; sweep fewer values",
                            MOST_VARIANTS);
         }
+        if (++self->storage->variant_count > MOST_VARIANTS_IN_ALL) {
+            return fail_at(error, entry->where,
+                           "the entries have more than %d variants in all; split the experiment",
+                           MOST_VARIANTS_IN_ALL);
+        }
         if (!g_hash_table_add(seen, (void *)variant.text)) {
             return fail_at(error, entry->where,
                            "the sweeps give the variant '%s' twice; sweep each value once",

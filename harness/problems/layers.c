@@ -65,7 +65,8 @@ static gb_status read_matrix_layer(const layer_reader *self, const yaml_node *no
     g_autofree double *numbers = NULL;
     input_file input = {0};
     TRY(path_read(self->arena, self->folder, file, "matrix", &path, error));
-    TRY(matrix_read_all(path, &read, &numbers, &input, self->warnings, error));
+    TRY(matrix_read_all(&(matrix_source){.path = path}, &read, &numbers, &input, self->warnings,
+                        error));
     TRY(check_size(self, read.width, read.height, file->where));
     g_array_append_val(self->inputs, input);
     for (size_t i = 0; i < self->cell_count; i++) {

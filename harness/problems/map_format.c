@@ -31,9 +31,6 @@ static bool begins_like(const char *pattern, const char *bytes, size_t size) {
 
 /* NULL where there is nothing particular to say. */
 static const char *advice_for(const char *path, const char *bytes, size_t size) {
-    if (path_has_ending(path, ".npz")) {
-        return ". Save one of its arrays with numpy.save";
-    }
     if (path_has_ending(path, ".xlsx") || path_has_ending(path, ".ods")) {
         return ". Save the sheet as CSV";
     }
@@ -48,7 +45,7 @@ static gb_status fail_format(const char *path, const char *advice, gb_error *err
         error, (location){.file = path},
         "not a map that gridbench reads: a Moving AI .map, which begins with 'height' "
         "and 'width' or 'type octile'; a ROS .yaml; a PNG, Netpbm, BMP or JPEG image; or "
-        "a matrix of numbers as CSV, text, JSON or .npy%s",
+        "a matrix of numbers as CSV, text, JSON, .npy, .npz or HDF5%s",
         advice);
 }
 

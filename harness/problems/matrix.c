@@ -203,19 +203,17 @@ static gb_status read_json(matrix_reader *self) {
     return text->at == text->end ? GB_OK : fail_json(self, "the end of the file");
 }
 
-static gb_status read_array(const char *bytes, size_t size, const matrix_reader *self) {
-    matrix *read = self->read;
-    gb_error *error = self->error;
-    npy_array array;
-    TRY(npy_open(bytes, size, &array, error));
-    TRY(map_check_size(array.width, array.height, (location){0}, error));
-    TRY(npy_check_whole(&array, error));
-    read->width = (int32_t)array.width;
-    read->height = (int32_t)array.height;
-    read->by_columns = array.by_columns;
-    for (size_t line = 0; line < npy_line_count(&array); line++) {
-        npy_read_line(&array, line, self->row, 1);
-        TRY(read->take(read->user, self->row, npy_line_length(&array), error));
+static gb_status read_array(const npy_array *array, matrix *read, gb_error *error) {
+    TRY(map_check_size(array->width, array->height, (location){0}, error));
+    TRY(npy_check_whole(array, error));
+    read->width = (int32_t)array->width;
+    read->height = (int32_t)array->height;
+    read->by_columns = array->by_columns;
+    read->has_half_floats = npy_has_half_floats(array);
+    g_autofree double *numbers = g_new(double, npy_line_length(array));
+    for (size_t line = 0; line < npy_line_count(array); line++) {
+        npy_read_line(array, line, numbers, 1);
+        TRY(read->take(read->user, numbers, npy_line_length(array), error));
     }
     return GB_OK;
 }
@@ -236,8 +234,16 @@ bool matrix_has_signature(const char *bytes, size_t size) {
            sheet_number(&cells, row.first, &number);
 }
 
-gb_status matrix_read(const char *path, matrix *read, input_file *input, GPtrArray *warnings,
-                      gb_error *error) {
+gb_status matrix_read(const matrix_source *source, matrix *read, input_file *input,
+                      GPtrArray *warnings, gb_error *error) {
+    const char *path = source->path;
+    npy_array array;
+    if (source->planes) {
+        g_autofree char *items = NULL;
+        *input = source->planes->input;
+        TRY(stack_read_plane(source->planes, source->index, &array, &items, error));
+        return read_array(&array, read, error);
+    }
     g_autoptr(GBytes) bytes = NULL;
     TRY(file_map(path, &bytes, error));
     size_t size = 0;
@@ -247,7 +253,8 @@ gb_status matrix_read(const char *path, matrix *read, input_file *input, GPtrArr
     matrix_reader self = {
         .read = read, .row = (double *)(void *)row->data, .warnings = warnings, .error = error};
     if (npy_has_signature(data, size)) {
-        if (read_array(data, size, &self) != GB_OK) {
+        if (npy_open(data, size, &array, error) != GB_OK ||
+            read_array(&array, read, error) != GB_OK) {
             return locate(error, (location){.file = path});
         }
     } else {
@@ -293,12 +300,12 @@ static gb_status keep_numbers(void *user, const double *numbers, size_t count, g
     return GB_OK;
 }
 
-gb_status matrix_read_all(const char *path, matrix *read, double **numbers, input_file *input,
-                          GPtrArray *warnings, gb_error *error) {
+gb_status matrix_read_all(const matrix_source *source, matrix *read, double **numbers,
+                          input_file *input, GPtrArray *warnings, gb_error *error) {
     kept_numbers kept = {.numbers = numbers};
     read->take = keep_numbers;
     read->user = &kept;
-    gb_status status = matrix_read(path, read, input, warnings, error);
+    gb_status status = matrix_read(source, read, input, warnings, error);
     read->user = NULL;
     TRY(status);
     return matrix_order_by_rows(read, (void **)numbers, sizeof **numbers, error);

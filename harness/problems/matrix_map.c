@@ -1,7 +1,6 @@
 #include "problems/matrix_map.h"
 
 #include "base/files.h"
-#include "problems/matrix.h"
 
 #include <float.h>
 #include <math.h>
@@ -23,6 +22,7 @@ typedef struct found_value {
 typedef struct lettering {
     const letter_costs *letters;
     const value_costs *values;
+    const matrix *read;
     uint8_t spare[256]; /* letters that mean nothing else */
     size_t spare_count, spare_used;
     found_value found[256];
@@ -37,20 +37,34 @@ typedef struct lettering {
     size_t count, room;
 } lettering;
 
-/* A float32's 0.1 is the 0.1 of a CSV file, and not 0.100000001490116. */
-static double as_written(double value) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (!(fabs(value) < FLT_MAX) || value != (float)value || value == floor(value)) {
-        return isnan(value) ? NAN : value + 0.0;
+/* The nearest float of the precision that a file's numbers may have had. */
+static double narrowed(const lettering *self, double value) {
+    enum { HALF_DIGITS = 11, HALF_LEAST_EXPONENT = -24, HALF_OVERFLOW = 65520 };
+    if (!self->read->has_half_floats || !(fabs(value) < HALF_OVERFLOW)) {
+        return isinf((float)value) ? value : (float)value;
     }
-    double shorter = g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.6g", value), NULL);
-    return (float)shorter == (float)value ? shorter : value;
+    int exponent = 0;
+    (void)frexp(value, &exponent);
+    exponent = MAX(exponent - HALF_DIGITS, HALF_LEAST_EXPONENT);
+    return ldexp(rint(ldexp(value, -exponent)), exponent);
 }
 
-static const value_cost *find_named(const value_costs *values, double value) {
+/* A float32's 0.1 is the 0.1 of a CSV file, and not 0.100000001490116. */
+static double as_written(const lettering *self, double value) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (value != narrowed(self, value) || value == floor(value)) {
+        return isnan(value) ? NAN : value + 0.0;
+    }
+    g_ascii_formatd(text, sizeof text, self->read->has_half_floats ? "%.3g" : "%.6g", value);
+    double shorter = g_ascii_strtod(text, NULL);
+    return narrowed(self, shorter) == value ? shorter : value;
+}
+
+static const value_cost *find_named(const lettering *self, double value) {
+    const value_costs *values = self->values;
     for (const value_cost *each = values->named; each < values->named + values->count; each++) {
         if (value_compare(each->value, value) == 0 ||
-            (fabs(each->value) < FLT_MAX && (float)each->value == value)) {
+            (value != 0 && narrowed(self, each->value) == value)) {
             return each;
         }
     }
@@ -58,16 +72,16 @@ static const value_cost *find_named(const value_costs *values, double value) {
 }
 
 /* NaN if `terrain` does not say. */
-static double cost_of(const letter_costs *letters, const value_costs *values, double value) {
+static double cost_of(const lettering *self, double value) {
     uint8_t digit = value_digit(value);
-    const value_cost *named = find_named(values, value);
-    if (named || (digit && letters->known[digit])) {
-        return named ? named->cost : letters->costs[digit];
+    const value_cost *named = find_named(self, value);
+    if (named || (digit && self->letters->known[digit])) {
+        return named ? named->cost : self->letters->costs[digit];
     }
-    if (values->other == OTHER_OWN_COST && value > 0) {
+    if (self->values->other == OTHER_OWN_COST && value > 0) {
         return isinf(value) ? 0 : value;
     }
-    return values->other == OTHER_FIXED ? values->other_cost : NAN;
+    return self->values->other == OTHER_FIXED ? self->values->other_cost : NAN;
 }
 
 static void list_spare_letters(lettering *self) {
@@ -83,9 +97,9 @@ static void list_spare_letters(lettering *self) {
 /* 0 when the letters have run out. */
 static uint8_t letter_of(lettering *self, double value) {
     uint8_t letter = value_digit(value);
-    bool is_other =
-        !letter && self->values->other == OTHER_FIXED && !find_named(self->values, value);
-    value = is_other ? any_other : as_written(value);
+    const value_cost *named = letter ? NULL : find_named(self, value);
+    bool is_other = !letter && !named && self->values->other == OTHER_FIXED;
+    value = named ? named->value : is_other ? any_other : as_written(self, value);
     for (size_t i = 0; i < self->found_count; i++) {
         if (value_compare(self->found[i].value, value) == 0) {
             return self->found[i].letter;
@@ -95,8 +109,7 @@ static uint8_t letter_of(lettering *self, double value) {
         return 0;
     }
     letter = letter ? letter : self->spare[self->spare_used++];
-    self->found[self->found_count++] =
-        (found_value){value, cost_of(self->letters, self->values, value), letter};
+    self->found[self->found_count++] = (found_value){value, cost_of(self, value), letter};
     return letter;
 }
 
@@ -186,19 +199,20 @@ static void settle_letters(const lettering *self, matrix_map *map) {
     }
 }
 
-static gb_status load_cell_costs(const char *path, const lettering *rules, matrix_map *map,
-                                 input_file *input, GPtrArray *warnings, gb_error *error) {
+static gb_status load_cell_costs(const matrix_source *source, const lettering *rules,
+                                 matrix_map *map, input_file *input, GPtrArray *warnings,
+                                 gb_error *error) {
     g_clear_pointer(&map->grid.letters, g_free);
     matrix read = {0};
-    TRY(matrix_read_all(path, &read, &map->cell_costs, input, warnings, error));
+    TRY(matrix_read_all(source, &read, &map->cell_costs, input, warnings, error));
     TRY(letter_grid_create(read.width, read.height, LETTER_FREE, &map->grid, error));
     size_t count = letter_grid_size(&map->grid);
     double cheapest = DBL_MAX;
     for (size_t i = 0; i < count; i++) {
-        double cost = cost_of(rules->letters, rules->values, map->cell_costs[i]);
+        double cost = cost_of(rules, map->cell_costs[i]);
         if (isnan(cost)) {
-            double value = as_written(map->cell_costs[i]);
-            return fail_unnamed(&value, 1, rules->values, (location){.file = path}, error);
+            double value = as_written(rules, map->cell_costs[i]);
+            return fail_unnamed(&value, 1, rules->values, (location){.file = source->path}, error);
         }
         map->cell_costs[i] = cost;
         cheapest = cost > 0 ? MIN(cost, cheapest) : cheapest;
@@ -219,9 +233,9 @@ static gb_status load_cell_costs(const char *path, const lettering *rules, matri
     return GB_OK;
 }
 
-gb_status matrix_map_load(const char *path, const letter_costs *letters, const value_costs *values,
-                          matrix_map *map, input_file *input, GPtrArray *warnings,
-                          gb_error *error) {
+gb_status matrix_map_load(const matrix_source *source, const letter_costs *letters,
+                          const value_costs *values, matrix_map *map, input_file *input,
+                          GPtrArray *warnings, gb_error *error) {
     *map = (matrix_map){0};
     memcpy(map->costs, letters->costs, sizeof map->costs);
     g_autofree lettering *self = g_new0(lettering, 1);
@@ -230,13 +244,14 @@ gb_status matrix_map_load(const char *path, const letter_costs *letters, const v
     self->grid = &map->grid;
     list_spare_letters(self);
     matrix read = {.take = take_letters, .user = self};
-    gb_status status = matrix_read(path, &read, input, warnings, error);
+    self->read = &read;
+    gb_status status = matrix_read(source, &read, input, warnings, error);
     if (!self->overflows) {
         TRY(status);
     }
-    TRY(check_all_named(self, (location){.file = path}, error));
+    TRY(check_all_named(self, (location){.file = source->path}, error));
     if (self->overflows) {
-        return load_cell_costs(path, self, map, input, warnings, error);
+        return load_cell_costs(source, self, map, input, warnings, error);
     }
     map->grid.width = read.width;
     map->grid.height = read.height;

@@ -3,6 +3,7 @@
 #define HARNESS_PROBLEMS_MATRIX_MAP_H
 
 #include "problems/letters.h"
+#include "problems/matrix.h"
 
 typedef struct value_cost {
     double value, cost;
@@ -45,8 +46,9 @@ typedef struct matrix_map {
     uint8_t cell_cost_letter;
 } matrix_map;
 
-/* `path` outlives `input`. A doubt is added to `warnings`. */
-gb_status matrix_map_load(const char *path, const letter_costs *letters, const value_costs *values,
-                          matrix_map *map, input_file *input, GPtrArray *warnings, gb_error *error);
+/* The path outlives `input`. A doubt is added to `warnings`. */
+gb_status matrix_map_load(const matrix_source *source, const letter_costs *letters,
+                          const value_costs *values, matrix_map *map, input_file *input,
+                          GPtrArray *warnings, gb_error *error);
 
 #endif

@@ -1,5 +1,8 @@
 harness_sources += files(
+  'array_file.c',
+  'array_hdf.c',
   'doors.c',
+  'ends.c',
   'frame.c',
   'generator.c',
   'generator_keys.c',
@@ -23,5 +26,6 @@ harness_sources += files(
   'scenario.c',
   'scenario_write.c',
   'sheet.c',
+  'stack.c',
   'value_costs.c',
 )

@@ -25,7 +25,8 @@ static gb_status check_listed(const yaml_node *list, gb_error *error) {
 }
 
 gb_status query_plan_read(const yaml_node *node, query_plan *plan, gb_error *error) {
-    static const char *const keys[] = {"random", "per_bucket", "buckets", "from", "to", NULL};
+    static const char *const keys[] = {"random", "per_bucket", "buckets", "from",
+                                       "to",     "starts",     "goals",   NULL};
     *plan = (query_plan){QUERIES_LISTED, node, 10, 0};
     if (node->kind == YAML_SCALAR) {
         plan->kind = strpbrk(node->text, "./") ? QUERIES_FILE : QUERIES_CORNERS;
@@ -40,6 +41,10 @@ gb_status query_plan_read(const yaml_node *node, query_plan *plan, gb_error *err
         return check_listed(node, error);
     }
     TRY(yaml_check_keys(node, "queries", keys, error));
+    if (yaml_get(node, "starts") || yaml_get(node, "goals")) {
+        plan->kind = QUERIES_ENDS;
+        return yaml_check_keys(node, "queries", (const char *[]){"starts", "goals", NULL}, error);
+    }
     const yaml_node *random = yaml_get(node, "random");
     if (node->count == 0 || (random && node->count > 1)) {
         return fail_at(error, node->where, "give either 'random', or 'per_bucket' and 'buckets'");

@@ -10,6 +10,7 @@ enum { BUCKET_WIDTH = 4 };
 typedef enum query_kind {
     QUERIES_LISTED,
     QUERIES_FILE, /* see query_file.h */
+    QUERIES_ENDS, /* see ends.h */
     QUERIES_CORNERS,
     QUERIES_RANDOM,
     QUERIES_BY_BUCKET
@@ -24,8 +25,8 @@ typedef struct query_plan {
 
 gb_status query_plan_read(const yaml_node *node, query_plan *plan, gb_error *error);
 
-/* Gives a problem whose terrain is complete its queries, unless they are in a file. The changes
- * among listed ones may write the `known` letters. */
+/* Gives a problem whose terrain is complete its queries, unless they are in a file or are ends. The
+ * changes among listed ones may write the `known` letters. */
 gb_status queries_make(const query_plan *plan, const bool known[256], uint64_t seed,
                        problem *target, gb_error *error);
 

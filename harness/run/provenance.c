@@ -130,8 +130,8 @@ void provenance_add_problem(catalog *contents, const experiment *source, const p
     const recipe *made = source->recipes[contents->problems->len];
     settings_list list = begin_settings(contents, contents->problem_settings,
                                         contents->problems->len, task->swept, task->swept_count);
-    for (size_t i = 0; i < made->entry->tag_count; i++) {
-        add_setting(&list, made->entry->tags[i].key, made->entry->tags[i].value, false);
+    for (size_t i = 0; i < task->tag_count; i++) {
+        add_setting(&list, task->tags[i].key, task->tags[i].value, false);
     }
     const yaml_node *journey = made->variant->journey;
     g_autofree char *journey_text = journey ? yaml_to_line(journey) : NULL;

@@ -135,7 +135,7 @@ Test(bad_input, many_entries_that_each_sweep_the_most) {
         g_string_append(text, "- *entry\n");
     }
     assert_run_refuses(kept(g_string_free(text, FALSE)),
-                       "e.yaml:3:3: the maps and their variants give more than 100000 problems");
+                       "e.yaml:3:3: the entries have more than 100000 variants in all");
 }
 
 Test(bad_input, ten_thousand_algorithms_are_the_most) {

@@ -1,3 +1,4 @@
+#include "experiment/problem_make.h"
 #include "support/inputs.h"
 
 SCRATCH_SUITE(experiment);
@@ -37,6 +38,68 @@ Test(experiment, has_defaults_that_include_a_time_limit) {
     cr_assert(parsed->seed == 1 && parsed->repetitions == 1 && parsed->verify == VERIFY_AUTO);
     cr_assert_eq(parsed->limits.time_ns, 10000000000);
     cr_assert(parsed->limits.expansions == 0 && parsed->limits.memory_bytes == 0);
+}
+
+Test(experiment, a_list_of_seeds_gives_each_the_queries_of_that_seed_alone) {
+    const char *rest =
+        "\nproblems: [{map: {generate: open}, queries: {random: 9}}]\nalgorithms: astar";
+    g_autoptr(experiment) swept = parse_experiment(kept(g_strconcat("seed: [1, 2]", rest, NULL)));
+    g_autoptr(experiment) alone = parse_experiment(kept(g_strconcat("seed: 2", rest, NULL)));
+    cr_assert_str_eq(problems_of(swept), "open-0:seed=1:open-0:open | open-0:seed=2:open-0:open");
+    g_autoptr(problem) first = load_problem(swept, 0);
+    g_autoptr(problem) second = load_problem(swept, 1);
+    g_autoptr(problem) same = load_problem(alone, 0);
+    cr_assert(first->seed != second->seed && second->seed == same->seed);
+    assert_point(second->queries[8].goal, same->queries[8].goal.x, same->queries[8].goal.y);
+    cr_assert_arr_neq(&first->queries[8].goal, &second->queries[8].goal, sizeof(gb_point));
+}
+
+Test(experiment, seeds_follow_from_content_and_names_tell_files_apart) {
+    shell_ok("mkdir -p a b/c && printf 'height 1\\nwidth 2\\nmap\\n..\\n' | tee a/m.map >b/c/m.map "
+             "&& printf 'height 1\\nwidth 2\\nmap\\n.@\\n' >a/m.txt");
+    g_autoptr(experiment) parsed =
+        parse_experiment(with_entry("map: [a/m.map, b/c/m.map, a/m.txt], queries: corners"));
+    g_autoptr(problem) one = load_problem(parsed, 0);
+    g_autoptr(problem) copy = load_problem(parsed, 1);
+    g_autoptr(problem) other = load_problem(parsed, 2);
+    cr_assert(one->seed == copy->seed && one->seed != other->seed);
+    cr_assert_str_eq(kept(g_strjoin(" ", one->map_name, copy->map_name, other->map_name, NULL)),
+                     "a/m.map c/m a/m.txt");
+}
+
+Test(experiment, longest_keeps_the_queries_with_the_greatest_published_lengths) {
+    write_text("m.map", "height 1\nwidth 4\nmap\n....\n");
+    write_text("m.scen", "0 m.map 4 1 0 0 3 0 3\n0 m.map 4 1 0 0 1 0 1\n0 m.map 4 1 0 0 2 0 2\n");
+    g_autoptr(experiment) parsed = parse_experiment(with_entry("scen: m.scen, longest: 2"));
+    g_autoptr(problem) loaded = load_problem(parsed, 0);
+    cr_assert(loaded->query_count == 2 && loaded->queries[0].index == 0 &&
+              loaded->queries[1].index == 2);
+}
+
+Test(experiment, a_problem_from_memory_equals_the_same_in_a_file) {
+    const char *rules = "algorithms: astar\nseed: 5\n";
+    write_text("rules.yaml", rules);
+    g_autoptr(experiment) bare = NULL;
+    gb_error error;
+    cr_assert_eq(experiment_load_algorithms("rules.yaml", &bare, &error), GB_OK);
+    problem_content content = {.name = "m",
+                               .width = 3,
+                               .height = 1,
+                               .letters = (uint8_t *)"...",
+                               .queries = &(problem_query){.goal = {2, 0}, .patches_before = 1},
+                               .query_count = 1,
+                               .patches = &(problem_patch){{1, 0}, 1, 1, (uint8_t *)"@"},
+                               .patch_count = 1};
+    g_autoptr(problem) made = NULL;
+    cr_assert_eq(problem_make(bare, 0, &content, &made, &error), GB_OK);
+    g_autoptr(experiment) whole = parse_experiment(
+        kept(g_strconcat(rules,
+                         "problems: {map: {rows: ...}, queries: {from: [0, 0], to: [2, 0], "
+                         "changes: {at: [1, 0], rows: '@'}}}",
+                         NULL)));
+    g_autoptr(problem) loaded = load_problem(whole, 0);
+    cr_assert(loaded->dynamic && loaded->queries[0].patches_before == 1);
+    cr_assert(made->content_hash == loaded->content_hash && made->seed == loaded->seed);
 }
 
 Test(experiment, reads_every_setting) {
@@ -215,7 +278,7 @@ Test(experiment, mistakes_are_located_and_get_a_fix) {
          "e.yaml:2:34: in the label: astar: unknown"},
         {"algorithms: astar\nversion: 2",
          "e.yaml:3:10: this gridbench reads experiments of version 1"},
-        {"algorithms: astar\nseed: [1, 2]", "e.yaml:3:7: 'seed' must be a whole number"},
+        {"algorithms: astar\nseed: [1, x]", "e.yaml:3:11: 'seed' must be a whole number"},
         {"algorithms: astar\nverify: exatc",
          "e.yaml:3:9: unknown verify 'exatc'; did you mean 'exact'?"},
         {"algorithms: astar\nlimits: {time:1s}", "e.yaml:3:10: unknown key 'time:1s'; put a space"},

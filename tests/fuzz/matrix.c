@@ -17,7 +17,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     accepted(map_format_of(path, &format, &error), &error);
     matrix_map map;
     input_file input;
-    if (accepted(matrix_map_load(path, &letters, &values, &map, &input, warnings, &error),
+    if (accepted(matrix_map_load(&(matrix_source){.path = path}, &letters, &values, &map, &input,
+                                 warnings, &error),
                  &error)) {
         for (size_t i = 0; i < letter_grid_size(&map.grid); i++) {
             double cost = map.cell_costs ? map.cell_costs[i] : map.costs[map.grid.letters[i]];

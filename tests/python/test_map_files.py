@@ -256,7 +256,7 @@ def test_an_array_that_is_no_map_is_refused():
 
     assert "40000 x 2 cells" in with_shape((2, 40000))
     assert "truncated" in with_shape((30000, 30000))
-    assert "(4, 2, 3)" in with_shape((4, 2, 3))
+    assert "(4, 5, 2, 3)" in with_shape((4, 5, 2, 3))
     numpy.save("a.npy", numpy.array([["a"]]))
     assert "integers or floats" in refusal("a.npy")
 

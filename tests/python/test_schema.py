@@ -30,6 +30,10 @@ def with_problem(**keys):
     return document
 
 
+def with_ends(**keys):
+    return with_problem(queries={"starts": [0, 0], "goals": [1, 1], **keys})
+
+
 def with_generator(kind):
     return lambda keys: with_problem(map={"generate": kind, "width": 20, "height": 20, **keys})
 
@@ -49,6 +53,11 @@ PLACES = {
     "generator": [with_generator(kind) for kind in ("random", "maze", "rooms", "warehouse")],
     "image": [lambda keys: with_problem(map={"image": IMAGE, **keys}, queries=STANDING)],
     "query": [lambda keys: with_problem(queries=[keys])],
+    "change": [lambda keys: with_problem(queries=[{**STANDING, "changes": keys}])],
+    "map_file": [lambda keys: with_problem(map={"file": IMAGE, **keys})],
+    "ends_queries": [lambda keys: with_ends(**keys)],
+    "ends_array": [lambda keys: with_ends(goals=keys)],
+    "drawn_starts": [lambda keys: with_ends(starts={"random": 1, **keys})],
     "random_queries": [lambda keys: with_problem(queries=keys)],
     "bucket_queries": [lambda keys: with_problem(queries=keys)],
     "robot": [lambda keys: with_problem(robot={"falloff": 1, **keys})],
@@ -61,8 +70,8 @@ PLACES = {
 
 # Keys that the parser also suggests there, since they lead to another form of the mapping.
 OTHER_FORMS = {
-    "random_queries": {"per_bucket", "buckets", "from", "to"},
-    "bucket_queries": {"random", "from", "to"},
+    "random_queries": {"per_bucket", "buckets", "from", "to", "starts", "goals"},
+    "bucket_queries": {"random", "from", "to", "starts", "goals"},
     "letter_layer": {"image", "matrix"},
 }
 
@@ -147,10 +156,10 @@ def test_both_know_the_same_choices(name, complaint):
 
 @pytest.mark.parametrize("name", [
     "experiment", "problem", "movement", "limits", "smoothing", "generator", "image",
-    "random_queries", "bucket_queries", "robot", "journey"])
+    "random_queries", "bucket_queries", "drawn_starts", "robot", "journey"])
 def test_both_have_the_same_ranges(name, complaint):
     ranges = [(key, form) for key, forms in values_of(name) for form in forms
-              if "minimum" in form and key != "min_length"]  # that one needs a scenario
+              if "minimum" in form and key not in ("min_length", "longest")]  # need a scenario
     assert ranges
     for key, form in ranges:
         place = place_for(name, key)
