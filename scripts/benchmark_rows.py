@@ -31,6 +31,7 @@ class Contender:
     weighted: bool = False  # the maps get patches of ground that cost from 1 to 4
     # It prepares once, with the rounds as repetitions, and its preparation is reported.
     prepares: bool = False
+    repairs: bool = False  # it prepares, and its repair of one changed cell is timed too
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,8 @@ WARTHOG_JPS2 = Contender("warthog jps2", "jps2", "warthog_jps")
 SUBGOAL = replace(ours("subgoal"), prepares=True)
 SUBGOAL_CH = replace(ours("subgoal_ch"), prepares=True, flags=("--prepare-threads=2",))
 HUB_LABELS = replace(ours("hub_labels"), prepares=True, flags=("--prepare-threads=2",))
+JPSW = replace(ours("jpsw"), prepares=True, repairs=True)
+HPA = replace(ours("hpa"), prepares=True, repairs=True)
 SGCH = Contender("GPPC 2019-SGCH-JPD", "2019-SGCH-JPD", "gppc", prepares=True)
 RAYSCAN = at_any_angle(Contender("GPPC RayScan", "RayScan", "gppc"))
 
@@ -101,6 +104,7 @@ ROWS = {
     "subgoal_ch": Row(SUBGOAL_CH, WARTHOG_JPS2, ALL),
     "subgoal_ch_gppc": Row(SUBGOAL_CH, SGCH, ALL, without=("random512-10-0",)),
     "hub_labels": Row(HUB_LABELS, WARTHOG_JPS2, ALL),
+    "hpa": Row(HPA, ASTAR),
 
     # Any-angle searches.
     "anya": Row(at_any_angle(ours("anya")), RAYSCAN),
@@ -133,4 +137,10 @@ ROWS = {
     "other_dstar_lite": against_other(ours("dstar_lite")),
     "other_jps": against_other(JPS, SOME),
     "other_jps_plus": against_other(JPS_PLUS, ALL),
+    "other_subgoal": against_other(SUBGOAL, SOME),
+    "other_subgoal_ch": against_other(SUBGOAL_CH, ALL),
+    "other_hub_labels": against_other(HUB_LABELS, ALL),
 }
+
+# The rows of --weighted.
+WEIGHTED_ROWS = {one.name: Row(one, ASTAR, ALL) for one in (JPSW, HPA, HUB_LABELS)}

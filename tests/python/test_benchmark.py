@@ -1,6 +1,7 @@
 """scripts/benchmark on two tiny maps, against a stand-in for warthog whose times are known."""
 
 import os
+import random
 import subprocess
 from pathlib import Path
 
@@ -66,6 +67,21 @@ def test_another_gridbench_is_a_peer_and_preparation_is_reported(folder):
     assert float(times[1]) > 0 and float(seconds[1]) < 1 and float(megabytes[1]) < 1
 
 
+def test_weighted_maps_give_the_excess_and_the_repair_of_hpa(tmp_path):
+    rows = ["".join(random.Random(y).choices(".9", k=40)) for y in range(16)]
+    header = "type octile\nheight 16\nwidth 40\nmap\n"
+    (tmp_path / "bog.map").write_text(header + "\n".join(rows))
+    (tmp_path / "bog.costs").write_text(". 1\n9 9\n")
+    (tmp_path / "bog.csv").write_text("start_x,start_y,goal_x,goal_y\n0,0,39,0\n0,15,39,15\n")
+    done = benchmark(tmp_path, "--weighted", "--maps=bog")
+    assert done.returncode == 0, done.stderr
+    tables = dict(zip(*[iter(done.stdout.split("\n\n"))] * 2))
+    excess = tables["Mean excess over the optimum, %, where there is any"]
+    assert 0 < float(rows_of(excess, "hpa")[0][1]) < 50 and not rows_of(excess, "jpsw")
+    repairs = tables["Repair of one changed cell, % of the preparation"]
+    assert float(rows_of(repairs, "hpa")[0][1]) > 0
+
+
 @pytest.mark.parametrize("arguments, cause", [
     (["--rows=jps"], "needs --warthog-jps PATH"),
     (["--rows=astar", "--warthog=false"], "--warthog needs the program `warthog`"),
@@ -73,6 +89,7 @@ def test_another_gridbench_is_a_peer_and_preparation_is_reported(folder):
     (["--rows=dstar_lite", "--maps=Paris_1_512"], "there is no Paris_1_512.map.scen"),
     (["--rows=other_astar"], "needs --other PATH"),
     (["--rows=nothing*"], "is none of astar"),
+    (["--weighted"], "has no cost file"),
     (["--rounds=0"], "from 1 up"),
 ])
 def test_bad_usage_names_its_cause(folder, arguments, cause):
