@@ -10,6 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct gb_planner {
     const gb_search *search;
@@ -134,13 +135,26 @@ static gb_status accepts_heuristic(const gb_search *search, gb_heuristic_use use
     return GB_OK;
 }
 
+/* A built-in of the same family that supports the grid; NULL if there is none. */
+static const char *relative_for(const gb_search *search, const gb_grid *grid) {
+    for (const gb_descriptor *const *entry = gb_builtins; *entry && search->family; entry++) {
+        const gb_search *other = (*entry)->kind == GB_SEARCH ? (const gb_search *)*entry : NULL;
+        if (other && other->family && strcmp(other->family, search->family) == 0 &&
+            !unsupported_feature(other->supports, grid)) {
+            return other->info.name;
+        }
+    }
+    return NULL;
+}
+
 gb_status gb_search_accepts(const gb_config *config, const gb_grid *grid, gb_error *error) {
     const gb_search *search = search_of(config);
     const char *name = search->info.name;
     const char *feature = unsupported_feature(search->supports, grid);
     if (feature) {
-        return gb_fail(error, GB_BAD_INPUT, "%s does not support %s; use another search here", name,
-                       feature);
+        const char *relative = relative_for(search, grid);
+        return gb_fail(error, GB_BAD_INPUT, "%s does not support %s; use %s here", name, feature,
+                       relative ? relative : "another search");
     }
     gb_status status = gb_search_fits_angles(search, config, grid, error);
     gb_heuristic_use use;

@@ -137,3 +137,26 @@ Test(patches, hpa_is_near_the_optimum_and_smoothing_only_helps) {
     cr_expect_lt(smooth_costs, rough_costs);
     cr_expect_lt(rough_costs, 1.1 * optima);
 }
+
+Test(patches, a_search_that_refuses_weights_names_a_relative_that_takes_them) {
+    static const struct {
+        const char *search;
+        int connectivity;
+        const char *advice;
+    } cases[] = {{"jps", 8, "weighted terrain; use jpsw here"},
+                 {"jps_plus", 8, "use jpsw here"},
+                 {"subgoal", 8, "use hub_labels here"},
+                 {"jps", 4, "use another search here"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        world place;
+        world_draw(&place, ".9.");
+        place.movement.connectivity = cases[i].connectivity;
+        cr_assert(world_open(&place));
+        gb_config *config = config_named(GB_SEARCH, cases[i].search, "");
+        gb_error error;
+        cr_assert_eq(gb_search_accepts(config, place.grid, &error), GB_BAD_INPUT);
+        cr_expect(g_str_has_suffix(error.message, cases[i].advice), "%s", error.message);
+        gb_config_destroy(config);
+        world_close(&place);
+    }
+}
