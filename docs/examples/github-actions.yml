@@ -1,40 +1,40 @@
-# Save as .github/workflows/gate.yml. Set the repository variable GRIDBENCH_URL to gridbench's git
-# address, and put the names of your own files in place of my_search.
+# Save as .github/workflows/gate.yml, and keep the job for your language.
+# OWNER/gridbench is gridbench's repository, and VERSION a tag or commit of it.
 name: Performance gate
-on: pull_request
+on:
+  pull_request:
+  push:
+    branches: [main] # pull requests share only the cache of their base
 permissions:
   contents: read
-defaults:
-  run:
-    shell: bash
+  pull-requests: write
 jobs:
-  gate:
-    runs-on: ubuntu-latest
+  c:
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+      - uses: OWNER/gridbench/scripts/action@VERSION
         with:
-          fetch-depth: 0
-      - name: Install gridbench
-        env:
-          GRIDBENCH_URL: ${{ vars.GRIDBENCH_URL }}
-        run: |
-          git clone --depth 1 "$GRIDBENCH_URL" "$RUNNER_TEMP/gridbench"
-          "$RUNNER_TEMP/gridbench/scripts/install-packages" run
-          "$RUNNER_TEMP/gridbench/scripts/build"
-          echo "$RUNNER_TEMP/gridbench/build" >> "$GITHUB_PATH"
-      - name: Check the answers
-        run: gridbench run my_search.yaml -o new.h5
-      - name: Compare with the baseline
-        run: gridbench compare baseline.h5 new.h5 --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
-      - name: Race the base branch
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-        run: |
-          git worktree add --detach "$RUNNER_TEMP/base" "$BASE"
-          gridbench race my_search.yaml --old "$RUNNER_TEMP/base/my_search.c" --new my_search.c \
-            --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
-        if: always()
+          experiment: my_search.yaml
+          build: make
+          instructions: true
+          comment: true
+  python:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
         with:
-          name: results
-          path: new.h5
+          python-version: "3.12"
+      - run: pip install numpy
+      - uses: OWNER/gridbench/scripts/action@VERSION
+        with:
+          experiment: my_search.yaml
+  javascript:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: OWNER/gridbench/scripts/action@VERSION
+        with:
+          experiment: my_search.yaml
+          build: npm ci

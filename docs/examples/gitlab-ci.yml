@@ -1,26 +1,40 @@
-# Add to .gitlab-ci.yml. Set the CI/CD variable GRIDBENCH_URL to gridbench's git address, and put
-# the names of your own files in place of my_search. This gate needs no baseline: it measures the
-# merge request's base in the same job, so instruction counts gate too.
-performance-gate:
+# Add to .gitlab-ci.yml, and keep the job for your language. Set the CI/CD variable
+# GRIDBENCH_URL to gridbench's git address, and for a comment GATE_TOKEN to an API token.
+.gate:
   image: debian:12
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
-    GIT_DEPTH: "0"
-  before_script:
-    - apt-get update && apt-get install --yes --no-install-recommends ca-certificates git valgrind
-    - export GRIDBENCH_HOME="$(mktemp -d)"
-    - git clone --depth 1 "$GRIDBENCH_URL" "$GRIDBENCH_HOME"
-    - '"$GRIDBENCH_HOME/scripts/install-packages" run'
-    - '"$GRIDBENCH_HOME/scripts/build"'
-    - export PATH="$GRIDBENCH_HOME/build:$GRIDBENCH_HOME/scripts:$PATH"
+    GRIDBENCH_TAG: VERSION
+    GATE_EXPERIMENT: my_search.yaml
+    GATE_BASE: $CI_MERGE_REQUEST_DIFF_BASE_SHA
+    GATE_BRANCH: $CI_MERGE_REQUEST_SOURCE_BRANCH_SHA
+  cache:
+    key: gridbench-$GRIDBENCH_TAG
+    paths: [.gridbench-cache]
+    when: always
   script:
-    - >-
-      gate-revisions --plugin my_search.c --instructions --format junit
-      "$CI_MERGE_REQUEST_DIFF_BASE_SHA" HEAD my_search.yaml
+    - apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git jq $PACKAGES
+    - git clone --depth 1 --branch "$GRIDBENCH_TAG" "$GRIDBENCH_URL" /opt/gridbench
+    - /opt/gridbench/scripts/action/install .gridbench-cache /usr/local
+    - /opt/gridbench/scripts/action/gate summary.md
+  after_script:
+    - test -z "$GATE_TOKEN" || /opt/gridbench/scripts/action/comment summary.md
   artifacts:
     when: always
-    paths:
-      - build-gate/*.h5
+    paths: [summary.md]
     reports:
       junit: build-gate/*.xml
+
+gate-c:
+  extends: .gate
+  variables: {PACKAGES: build-essential, GATE_BUILD: make, GATE_INSTRUCTIONS: "true"}
+
+gate-python:
+  extends: .gate
+  variables: {PACKAGES: python3-numpy}
+
+gate-javascript:
+  extends: .gate
+  image: node:22-bookworm
+  variables: {GATE_BUILD: npm ci}

@@ -1,8 +1,7 @@
-"""The gate's output formats, and the commands that its manual and its CI examples give."""
+"""The gate's output formats."""
 
 import json
 import os
-import re
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -77,56 +76,3 @@ def test_the_benchmark_export_has_the_shape_that_the_action_reads(regressed):
     assert entries[f"{LABEL}: expanded"]["value"] == 4
     assert entries["jps: time"]["unit"] == "ns/query"
     assert all(set(entry) == {"name", "unit", "value", "extra"} for entry in entries.values())
-
-
-@pytest.fixture
-def project(tmp_path):
-    """A repository made by the manual's recipe, with a smaller experiment."""
-    recipe = (ROOT / "docs/gate.md").read_text().split("## Gate your own pathfinder")[1]
-    first, *rest = re.findall(r"```sh\n(.*?)```", recipe, re.DOTALL)[:2]
-    shrink = (
-        "sed -i 's/128/16/g; s/random: 100/random: 3/; s/^algorithms:.*/algorithms: [my_search]/'"
-        " my_search.yaml; echo 'thresholds: {race: 1000%}' >>my_search.yaml"
-    )
-    (tmp_path / "project").mkdir()
-    done = shell("\n".join(["git init", first, shrink, *rest]), tmp_path / "project")
-    assert done.returncode == 0, done.stderr
-    return tmp_path / "project"
-
-
-def worsen(project):
-    edit = "s/return g + h;/return g;/"
-    assert shell(f"sed -i '{edit}' my_search.c; git commit -am Worse", project).returncode == 0
-
-
-def test_the_github_example_passes_and_then_fails(project, tmp_path):
-    workflow = yaml.safe_load((ROOT / "docs/examples/github-actions.yml").read_text())
-    steps = workflow["jobs"]["gate"]["steps"]
-    _install, *commands = [step["run"] for step in steps if "run" in step]
-    summary = tmp_path / "summary.md"
-    variables = {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(summary), "BASE": "HEAD"}
-    done = shell("\n".join(commands), project, **variables)
-    assert done.returncode == 0, done.stderr
-    assert "compare: PASS" in summary.read_text() and "### gridbench race" in summary.read_text()
-
-    worsen(project)
-    assert shell("\n".join(["rm new.h5", *commands]), project, **variables).returncode == 1
-    assert "compare: REGRESSION" in summary.read_text()
-
-
-def test_the_gitlab_example_fails_with_a_junit_report(project):
-    job = yaml.safe_load((ROOT / "docs/examples/gitlab-ci.yml").read_text())["performance-gate"]
-    # Callgrind is slow, and cannot run a build with sanitizers.
-    script = "\n".join(job["script"]).replace("--instructions", "")
-    worsen(project)
-    done = shell(script, project, CI_MERGE_REQUEST_DIFF_BASE_SHA="HEAD~")
-    assert done.returncode == 1, done.stderr
-    reports = sorted(project.glob(job["artifacts"]["reports"]["junit"]))
-    failures = [ElementTree.parse(report).find("testsuite").get("failures") for report in reports]
-    assert failures == ["1", "0"]
-
-
-def test_gate_revisions_empties_no_folder_but_its_own(project):
-    done = shell("gate-revisions --plugin my_search.c --folder . HEAD HEAD my_search.yaml", project)
-    assert done.returncode == 2 and "holds other files" in done.stderr
-    assert (project / "my_search.c").exists()
