@@ -10,7 +10,7 @@ library_tests = [
 ]
 harness_tests = [
   'analysis', 'audit', 'cli', 'experiment', 'gate', 'journey', 'plots', 'plugins', 'problems',
-  'referee', 'run', 'solve', 'store', 'tables', 'waypoints',
+  'referee', 'run', 'service', 'solve', 'store', 'tables', 'waypoints',
 ]
 
 support_sources = files(

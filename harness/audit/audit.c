@@ -118,7 +118,7 @@ static gb_status prepare(auditor *self, candidate *heuristic, gb_error *error) {
                       .context = &heuristic->context,
                       .config = gb_config_heuristic_at(heuristic->astar, "heuristic", 0),
                       .allocator = &heuristic->memory.allocator,
-                      .seed = instance_seed(self->request.source, self->request.task)};
+                      .seed = self->request.task->seed};
     heuristic->prepares_goals =
         ((const gb_heuristic *)gb_config_descriptor(setup.config))->prepare_goal;
     auditor_attend(self, heuristic);
@@ -256,7 +256,7 @@ static void auditor_clear(auditor *self) {
 }
 
 gb_status audit_create(const audit_request *request, audit **result, gb_error *error) {
-    uint64_t seed = gb_seed_derive(instance_seed(request->source, request->task), "audit", 0);
+    uint64_t seed = gb_seed_derive(request->task->seed, "audit", 0);
     auditor self = {.request = *request, .result = g_new0(audit, 1), .random = {seed}};
     gb_status status = conduct(&self, error);
     auditor_clear(&self);

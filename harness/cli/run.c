@@ -1,6 +1,5 @@
 #include "run/run.h"
 #include "base/paths.h"
-#include "run/overhear.h"
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
@@ -8,6 +7,7 @@
 #include "process/instructions.h"
 #include "report/summary.h"
 #include "run/findings.h"
+#include "trial/counter_probe.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -112,7 +112,8 @@ static char *command_text(const char **argv) {
     return g_string_free(text, FALSE);
 }
 
-static gb_status sum_up(const run_options *options, run_end end, bool strict, gb_error *error) {
+static gb_status sum_up(const experiment *source, const run_options *options, run_end end,
+                        bool strict, gb_error *error) {
     const char *output = options->output;
     gb_error claims = {0};
     gb_status status = summary_print(output, strict, &claims);
@@ -123,7 +124,7 @@ static gb_status sum_up(const run_options *options, run_end end, bool strict, gb
     }
     fprintf(stderr, "results are in %s\n", output);
     if (!end.faultless) {
-        TRY(findings_report(output, error));
+        TRY(findings_report(source, output, error));
     }
     *error = claims;
     return status;
@@ -153,15 +154,15 @@ static gb_status run_with(const run_flags *flags, char **operands, const char **
     source->preparing = preparing;
     g_autoptr(notice) shown = notice_create();
     source->preparing.shown = shown;
-    if (!options.dry_run) {
-        TRY(overhear_counters(source, error));
-    }
+    int crashes = 0;
+    TRY(options.dry_run ? GB_OK : probe_counters(source, &crashes, error));
     TRY(run_experiment(source, &options, &end, error));
     if (end.stopped_by) {
         signal(end.stopped_by, SIG_DFL);
         raise(end.stopped_by); /* so that a shell's loop stops too */
     }
-    return options.dry_run ? GB_OK : sum_up(&options, end, flags->strict, error);
+    TRY(options.dry_run ? GB_OK : sum_up(source, &options, end, flags->strict, error));
+    return crashes ? gb_fail(error, GB_FINDING, "a program crashed before the run") : GB_OK;
 }
 
 gb_status command_run(int argc, const char **argv, gb_error *error) {

@@ -2,6 +2,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/figure_flags.h"
+#include "report/trace.h"
 #include "solve/output.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ static const char *const keys[] = {"movement", "terrain", "cost_model", "smoothi
                                    "limits",   "verify",  "seed"};
 
 typedef struct solve_flags {
-    char *from, *to, *query, *problem, *variant, *format, *draw, *trace, *inputs;
+    char *from, *to, *query, *after, *problem, *variant, *format, *draw, *trace, *inputs;
     char *values[G_N_ELEMENTS(keys)];
     char **specs, **labels, **plugins, **settings;
     int metres, run_code;
@@ -20,7 +21,7 @@ typedef struct solve_flags {
 
 static void solve_flags_clear(solve_flags *flags) {
     char *texts[] = {flags->from,   flags->to,   flags->query, flags->problem, flags->variant,
-                     flags->format, flags->draw, flags->trace, flags->inputs};
+                     flags->format, flags->draw, flags->trace, flags->inputs,  flags->after};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_free(texts[i]);
     }
@@ -57,6 +58,8 @@ static gb_status parse(int argc, const char **argv, solve_flags *flags, char ***
          "TEXT"},
         {"query", 0, POPT_ARG_STRING, &flags->query, 0, "its query, by index; by default the first",
          "N"},
+        {"after", 0, POPT_ARG_STRING, &flags->after, 0,
+         "ask these of its queries first, such as 3 or 0-5,8", "LIST"},
         {"label", 0, POPT_ARG_ARGV, &flags->labels, 0,
          "an algorithm of the experiment; may be repeated", "LABEL"},
         {"run-code", 0, POPT_ARG_NONE, &flags->run_code, 0, HELP_RUN_CODE, NULL},
@@ -159,21 +162,22 @@ gb_status command_solve(int argc, const char **argv, gb_error *error) {
     figure_page page = {0};
     TRY(check_outputs(&flags, &request, json, &page, error));
 
-    g_autoptr(GArray) solutions = NULL;
-    TRY(solutions_find(&request, (watching){flags.draw != NULL, flags.trace}, &solutions, error));
-    if (json) {
-        solutions_print_json(&request, solutions);
-    } else {
-        solutions_print_text(&request, solutions);
+    g_autoptr(GArray) answers = NULL;
+    recording_request shown = {flags.draw != NULL, flags.trace ? TRACE_MAX_EVENTS : 0};
+    TRY(solve_ask_all(&request, flags.after, shown, &answers, error));
+    (json ? solve_print_json : solve_print_text)(&request, answers);
+    if (flags.trace) {
+        TRY(trace_save(&g_array_index(answers, solve_answer, 0).reply.shown, request.task,
+                       &request.query, flags.trace, error));
     }
     if (draws_in_text(&flags)) {
-        solutions_draw_in_text(&request, solutions);
+        solve_draw_in_text(&request, answers);
     } else if (flags.draw) {
         picture_file file = {flags.draw, page, flags.figure.keep_script};
-        TRY(solutions_draw(&request, solutions, &file, error));
+        TRY(solve_draw(&request, answers, &file, error));
     }
-    for (guint i = 0; i < solutions->len; i++) {
-        if (run_row_is_finding(&g_array_index(solutions, solution, i).figures.row)) {
+    for (guint i = 0; i < answers->len; i++) {
+        if (run_row_is_finding(reply_row(&g_array_index(answers, solve_answer, i).reply))) {
             return GB_FINDING;
         }
     }

@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "gate/code_paths.h"
 #include "plugins/plugins.h"
-#include "process/chill.h"
-#include "trial/trial.h"
+#include "process/cache_flush.h"
+#include "trial/service.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,15 +13,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_QUERIES = 1024 }; /* in one request */
+
 typedef struct race_server {
     int version; /* of the protocol */
     const char *experiment_path, *plugin;
     memory_arena *arena;
     experiment *source;
     problem *task;
-    instance *map;
-    trial *opened;
-    double bound;
+    service *prepared;
+    bool is_foreign, has_crashed;
+    GHashTable *first_answers; /* trial_answer, by the query's place */
     GString *reply;
 } race_server;
 
@@ -111,8 +113,7 @@ static gb_status open_in_folder(race_server *self, gb_error *error) {
 }
 
 static void drop_problem(race_server *self) {
-    g_clear_pointer(&self->opened, trial_close);
-    g_clear_pointer(&self->map, instance_close);
+    g_clear_pointer(&self->prepared, service_destroy);
     g_clear_pointer(&self->task, problem_destroy);
 }
 
@@ -129,7 +130,7 @@ static gb_status open_experiment(race_server *self, int64_t limit_ns, gb_error *
     /* Optima would take most of the time, and `run` is the command that holds costs to them. */
     self->source->verify = VERIFY_PATH;
     if (self->source->cold) {
-        chill_prepare();
+        cache_flush_prepare();
     }
     g_string_append_printf(self->reply, " %zu %zu", self->source->problem_count,
                            self->source->algorithm_count);
@@ -143,7 +144,6 @@ static gb_status load_problem(race_server *self, size_t index, gb_error *error) 
     int64_t most_ns = self->source->limits.time_ns;
     task->limits.time_ns = task->limits.time_ns ? MIN(task->limits.time_ns, most_ns) : most_ns;
     task->smoothing = NULL; /* it is in no time that a race compares */
-    TRY(instance_open(self->source, task, NULL, &self->map, error));
     uint64_t hash = task->content_hash;
     for (size_t i = 0; i < task->query_count; i++) {
         gb_point ends[] = {task->queries[i].start, task->queries[i].goal};
@@ -156,26 +156,65 @@ static gb_status load_problem(race_server *self, size_t index, gb_error *error) 
 
 static gb_status prepare_search(race_server *self, size_t index, gb_error *error) {
     const algorithm *chosen = &self->source->algorithms[index];
-    g_clear_pointer(&self->opened, trial_close);
-    self->bound = timed_search_bound(self->map, chosen->config);
-    gb_status status = trial_open(self->map, chosen->config, &self->opened, error);
-    return status == GB_OK ? GB_OK : locate(error, chosen->where);
+    g_clear_pointer(&self->prepared, service_destroy);
+    g_hash_table_remove_all(self->first_answers);
+    self->is_foreign = config_is_foreign(chosen->config);
+    self->prepared = service_create(&(service_definition){
+        .source = self->source, .search = chosen, .most_queries = MOST_QUERIES});
+    service_load(self->prepared, &(service_problem){.task = self->task});
+    return service_prepare(self->prepared, error) == GB_OK ? GB_OK : locate(error, chosen->where);
 }
 
-static gb_status time_query(race_server *self, const problem_query *query, gb_error *error) {
-    g_autoptr(row_batch) details = row_batch_create();
+/* A race asks each query many times, and a search that remembers it must not gain by that. */
+static const trial_answer *answer_that_counts(race_server *self, size_t place,
+                                              const trial_answer *answer) {
+    const trial_answer *first = g_hash_table_lookup(self->first_answers, GSIZE_TO_POINTER(place));
+    if (!first && self->is_foreign) {
+        g_hash_table_insert(self->first_answers, GSIZE_TO_POINTER(place),
+                            g_memdup2(answer, sizeof *answer));
+    }
+    return first && answers_differ(first, answer) && first_answer_stands(first, answer) ? first
+                                                                                        : answer;
+}
+
+static void append_answer(race_server *self, size_t position, size_t place) {
+    const problem_query *query = &self->task->queries[place];
+    const row_batch *details = NULL;
+    const trial_answer *answer = service_answer(self->prepared, position, 0, &details);
     g_autoptr(row_batch) rows = row_batch_create();
-    trial_answer answer;
-    answered_query asked = {.query = query, .bound = self->bound};
-    TRY(trial_ask(self->opened, query, &answer, details, error));
-    TRY(instance_settle(self->map, query, (best_answer){0}, &asked.settled, error));
-    run_row row = *answer_add_rows(&answer, details, &asked, rows);
-    g_string_append_printf(self->reply, " %" PRId64 ":%s", row.total_time_ns,
+    answered_query asked = {
+        .query = query,
+        .bound = service_bound(self->prepared),
+        .settled = {.optimum = NAN,
+                    .blocked = blocked_cell_text(&self->task->terrain, query->start) ||
+                               blocked_cell_text(&self->task->terrain, query->goal)}};
+    run_row row = *answer_add_rows(answer_that_counts(self, place, answer), details, &asked, rows);
+    if (row.status == GB_CRASHED && details && details->rows[ROWS_FAILURES]->len > 0 &&
+        !self->has_crashed) {
+        self->has_crashed = true;
+        warning("on query %" PRId64 " of %s, %s", query->index, self->task->name,
+                g_array_index(details->rows[ROWS_FAILURES], failure_row, 0).reason);
+    }
+    g_string_append_printf(self->reply, " %" PRId64 ":%s",
+                           row.total_time_ns < 0 ? self->task->limits.time_ns : row.total_time_ns,
                            check_is_finding(row.check) ? check_name(row.check)
                                                        : status_names[row.status]);
     if (self->version > RACE_OLDEST_PROTOCOL) {
         g_string_append_printf(self->reply, ":%" PRId64 ":%.0f", (int64_t)query->index,
                                floor(row.length));
+    }
+}
+
+static gb_status time_queries(race_server *self, const size_t *places, size_t count,
+                              gb_error *error) {
+    g_autofree problem_query *queries = g_new(problem_query, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        queries[i] = self->task->queries[places[i]];
+    }
+    service_pose(self->prepared, queries, count);
+    TRY(service_pass(self->prepared, &(pass_request){.end = count, .end_repetition = 1}, error));
+    for (size_t i = 0; i < count; i++) {
+        append_answer(self, i, places[i]);
     }
     return GB_OK;
 }
@@ -212,13 +251,15 @@ static gb_status answer_request(race_server *self, const char *line, gb_error *e
         g_string_append_printf(self->reply, " %s", self->task->variant);
         return GB_OK;
     }
-    if (g_str_equal(verb, "total") && self->opened) {
-        char **word = words + 1;
-        for (; read_below(*word, self->task->query_count, &number); word++) {
-            TRY(time_query(self, &self->task->queries[number], error));
+    if (g_str_equal(verb, "total") && self->prepared) {
+        size_t places[MOST_QUERIES];
+        size_t count = 0;
+        while (count < MOST_QUERIES &&
+               read_below(words[count + 1], self->task->query_count, &places[count])) {
+            count++;
         }
-        if (!*word) {
-            return GB_OK;
+        if (!words[count + 1]) {
+            return time_queries(self, places, count, error);
         }
     }
     return gb_fail(error, GB_BAD_INPUT, "'%s' is not a request of the race protocol here", line);
@@ -235,7 +276,9 @@ gb_status race_serve(int version, const char *experiment_path, const char *plugi
     dprintf(RACE_DESCRIPTOR, RACE_GREETING "%d\n", version);
     g_autoptr(memory_arena) arena = arena_create();
     g_autoptr(GString) reply = g_string_new(NULL);
+    g_autoptr(GHashTable) first_answers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     race_server self = {.version = version,
+                        .first_answers = first_answers,
                         .experiment_path = experiment_path,
                         .plugin = plugin,
                         .arena = arena,

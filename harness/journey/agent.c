@@ -6,16 +6,15 @@ gb_status agent_create(const experiment *source, const problem *task, const gb_c
                        agent **created, gb_error *error) {
     g_autoptr(agent) self = g_new0(agent, 1);
     self->outside = world_create(task);
-    TRY(replanner_create(source, task, config, sensor_prior_map(source, task), &self->known,
-                         error));
+    TRY(replanner_create(source, task, config, sensor_prior_map(task), &self->known, error));
     if (task->journey->replay) {
         self->pilot_config =
             gb_config_create(gb_registry_find(source->registry, GB_SEARCH, "astar", error));
         if (!self->pilot_config) {
             return gb_fail(error, GB_NO_MEMORY, "no memory for the search that leads a replay");
         }
-        TRY(replanner_create(source, task, self->pilot_config, sensor_prior_map(source, task),
-                             &self->pilot, error));
+        TRY(replanner_create(source, task, self->pilot_config, sensor_prior_map(task), &self->pilot,
+                             error));
     }
     *created = g_steal_pointer(&self);
     return GB_OK;

@@ -79,6 +79,9 @@ static void search(navigation *self, const query_limits *left, plan *made) {
     query.replan = self->log->plans->len > 0;
     timed_result measured = timed_search_find(self->known->search, query, left);
     *answer = measured.walked;
+    if (!query.replan || made->told.cells) {
+        made->told.instructions += measured.goal_instructions;
+    }
     if (!query.replan) {
         self->log->goal_ns = measured.goal_ns;
     } else if (made->told.cells) {
@@ -182,16 +185,24 @@ static gb_status travel(navigation *self, world *outside, gb_error *error) {
     return GB_OK;
 }
 
+/* Foreign code must not meet a query before it is timed, since it might remember the answer. */
+static gb_status begin_anew(replanner *known, gb_point start, gb_point goal, gb_error *error) {
+    TRY(replanner_rewind(known, error));
+    if (!config_is_foreign(known->config)) {
+        replanner_warm_up(known, start, goal);
+    }
+    return GB_OK;
+}
+
 gb_status journey_walk(replanner *known, world *outside, const problem_query *query,
                        query_limits limits, journey_log **walked, gb_error *error) {
-    TRY(replanner_rewind(known, error));
-    replanner_warm_up(known, query->start, query->goal);
+    TRY(begin_anew(known, query->start, query->goal, error));
     journey_log *log = *walked = journey_create(query->start);
     g_autoptr(GArray) route = g_array_new(FALSE, FALSE, sizeof(leg));
     navigation self = {known, query->goal, limits, log, route, false};
 
     /* Neither the variant nor the algorithm enters the seed, so that their journeys pair up. */
-    uint64_t seed = instance_seed(known->map->source, known->map->task);
+    uint64_t seed = known->map->task->seed;
     world_begin(outside, gb_seed_derive(seed, "changes", (uint64_t)query->index), query->start,
                 query->goal);
     TRY(travel(&self, outside, error));
@@ -202,8 +213,7 @@ gb_status journey_walk(replanner *known, world *outside, const problem_query *qu
 gb_status journey_replay(replanner *known, const journey_log *model, gb_point goal,
                          query_limits limits, journey_log **replayed, gb_error *error) {
     gb_point start = g_array_index(model->stood, gb_point, 0);
-    TRY(replanner_rewind(known, error));
-    replanner_warm_up(known, start, goal);
+    TRY(begin_anew(known, start, goal, error));
     journey_log *log = *replayed = journey_create(start);
     g_autoptr(GArray) route = g_array_new(FALSE, FALSE, sizeof(leg));
     navigation self = {known, goal, limits, log, route, false};

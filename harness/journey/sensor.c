@@ -11,10 +11,10 @@ static size_t cell_count(const gb_terrain *terrain) {
 }
 
 /* The seed leaves out the share, so a larger share knows every block that a smaller one does. */
-static uint8_t *prior_coverage(const experiment *source, const problem *task) {
+static uint8_t *prior_coverage(const problem *task) {
     const gb_terrain *terrain = &task->terrain;
     uint8_t *known = g_malloc0(cell_count(terrain));
-    gb_random random = {gb_seed_derive(instance_seed(source, task), "known", 0)};
+    gb_random random = {gb_seed_derive(task->seed, "known", 0)};
     for (int32_t top = 0; top < terrain->height; top += BLOCK) {
         for (int32_t left = 0; left < terrain->width; left += BLOCK) {
             bool is_known = gb_random_fraction(&random) < task->journey->known;
@@ -27,8 +27,8 @@ static uint8_t *prior_coverage(const experiment *source, const problem *task) {
     return known;
 }
 
-uint8_t *sensor_prior_map(const experiment *source, const problem *task) {
-    uint8_t *letters = prior_coverage(source, task);
+uint8_t *sensor_prior_map(const problem *task) {
+    uint8_t *letters = prior_coverage(task);
     for (size_t cell = 0; cell < cell_count(&task->terrain); cell++) {
         letters[cell] = letters[cell] ? task->terrain.letters[cell] : task->journey->assumed;
     }
@@ -84,11 +84,10 @@ bool sensor_look(const world *outside, gb_point position, bool first, replanner 
     return news;
 }
 
-uint8_t *sensor_coverage(const experiment *source, const problem *task, const gb_point *stood,
-                         size_t count) {
+uint8_t *sensor_coverage(const problem *task, const gb_point *stood, size_t count) {
     const gb_terrain *terrain = &task->terrain;
     int32_t range = task->journey->sensor_range;
-    uint8_t *seen = prior_coverage(source, task);
+    uint8_t *seen = prior_coverage(task);
     if (!range) {
         return memset(seen, 1, cell_count(terrain));
     }

@@ -8,18 +8,17 @@
 /* Far more than the referee needs for a cell, beyond the limit of a preparation. */
 enum { PRICING_NS_A_CELL = 10000 };
 
-bool config_is_foreign(const gb_config *config) {
+bool descriptor_is_built_in(const gb_descriptor *descriptor) {
     static gb_registry *built_in;
     built_in = built_in ? built_in : gb_registry_create();
-    const gb_descriptor *descriptor = gb_config_descriptor(config);
-    bool foreign =
-        !built_in || !gb_registry_find(built_in, descriptor->kind, descriptor->name, NULL);
-    for (const gb_option *option = descriptor->options; option && option->name; option++) {
-        size_t count =
-            option->type == GB_OPTION_HEURISTIC ? gb_config_count(config, option->name) : 0;
-        for (size_t i = 0; i < count; i++) {
-            foreign = foreign || config_is_foreign(gb_config_heuristic_at(config, option->name, i));
-        }
+    return built_in && gb_registry_find(built_in, descriptor->kind, descriptor->name, NULL);
+}
+
+bool config_is_foreign(const gb_config *config) {
+    bool foreign = !descriptor_is_built_in(gb_config_descriptor(config));
+    gb_heuristic_use use;
+    for (size_t i = 0; !foreign && gb_config_heuristics(config, i, &use); i++) {
+        foreign = use.config && config_is_foreign(use.config);
     }
     return foreign;
 }
@@ -91,8 +90,4 @@ gb_status instance_settle(const instance *self, const problem_query *query, best
                       .tolerance = query->tolerance};
     instance_watch(self);
     return referee_settle(self->judge, &asked, best, settled, error);
-}
-
-uint64_t instance_seed(const experiment *source, const problem *task) {
-    return gb_seed_derive(source->seed, task->name, 0);
 }

@@ -33,10 +33,9 @@ void instance_watch(const instance *self);
 gb_status instance_settle(const instance *self, const problem_query *query, best_answer best,
                           truth *settled, gb_error *error);
 
+bool descriptor_is_built_in(const gb_descriptor *descriptor);
+
 /* Whether it, or a heuristic in its options, is not built in. */
 bool config_is_foreign(const gb_config *config);
-
-/* The seed of every search and heuristic on this problem. */
-uint64_t instance_seed(const experiment *source, const problem *task);
 
 #endif

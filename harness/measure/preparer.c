@@ -8,7 +8,6 @@
 #include "process/usage.h"
 
 #include <sys/resource.h>
-#include <sys/wait.h>
 
 enum { ASK_AGAIN_US = 10000 };
 
@@ -31,9 +30,7 @@ int64_t preparer_cpu_ns(const preparer *self) {
 /* The allocator's share is known only in wall time, which on a busy machine may exceed the rest. */
 int64_t preparer_cpu_since(const preparer *self, int64_t start) {
     int64_t used = preparer_cpu_ns(self) - start;
-    siginfo_t unused;
-    bool has_children = waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
-    return has_children ? -1 : MAX(used, -1);
+    return usage_has_children() ? -1 : MAX(used, -1);
 }
 
 static effort read_clocks(const preparer *self) {
@@ -43,7 +40,7 @@ static effort read_clocks(const preparer *self) {
 static void run_tasks(void *user, size_t count, gb_task *task, void *task_user) {
     preparer *self = user;
     self->threads = MAX(self->threads, self->context.worker_count);
-    thread_team_run(self->team, count, task, task_user);
+    helpers_run(self->helpers, count, task, task_user);
 }
 
 static void report_progress(void *user, const char *stage, uint64_t done, uint64_t total) {
@@ -154,8 +151,8 @@ void preparer_init(preparer *self, const instance *map, const gb_config *config,
                        .memory = memory};
     self->context.user = self;
     if (options->threads > 1) {
-        self->team = thread_team_create((unsigned)options->threads);
-        self->context.worker_count = thread_team_size(self->team);
+        self->helpers = helpers_create((unsigned)options->threads - 1);
+        self->context.worker_count = (unsigned)options->threads;
         self->context.run_tasks = run_tasks;
     }
     self->context.report_progress = options->shown ? report_progress : NULL;
@@ -163,5 +160,7 @@ void preparer_init(preparer *self, const instance *map, const gb_config *config,
 }
 
 void preparer_clear(preparer *self) {
-    g_clear_pointer(&self->team, thread_team_destroy);
+    if (self->helpers) {
+        g_thread_pool_free(g_steal_pointer(&self->helpers), FALSE, TRUE);
+    }
 }

@@ -23,7 +23,7 @@ typedef struct preparer {
     const experiment *source;
     const char *name;
     const search_memory *memory;
-    thread_team *team; /* NULL for one thread */
+    GThreadPool *helpers; /* NULL for one thread */
     effort credit;
 } preparer;
 

@@ -25,8 +25,13 @@ void replanner_destroy(replanner *self) {
 }
 
 bool replanner_has_precomputed_heuristic(const replanner *self) {
-    const gb_config *heuristic = gb_config_heuristic_at(self->config, "heuristic", 0);
-    return heuristic && ((const gb_heuristic *)gb_config_descriptor(heuristic))->create;
+    gb_heuristic_use use;
+    for (size_t i = 0; gb_config_heuristics(self->config, i, &use); i++) {
+        if (use.config && ((const gb_heuristic *)gb_config_descriptor(use.config))->create) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool replanner_write(replanner *self, gb_cell cell, uint8_t letter) {

@@ -20,7 +20,7 @@ gb_status replanner_create(const experiment *source, const problem *task, const 
 void replanner_destroy(replanner *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(replanner, replanner_destroy)
 
-/* Whether the search's heuristic has tables, which depend on the maps that it has seen. */
+/* Whether one of the search's heuristics has tables, which depend on the maps that it has seen. */
 bool replanner_has_precomputed_heuristic(const replanner *self);
 
 /* Returns whether the letter is new. The referee sees it at once, the search at replanner_tell. */

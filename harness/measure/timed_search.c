@@ -3,9 +3,11 @@
 #include "measure/limits.h"
 #include "measure/preparer.h"
 #include "plugins/gppc_dynamic.h"
-#include "process/chill.h"
+#include "process/cache_flush.h"
 #include "process/instructions.h"
 #include "process/memory.h"
+
+#include <math.h>
 
 enum { WAKE_UP_EXPANSIONS = 4000 };
 
@@ -25,7 +27,7 @@ struct timed_search {
 
     gb_work work;
     gb_point goal; /* the last that was prepared */
-    int64_t goal_ns;
+    int64_t goal_ns, goal_instructions;
     gb_status goal_status;
     gb_point last_other_end; /* of the last query, beside the heuristic's goal */
 };
@@ -50,7 +52,7 @@ gb_status timed_search_prepare(timed_search *self, gb_error *error) {
     const instance *map = self->map;
     self->goal = no_goal;
     search_memory_init(&self->memory, (size_t)map->task->limits.memory_bytes);
-    uint64_t seed = instance_seed(map->source, map->task);
+    uint64_t seed = map->task->seed;
     bool may_bypass = config_is_foreign(self->config);
     other_memory before = may_bypass ? search_memory_others(&self->memory) : (other_memory){0};
 
@@ -126,22 +128,40 @@ bool timed_search_has_grown(const timed_search *self) {
     return (int64_t)self->memory.allocator.live > self->prepared.prepare_bytes;
 }
 
+static void time_goal(timed_search *self, const gb_query *query) {
+    instructions_prepare();
+    int64_t start = begin_preparing(self);
+    instructions_toggle();
+    self->goal_status = gb_planner_prepare_query(self->planner, query);
+    instructions_toggle();
+    self->goal_ns = end_preparing(self, start);
+    int64_t instructions = instructions_take();
+    self->goal_instructions = MAX(instructions, 0);
+}
+
 /* A failure is left for gb_planner_find, which meets it again and reports it as the outcome. */
 static void prepare_goal(timed_search *self, const gb_query *query) {
     gb_point goal = gb_planner_heuristic_goal(self->planner, query);
     if (self->work == GB_WORK_ONCE || gb_planner_is_prepared(self->planner, query)) {
         return;
     }
-    int64_t start = begin_preparing(self);
-    self->goal_status = gb_planner_prepare_query(self->planner, query);
-    self->goal_ns = end_preparing(self, start);
+    int64_t allocations = self->memory.allocations;
+    time_goal(self, query);
+
+    /* A count must not depend on which goals came before and left the heuristic room enough. */
+    if (instructions_counted() && self->memory.allocations != allocations &&
+        self->goal_status == GB_OK) {
+        gb_query reversed = gb_query_between(query->goal, query->start);
+        time_goal(self, &reversed);
+        time_goal(self, query);
+    }
     self->goal = goal;
 }
 
 static timed_result time_query(timed_search *self, gb_query query, const query_limits *limits) {
     query.max_expansions = limits->expansions;
     if (self->map->source->cold) {
-        chill();
+        cache_flush();
     }
     query.interrupt = limit_begin_query(limits->time_ns);
     adapter_report *said = &self->means.report;
@@ -163,7 +183,9 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
                           .waypoints = gb_planner_waypoints(self->planner),
                           .time_ns = elapsed,
                           .instructions = instructions_take(),
-                          .goal_ns = self->goal_ns};
+                          .goal_ns = self->goal_ns,
+                          .goal_instructions = self->goal_instructions,
+                          .start_estimate = NAN};
 }
 
 static walk walk_in_time(const instance *map, gb_query query, const timed_result *timed,
@@ -193,7 +215,7 @@ static void take_solutions(timed_search *self, gb_query query, int64_t limit_ns,
 
 /* A core that has waited for a program has lost its caches and its branch history, which a built-in
  * heuristic's work would have kept. A short search from the last query's end restores them without
- * teaching the predictor this query. */
+ * teaching the predictor this query. Only a built-in search is known not to remember it. */
 static void wake_up(timed_search *self, gb_query query, const query_limits *limits) {
     bool to_goal = query.goal.x == self->goal.x && query.goal.y == self->goal.y;
     gb_query other = to_goal ? gb_query_between(self->last_other_end, query.goal)
@@ -218,7 +240,8 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
     said->waited = false;
     prepare_goal(self, &query);
     if (said->waited && self->goal_status == GB_OK && !query.replan &&
-        self->work != GB_WORK_PER_QUERY) {
+        self->work != GB_WORK_PER_QUERY &&
+        descriptor_is_built_in(gb_config_descriptor(self->config))) {
         wake_up(self, query, limits);
     }
     said->failure[0] = '\0';
@@ -228,12 +251,25 @@ timed_result timed_search_find(timed_search *self, gb_query query, const query_l
 
     /* A count must not depend on which queries came before and left the search room enough. */
     if (instructions_counted() && self->memory.allocations != allocations && !query.replan) {
+        gb_counters first = timed.result->counters;
+        int64_t first_instructions = timed.instructions;
         timed = time_query(self, query, limits);
+        if (timed.result->counters.expanded != first.expanded) { /* it remembered the query */
+            timed.instructions = first_instructions;
+            self->kept = *timed.result;
+            self->kept.counters = first;
+            timed.result = &self->kept;
+        }
     }
     memcpy(timed.declared.values, gb_planner_counters(self->planner), sizeof timed.declared.values);
     timed.walked = walk_in_time(self->map, query, &timed, limits->time_ns);
     take_solutions(self, query, limits->time_ns, &timed);
     timed.time_ns = said->timed ? said->time_ns : timed.time_ns;
+    if (!query.replan && timed.walked.outcome <= GB_NO_PATH) {
+        limit_begin_query(limits->time_ns);
+        timed.start_estimate = gb_planner_start_estimate(self->planner, &query);
+        instance_watch(self->map);
+    }
     return timed;
 }
 

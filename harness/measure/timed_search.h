@@ -9,8 +9,8 @@
 /* A planner with a counting allocator of its own. */
 typedef struct timed_search timed_search;
 
-/* Prepares the search, with the experiment's limits and instance_seed. Both arguments outlive it.
- * GB_NO_MEMORY at the memory limit. */
+/* Prepares the search, with the experiment's limits and the problem's seed. Both arguments outlive
+ * it. GB_NO_MEMORY at the memory limit. */
 gb_status timed_search_create(const instance *map, const gb_config *config, timed_search **created,
                               gb_error *error);
 void timed_search_destroy(timed_search *self);
@@ -58,6 +58,8 @@ typedef struct timed_result {
     /* What the heuristic's work for this goal took, whether it was done now or for the query
      * before. */
     int64_t goal_ns;
+    int64_t goal_instructions; /* 0 unless they are being counted */
+    double start_estimate;     /* gb_planner_start_estimate; NaN for a replan */
 
     declared_counts declared;
 

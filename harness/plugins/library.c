@@ -7,7 +7,7 @@
 #include "plugins/gppc_dynamic.h"
 #include "plugins/plugins.h"
 #include "process/instructions.h"
-#include "process/keeper.h"
+#include "process/reaper.h"
 #include "process/usage.h"
 
 #include <dlfcn.h>
@@ -116,7 +116,7 @@ static gb_status load_here(const plugin_loader *loader, const loading *job, void
         "%s: the plugin loaded once, but exited, crashed or hung when it was loaded again\n",
         job->path);
     complaint = text;
-    keeper_stand_in(); /* a constructor may start a process */
+    reaper_stand_in(); /* a constructor may start a process */
     atexit(complain_of_exit);
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         sigaction(signals[i], &(struct sigaction){.sa_handler = complain}, &before[i]);
@@ -160,7 +160,7 @@ static void end_strays(void) {
     usage_each_descendant(getpid(), kill_unless_bystander, NULL);
 }
 
-/* What a constructor starts here is below no keeper, so this process ends it as it exits. */
+/* What a constructor starts here is below no reaper, so this process ends it as it exits. */
 static void adopt_strays(void) {
     if (!bystanders) {
         bystanders = g_hash_table_new(NULL, NULL);

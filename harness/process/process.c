@@ -1,6 +1,6 @@
 #include "process/process.h"
 
-#include "process/keeper.h"
+#include "process/reaper.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,7 +24,7 @@ gb_status process_start(process *child, process_body *body, void *user, gb_error
         return fail_errno(error, NULL, "connect to a worker");
     }
     fflush(NULL);
-    pid_t id = keeper_fork(ends[1]);
+    pid_t id = reaper_fork(ends[1]);
     if (id < 0) {
         gb_status status = fail_errno(error, NULL, "start a worker");
         close(ends[0]);
@@ -46,7 +46,7 @@ gb_status process_start(process *child, process_body *body, void *user, gb_error
 int process_stop(process *child) {
     int wait_status = 0;
     if (child->id) {
-        wait_status = keeper_stop(child->id);
+        wait_status = reaper_stop(child->id);
         close(child->channel);
         child->id = 0;
     }

@@ -9,7 +9,7 @@
 #include <sys/types.h>
 
 typedef struct process {
-    pid_t id; /* of its keeper; 0 when it is not running */
+    pid_t id; /* of its reaper; 0 when it is not running */
     int channel;
 } process;
 

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -99,13 +100,11 @@ memory_mark usage_mark_memory(void) {
 }
 
 static void add_peak(pid_t id, void *user) {
-    memory_growth *growth = user;
     g_autofree char *status = proc_text(id, NULL, "status");
-    growth->bytes += status_bytes(status, "\nVmHWM:");
-    growth->has_descendants = true;
+    *(int64_t *)user += status_bytes(status, "\nVmHWM:");
 }
 
-memory_growth usage_memory_since(memory_mark mark) {
+int64_t usage_memory_since(memory_mark mark) {
     g_autofree char *status = proc_text(getpid(), NULL, "status");
     int64_t ours = MIN(mapped_bytes(status) - mark.mapped_bytes, OWN_MAPPED_BYTES);
     int64_t own = status_bytes(status, "\nVmHWM:") - mark.resident_bytes - ours;
@@ -113,11 +112,15 @@ memory_growth usage_memory_since(memory_mark mark) {
     /* The peak of a child that has ended includes what it inherited. */
     struct rusage ended;
     getrusage(RUSAGE_CHILDREN, &ended);
-    memory_growth growth = {0};
-    usage_each_descendant(getpid(), add_peak, &growth);
-    growth.bytes = MAX(growth.bytes, (int64_t)ended.ru_maxrss * 1024 - mark.resident_bytes);
-    growth.bytes = mark.resident_bytes ? growth.bytes + MAX(own, 0) : -1;
-    return growth;
+    int64_t others = 0;
+    usage_each_descendant(getpid(), add_peak, &others);
+    others = MAX(others, (int64_t)ended.ru_maxrss * 1024 - mark.resident_bytes);
+    return mark.resident_bytes ? others + MAX(own, 0) : -1;
+}
+
+bool usage_has_children(void) {
+    siginfo_t unused;
+    return waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 /* Each line has the time on a core, the time in the queue for one, and a count. */

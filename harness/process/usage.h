@@ -29,12 +29,11 @@ typedef struct memory_mark {
 
 memory_mark usage_mark_memory(void);
 
-typedef struct memory_growth {
-    int64_t bytes; /* the peaks of this process and its descendants; -1 if Linux does not say */
-    bool has_descendants;
-} memory_growth;
+/* The peaks of this process and its descendants since then; -1 if Linux does not say. */
+int64_t usage_memory_since(memory_mark mark);
 
-memory_growth usage_memory_since(memory_mark mark);
+/* Whether a process that this one started has not been collected yet. */
+bool usage_has_children(void);
 
 /* The clocks of this thread, and those of every thread of this process and its descendants. */
 typedef struct time_mark {

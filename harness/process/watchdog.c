@@ -49,20 +49,15 @@ gb_status watchdog_start(watchdog *self, process_body *body, void *user, gb_erro
     self->inherited_bytes = usage_private_bytes(getpid());
     self->memory_kills = machine_memory_kills();
     self->next_look = clock_ns() + (int64_t)LOOK_EVERY_MS * 1000000;
-    watchdog_forget_stops(self);
     return process_start(&self->child, enter_child, self, error);
 }
 
-void watchdog_forget_stops(watchdog *self) {
-    self->continuations = continuations;
-}
-
-bool watchdog_saw_stop(const watchdog *self) {
-    return self->continuations != continuations;
+int watchdog_stops(void) {
+    return continuations;
 }
 
 static bool misbehaves(watchdog *self, fault *found) {
-    if (self->ends_after_stop && watchdog_saw_stop(self)) {
+    if (self->ends_after_stop && continuations != self->stops_before) {
         *found = (fault){.outcome = GB_CRASHED, .from_outside = true, .reason = "was suspended"};
         return true;
     }

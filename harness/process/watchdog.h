@@ -19,7 +19,8 @@ typedef struct watchdog {
     int64_t allowed_bytes;             /* beyond those that it inherited */
     void (*while_waiting)(void *user); /* called a few times a second; may be NULL */
     void *user;
-    bool ends_after_stop; /* see watchdog_saw_stop */
+    bool ends_after_stop; /* once watchdog_stops is no longer `stops_before` */
+    int stops_before;
 
     process child;
     process_body *body;
@@ -29,7 +30,6 @@ typedef struct watchdog {
      * the child can ask about them. */
     int64_t family_bytes;
     int64_t next_look;
-    int continuations;
 } watchdog;
 
 /* Starts the child. Fill in the first group of fields before. */
@@ -41,9 +41,8 @@ bool watchdog_receive(watchdog *self, GByteArray *message, fault *found);
 /* Ends a supervised child as a crash would, with `reason` as the fault's. */
 _Noreturn void watchdog_give_up(const char *reason);
 
-/* Whether this process was stopped, as by Ctrl-Z, since the child's start or since
- * watchdog_forget_stops. The clock runs on meanwhile, so times that span a stop are wrong. */
-bool watchdog_saw_stop(const watchdog *self);
-void watchdog_forget_stops(watchdog *self);
+/* How often this process has been stopped, as by Ctrl-Z, since its first child was started. The
+ * clock runs on meanwhile, so times that span a stop are wrong. */
+int watchdog_stops(void);
 
 #endif

@@ -11,6 +11,12 @@ static inline json_t *number_json(double value) {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+/* A whole number is written as one. */
+static inline json_t *coordinate_json(double value) {
+    bool whole = value == floor(value) && fabs(value) <= INT32_MAX + 1.0;
+    return whole ? json_integer((json_int_t)value) : number_json(value);
+}
+
 static inline json_t *text_json(const char *value) {
     g_autofree char *valid = value ? g_utf8_make_valid(value, -1) : NULL;
     return valid ? json_string(valid) : json_null();

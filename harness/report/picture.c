@@ -211,7 +211,7 @@ static uint32_t backward_colour(double fraction) {
 }
 
 static uint32_t node_colour(const search_panel *panel, uint32_t order) {
-    if (order == PICTURE_OPEN) {
+    if (order == ORDER_OPEN) {
         return COLOUR_OPEN;
     }
     double fraction = (double)picture_place(order) / panel->expansions;

@@ -4,6 +4,7 @@
 #define HARNESS_REPORT_PICTURE_H
 
 #include "report/gnuplot.h"
+#include "trial/recording.h"
 
 #include <gridbench/any_angle.h>
 #include <gridbench/smoothing.h>
@@ -40,23 +41,20 @@ figure *picture_journeys(const journey_panel *panels, size_t count, const char *
 typedef struct search_panel {
     const char *label;
     const char *note;
-    const uint32_t *order; /* by gb_cell: 0, or its place among the expansions from 1, or OPEN */
+    const uint32_t *order; /* as PART_ORDER */
     uint32_t expansions;   /* the largest place */
     bool jumps;            /* its few nodes are drawn as dots, since single cells would vanish */
     gb_waypoints path;     /* cells, or under the any-angle rule its waypoints */
     gb_curve curve;        /* of a smoothed path; else empty */
 } search_panel;
 
-#define PICTURE_OPEN UINT32_MAX
-#define PICTURE_BACKWARD (1U << 31U) /* added to the place of an expansion on the goal's side */
-
 /* The place of a cell's expansion, on either side; 0 for none. */
 static inline uint32_t picture_place(uint32_t order) {
-    return order == PICTURE_OPEN ? 0 : order & ~PICTURE_BACKWARD;
+    return order == ORDER_OPEN ? 0 : order & ~ORDER_BACKWARD;
 }
 
 static inline bool picture_is_backward(uint32_t order) {
-    return order != PICTURE_OPEN && (order & PICTURE_BACKWARD);
+    return order != ORDER_OPEN && (order & ORDER_BACKWARD);
 }
 
 bool picture_has_backward_side(const gb_terrain *terrain, const search_panel *panel);

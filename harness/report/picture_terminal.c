@@ -10,7 +10,7 @@ static char cell_symbol(const gb_terrain *terrain, const search_panel *panel, si
     if (place == 0) {
         return '.';
     }
-    return (char)(place == PICTURE_OPEN ? '+' : picture_is_backward(place) ? 'x' : 'o');
+    return (char)(place == ORDER_OPEN ? '+' : picture_is_backward(place) ? 'x' : 'o');
 }
 
 static void put_symbol(char *symbols, const gb_terrain *terrain, gb_point point, char symbol) {

@@ -40,6 +40,7 @@ char *solve_command(const solve_reference *reference) {
     } else {
         g_string_append_printf(command, " --query %" PRId64, reference->query);
     }
+    append_flag(command, "--after", reference->after);
     append_flag(command, "--label", reference->label);
     append_flag(command, "-a", reference->spec);
     g_string_append(command, needs_code(reference) ? " --run-code" : "");

@@ -1,12 +1,9 @@
 harness_sources += files(
   'findings.c',
-  'overhear.c',
-  'pass.c',
   'pool.c',
   'progress.c',
   'provenance.c',
   'run.c',
-  'runner.c',
   'schedule.c',
   'scoring.c',
   'survey.c',

@@ -199,7 +199,8 @@ gb_status provenance_seal(catalog *contents, bool instructions, char **identity,
         g_autofree char *what = g_strdup_printf("the %s %s", input->kind, input->path);
         identify(contents, lines, what, input->hash);
     }
-    /* A journal's rows have them by place, and a program's are learnt anew in each sitting. */
+    /* A journal's rows have them by place, and a program's are learnt anew when a run is resumed.
+     */
     for (guint i = 0; i < contents->counters->len; i++) {
         g_string_append_printf(lines, "the counter in place %u\t%s\n", i + 1,
                                g_array_index(contents->counters, counter_entry, i).name);
@@ -210,7 +211,7 @@ gb_status provenance_seal(catalog *contents, bool instructions, char **identity,
     return GB_OK;
 }
 
-char *provenance_sitting(const catalog *contents) {
+char *provenance_conditions(const catalog *contents) {
     const shard_entry *part = catalog_shard(contents, 0);
     return g_strdup_printf("%d\n%s\n%s", part->workers, part->host, part->cpu);
 }
@@ -223,9 +224,9 @@ static void add_name(catalog *contents, const char **list, const char *name) {
     }
 }
 
-void provenance_add_sitting(catalog *contents, const char *sitting) {
+void provenance_add_conditions(catalog *contents, const char *conditions) {
     shard_entry *part = &g_array_index(contents->shards, shard_entry, 0);
-    g_auto(GStrv) fields = g_strsplit(sitting, "\n", 3);
+    g_auto(GStrv) fields = g_strsplit(conditions, "\n", 3);
     part->workers = MAX(part->workers, (int32_t)g_ascii_strtoll(fields[0], NULL, 10));
     add_name(contents, &part->host, fields[1]);
     add_name(contents, &part->cpu, fields[2]);

@@ -21,12 +21,12 @@ void provenance_add_inputs(catalog *contents, const input_file *inputs, size_t c
  * catalog_describe_run. The caller frees `*identity` with g_free. */
 gb_status provenance_seal(catalog *contents, bool instructions, char **identity, gb_error *error);
 
-/* A run that is resumed has several sittings. This gives the present one's -j, host and CPU as
+/* A run may be resumed under other conditions. This gives the present -j, host and CPU as
  * text, which the caller frees with g_free. */
-char *provenance_sitting(const catalog *contents);
+char *provenance_conditions(const catalog *contents);
 
-/* Makes the catalog cover an earlier sitting too: it keeps the most workers, and lists every host
+/* Makes the catalog cover earlier conditions too: it keeps the most workers, and lists every host
  * and CPU. */
-void provenance_add_sitting(catalog *contents, const char *sitting);
+void provenance_add_conditions(catalog *contents, const char *conditions);
 
 #endif

@@ -1,7 +1,8 @@
 #include "run/run.h"
 
+#include "base/clock.h"
 #include "base/inputs.h"
-#include "process/chill.h"
+#include "process/cache_flush.h"
 #include "run/pool.h"
 #include "run/provenance.h"
 #include "store/results.h"
@@ -54,14 +55,15 @@ typedef struct run {
     worker_orders orders;
     journal *log;
     tally count;
+    int64_t began;
 } run;
 
 static void skip_saved(void *user, const row_batch *batch) {
     run *self = user;
     receipt note = tally_add(&self->count, batch);
     schedule_skip(self->orders.work, &note.queries);
-    provenance_add_sitting(self->orders.surveyed->contents,
-                           (const char *)batch->note->data + sizeof note);
+    provenance_add_conditions(self->orders.surveyed->contents,
+                              (const char *)batch->note->data + sizeof note);
 }
 
 static gb_status write_results(run *self, gb_error *error) {
@@ -77,7 +79,7 @@ static gb_status write_results(run *self, gb_error *error) {
                 done, surveyed->total.queries, self->options->output);
     } else {
         journal_remove(self->log);
-        tally_warn(&self->count, surveyed);
+        tally_warn(&self->count, surveyed, (clock_ns() - self->began) * self->options->workers);
     }
     return GB_OK;
 }
@@ -134,7 +136,7 @@ gb_status run_experiment(const experiment *source, const run_options *options, r
     }
     TRY(check_absent(options, error));
     if (source->cold && !options->instructions) {
-        chill_prepare();
+        cache_flush_prepare();
     }
 
     journal_mode mode = options->resume  ? JOURNAL_RESUME
@@ -143,15 +145,16 @@ gb_status run_experiment(const experiment *source, const run_options *options, r
     g_autoptr(journal) log = NULL;
     TRY(journal_open(options->output, identity, mode, &log, error));
     survey_warn(surveyed);
-    g_autofree char *sitting = provenance_sitting(contents);
+    g_autofree char *conditions = provenance_conditions(contents);
     run self = {.options = options,
                 .orders = {.source = source,
                            .surveyed = surveyed,
                            .work = schedule_create(surveyed->spans, source->problem_count,
                                                    options->workers),
                            .workers = options->workers,
-                           .sitting = sitting},
+                           .conditions = conditions},
                 .log = log,
+                .began = clock_ns(),
                 .count = tally_begin(surveyed)};
     gb_status status = measure_all(&self, end, error);
     tally_end(&self.count);

@@ -6,7 +6,7 @@
 
 typedef struct cursors {
     atomic_size_t problem; /* the first that nobody has begun */
-    atomic_size_t query[]; /* by problem: the first position that nobody has claimed */
+    atomic_size_t query[]; /* by problem: the first position that nobody has taken */
 } cursors;
 
 struct schedule {
@@ -17,11 +17,11 @@ struct schedule {
     cursors *next;
 };
 
-span shard_span(shard part, size_t problem, size_t queries_before, size_t query_count) {
+span shard_span(shard part, size_t index, size_t queries_before, size_t query_count) {
     size_t stride = (size_t)part.count;
     size_t first = ((size_t)part.index + stride - queries_before % stride) % stride;
     size_t count = first < query_count ? (query_count - first + stride - 1) / stride : 0;
-    return (span){.problem = problem, .first = first, .stride = stride, .count = count};
+    return (span){.problem = index, .first = first, .stride = stride, .count = count};
 }
 
 static size_t cursors_size(size_t problem_count) {
@@ -63,36 +63,43 @@ void schedule_skip(schedule *self, const span *finished) {
     }
 }
 
-static size_t queries_left(const schedule *self, size_t problem) {
-    return self->spans[problem].count - self->next->query[problem];
+static size_t queries_left(const schedule *self, size_t index) {
+    return self->spans[index].count - self->next->query[index];
 }
 
-bool schedule_choose(schedule *self, size_t *problem) {
-    while ((*problem = self->next->problem++) < self->problem_count) {
-        if (queries_left(self, *problem) > 0) {
-            return true;
+bool schedule_choose(schedule *self, size_t wanted, GArray *spans) {
+    size_t end = spans->len + wanted;
+    for (size_t next; spans->len < end && (next = self->next->problem++) < self->problem_count;) {
+        if (queries_left(self, next) > 0) {
+            g_array_append_val(spans, self->spans[next]);
         }
     }
     size_t most = 0;
-    for (size_t i = 0; i < self->problem_count; i++) {
+    size_t largest = 0;
+    for (size_t i = 0; spans->len == 0 && i < self->problem_count; i++) {
         size_t left = queries_left(self, i);
-        if (left > most) {
-            most = left;
-            *problem = i;
-        }
+        largest = left > most ? i : largest;
+        most = MAX(most, left);
     }
-    return most > 0;
+    if (most > 0) {
+        g_array_append_val(spans, self->spans[largest]);
+    }
+    return spans->len > 0;
 }
 
-bool schedule_claim(schedule *self, size_t problem, size_t wanted, span *claimed) {
-    /* Toward the end of the run the claims shrink, so that the workers finish together. */
+bool schedule_has_left(const schedule *self, size_t index) {
+    return queries_left(self, index) > 0;
+}
+
+bool schedule_take(schedule *self, size_t index, size_t wanted, span *portion) {
+    /* Toward the end of the run the portions shrink, so that the workers finish together. */
     if (self->workers > 1 && self->next->problem >= self->problem_count) {
-        size_t share = queries_left(self, problem) / (2 * self->workers) + 1;
+        size_t share = queries_left(self, index) / (2 * self->workers) + 1;
         wanted = MIN(wanted, share);
     }
-    const span *all = &self->spans[problem];
-    const bool *skipped = self->skipped[problem];
-    size_t seen = self->next->query[problem];
+    const span *all = &self->spans[index];
+    const bool *skipped = self->skipped[index];
+    size_t seen = self->next->query[index];
     size_t first = 0;
     size_t end = 0;
     do {
@@ -104,9 +111,9 @@ bool schedule_claim(schedule *self, size_t problem, size_t wanted, span *claimed
         while (end < all->count && end - first < wanted && !(skipped && skipped[end])) {
             end++;
         }
-    } while (!atomic_compare_exchange_weak(&self->next->query[problem], &seen, end));
-    *claimed = *all;
-    claimed->first = span_place(all, first);
-    claimed->count = end - first;
+    } while (!atomic_compare_exchange_weak(&self->next->query[index], &seen, end));
+    *portion = *all;
+    portion->first = span_place(all, first);
+    portion->count = end - first;
     return end > first;
 }

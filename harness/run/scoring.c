@@ -14,71 +14,66 @@ enum {
     BATCH_ROWS_AN_ALGORITHM = 128
 };
 
-/* The attempts at one query begin at this index on each board. */
-static gb_status settle(const runner *runners, const problem_query *query, size_t first_attempt,
-                        truth *settled, gb_error *error) {
-    const experiment *source = runners->source;
-    *settled = (truth){.optimum = NAN};
+static gb_status settle(const portion *posed, size_t position, answered_query *asked,
+                        gb_error *error) {
+    const experiment *source = posed->source;
+    asked->settled = (truth){.optimum = NAN};
     best_answer best = {0};
     for (size_t i = 0; i < source->algorithm_count; i++) {
-        const attempt *attempts = &runners[i].shared->attempts[first_attempt];
         for (int32_t repetition = 0; repetition < source->repetitions; repetition++) {
-            best_answer_add(&best, &attempts[repetition].answer.walked);
+            const row_batch *details = NULL;
+            const trial_answer *answer =
+                service_answer(posed->services[i], position, repetition, &details);
+            best_answer_add(&best, &answer->walked);
+            asked->settled.published_wrong |= answer->settled.published_wrong;
         }
-        settled->published_wrong |= attempts->answer.settled.published_wrong;
     }
-    bool shares_map = runners->map && !problem_changes(runners->task);
-    return shares_map ? instance_settle(runners->map, query, best, settled, error) : GB_OK;
+    bool shares_map = posed->map && !trial_kind_of(posed->task)->changes_map;
+    return shares_map ? instance_settle(posed->map, asked->query, best, &asked->settled, error)
+                      : GB_OK;
 }
 
-static void add_attempts(const runner *who, size_t first_attempt, answered_query *asked,
-                         row_batch *batch) {
-    asked->key.algorithm = who->algorithm;
-    asked->search = &who->source->algorithms[who->algorithm];
-    asked->bound = who->shared->bound;
-    for (int32_t repetition = 0; repetition < who->source->repetitions; repetition++) {
-        size_t index = first_attempt + (size_t)repetition;
+static void add_answers(const portion *posed, size_t position, answered_query *asked,
+                        row_batch *batch) {
+    service *who = posed->services[asked->key.algorithm];
+    asked->search = &posed->source->algorithms[asked->key.algorithm];
+    asked->bound = service_bound(who);
+    for (int32_t repetition = 0; repetition < posed->source->repetitions; repetition++) {
+        const row_batch *details = NULL;
+        const trial_answer *answer = service_answer(who, position, repetition, &details);
         asked->key.repetition = repetition;
-        answer_add_rows(&who->shared->attempts[index].answer, runner_details(who, index), asked,
-                        batch);
+        answer_add_rows(answer, details, asked, batch);
     }
+}
+
+static bool points_differ(gb_point one, gb_point other) {
+    return one.x != other.x || one.y != other.y;
 }
 
 /* The work for a goal counts whenever the goal differs from that of the problem's query before,
  * which is what one pass in order would pay, however the queries were really dealt out. */
-static void add_preparation(row_batch *batch, const runner *who, const span *claim, size_t first,
-                            size_t end) {
-    const problem_query *queries = who->task->queries;
-    size_t repetitions = (size_t)who->source->repetitions;
+static int64_t work_for_goals(const portion *posed, service *who, size_t first, size_t end) {
+    service_report report = service_findings(who);
     int64_t goal_ns = 0;
     for (size_t position = first; position < end; position++) {
-        size_t place = span_place(claim, position);
-        if (place == 0 ||
-            memcmp(&queries[place].goal, &queries[place - 1].goal, sizeof(gb_point)) != 0) {
-            goal_ns += who->shared->attempts[position * repetitions].answer.goal_ns;
+        const problem_query *query = &posed->task->queries[span_place(&posed->queries, position)];
+        if (query == posed->task->queries ||
+            (report.works_per_goal && points_differ(query->goal, query[-1].goal)) ||
+            (report.works_per_start && points_differ(query->start, query[-1].start))) {
+            const row_batch *details = NULL;
+            goal_ns += service_answer(who, position, 0, &details)->goal_ns;
         }
     }
-    preparation figures = who->shared->figures;
-    preparation_row row = *(const preparation_row *)row_blank(ROWS_PREPARATIONS);
-    row.problem = (int32_t)claim->problem;
-    row.algorithm = who->algorithm;
-    if (figures.prepare_ns >= 0) {
-        row.prepare_ns = figures.prepare_ns + goal_ns;
-        row.goal_prepare_ns = goal_ns;
-        row.prepare_disturbed = instructions_counted() ? -1 : who->shared->preparation_disturbed;
-    }
-    row.prepare_bytes = figures.prepare_bytes;
-    row.allocated_bytes = figures.allocated_bytes;
-    row.bound = who->shared->bound;
-    /* A process that loaded its tables never reached the peak of building them. */
-    row.process_bytes = figures.cache_load_ns < 0 ? who->shared->process_bytes : -1;
-    if (row.process_bytes >= 0) {
-        row.process_bytes = MAX(row.process_bytes, who->guard.family_bytes);
-    }
-    row.heuristic_bytes = figures.heuristic_bytes;
-    row.prepare_cpu_ns = figures.cpu_ns;
-    row.prepare_threads = figures.threads;
-    row.cache_load_ns = figures.cache_load_ns;
+    return goal_ns;
+}
+
+static void add_preparation(const portion *posed, size_t index, size_t first, size_t end,
+                            row_batch *batch) {
+    service *who = posed->services[index];
+    service_report report = service_findings(who);
+    preparation_row row = report_preparation_row(&report, work_for_goals(posed, who, first, end));
+    row.problem = (int32_t)posed->queries.problem;
+    row.algorithm = (int32_t)index;
     row_batch_add(batch, ROWS_PREPARATIONS, &row);
 }
 
@@ -97,35 +92,33 @@ static void forget_times(row_batch *batch) {
     }
 }
 
-gb_status score_queries(const runner *runners, const span *claim, size_t first, size_t *end,
-                        row_batch *batch, gb_error *error) {
-    const experiment *source = runners->source;
-    receipt note = {.queries = *claim};
+gb_status score_queries(const portion *posed, size_t first, size_t *end, row_batch *batch,
+                        receipt *note, gb_error *error) {
+    const experiment *source = posed->source;
+    *note = (receipt){.queries = posed->queries};
     size_t most_rows = MAX(BATCH_ROWS, BATCH_ROWS_AN_ALGORITHM * source->algorithm_count);
     int64_t began = clock_ns();
     for (size_t position = first; position < *end; position++) {
-        const problem_query *query = &runners->task->queries[span_place(claim, position)];
-        size_t first_attempt = position * (size_t)source->repetitions;
-        answered_query asked = {.key = {(int32_t)claim->problem, (int32_t)query->index, 0, 0},
-                                .query = query};
-        TRY(settle(runners, query, first_attempt, &asked.settled, error));
-        for (size_t i = 0; i < source->algorithm_count; i++) {
-            add_attempts(&runners[i], first_attempt, &asked, batch);
+        const problem_query *query = &posed->task->queries[span_place(&posed->queries, position)];
+        answered_query asked = {
+            .key = {(int32_t)posed->queries.problem, (int32_t)query->index, 0, 0}, .query = query};
+        TRY(settle(posed, position, &asked, error));
+        for (; (size_t)asked.key.algorithm < source->algorithm_count; asked.key.algorithm++) {
+            add_answers(posed, position, &asked, batch);
         }
-        note.wrong_lengths += asked.settled.published_wrong;
-        workload_add_query(&note.work, query);
+        note->wrong_lengths += asked.settled.published_wrong;
+        workload_add_query(&note->work, query);
         if (batch->rows[ROWS_RUNS]->len >= most_rows || clock_ns() - began > SCORING_BUDGET_NS) {
             *end = position + 1;
         }
     }
     for (size_t i = 0; i < source->algorithm_count; i++) {
-        add_preparation(batch, &runners[i], claim, first, *end);
+        add_preparation(posed, i, first, *end, batch);
     }
     if (instructions_counted()) {
         forget_times(batch);
     }
-    note.queries.first = span_place(claim, first);
-    note.queries.count = *end - first;
-    g_byte_array_append(batch->note, (const guint8 *)&note, sizeof note);
+    note->queries.first = span_place(&posed->queries, first);
+    note->queries.count = *end - first;
     return GB_OK;
 }

@@ -1,7 +1,6 @@
 #include "run/survey.h"
 
 #include "problems/letters.h"
-#include "process/instructions.h"
 #include "run/provenance.h"
 
 #include <string.h>
@@ -11,8 +10,7 @@ typedef struct surveyor {
     shard part;
     size_t queries_before;
     GHashTable *listed_inputs;
-    unsigned *promises; /* by algorithm, on the problem at hand */
-    bool has_goal_work;
+    vetter *checks;
 } surveyor;
 
 static uint64_t problem_hash(const problem *task) {
@@ -32,14 +30,13 @@ static const char *scenario_path(const problem *task) {
     return NULL;
 }
 
-static char *heuristic_warning(const algorithm *entry, const problem *task, unsigned promises) {
-    const gb_config *heuristic = gb_config_heuristic_at(entry->config, "heuristic", 0);
-    if (!heuristic || ((promises & GB_ADMISSIBLE) && (promises & GB_CONSISTENT))) {
+static char *heuristic_warning(const algorithm *entry, const problem *task, weak_heuristic weak) {
+    if (!weak.config) {
         return NULL;
     }
-    bool admissible = promises & GB_ADMISSIBLE;
+    bool admissible = weak.is_admissible;
     return g_strdup_printf("'%s': %s does not promise to be %s on %s%s%s, so %s", entry->label,
-                           gb_config_descriptor(heuristic)->name,
+                           gb_config_descriptor(weak.config)->name,
                            admissible ? "consistent" : "admissible", task->name,
                            task->variant[0] ? " with " : "", task->variant,
                            admissible ? "paths are optimal only if nodes are reopened"
@@ -57,12 +54,11 @@ static gb_status survey_problem(surveyor *self, size_t index, gb_error *error) {
     g_autoptr(problem) task = NULL;
     TRY(problem_load(source, index, &task, error));
     vetting vetted;
-    TRY(vet_problem(source, task, &vetted, self->promises, error));
-    self->has_goal_work |= vetted.has_goal_work;
+    TRY(vet_problem(self->checks, index, task, &vetted, error));
     for (size_t i = 0; i < source->algorithm_count; i++) {
         if (!result->warnings[i]) {
-            result->warnings[i] =
-                heuristic_warning(&source->algorithms[i], task, self->promises[i]);
+            result->warnings[i] = heuristic_warning(&source->algorithms[i], task,
+                                                    vetter_weak_heuristic(self->checks, i));
         }
     }
 
@@ -100,19 +96,14 @@ gb_status survey_create(const experiment *source, shard part, survey **created, 
     surveyor self = {.result = result,
                      .part = part,
                      .listed_inputs = g_hash_table_new(g_str_hash, g_str_equal),
-                     .promises = g_new(unsigned, source->algorithm_count)};
+                     .checks = vetter_create(source)};
     provenance_add_inputs(result->contents, source->plugins, source->plugin_count,
                           self.listed_inputs);
     gb_status status = GB_OK;
     for (size_t i = 0; status == GB_OK && i < source->problem_count; i++) {
         status = survey_problem(&self, i, error);
     }
-    if (self.has_goal_work && instructions_counted()) {
-        g_ptr_array_add(result->problem_warnings,
-                        g_strdup("instructions leave out a heuristic's work for each goal; judge "
-                                 "that by total_time_ns, or with `race`"));
-    }
-    g_free(self.promises);
+    vetter_destroy(self.checks);
     g_hash_table_unref(self.listed_inputs);
     if (status == GB_OK) {
         *created = result;

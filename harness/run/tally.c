@@ -3,14 +3,17 @@
 #include "problems/letters.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 tally tally_begin(const survey *surveyed) {
-    return (tally){.wrong_lengths = g_new0(int64_t, surveyed->source->problem_count)};
+    return (tally){.wrong_lengths = g_new0(int64_t, surveyed->source->problem_count),
+                   .dependent_on = g_new0(int32_t, surveyed->source->algorithm_count)};
 }
 
 void tally_end(tally *self) {
     g_clear_pointer(&self->wrong_lengths, g_free);
+    g_clear_pointer(&self->dependent_on, g_free);
 }
 
 receipt tally_add(tally *self, const row_batch *batch) {
@@ -18,6 +21,14 @@ receipt tally_add(tally *self, const row_batch *batch) {
     memcpy(&note, batch->note->data, sizeof note);
     workload_add(&self->done, note.work);
     self->wrong_lengths[note.queries.problem] += note.wrong_lengths;
+    self->startup_ns += note.startup_ns;
+    const GArray *preparations = batch->rows[ROWS_PREPARATIONS];
+    for (guint i = 0; i < preparations->len; i++) {
+        const preparation_row *row = &g_array_index(preparations, preparation_row, i);
+        if (row->depends_on_earlier > 0 && !self->dependent_on[row->algorithm]) {
+            self->dependent_on[row->algorithm] = row->problem + 1;
+        }
+    }
     const GArray *runs = batch->rows[ROWS_RUNS];
     self->has_faults |= batch->rows[ROWS_FAILURES]->len > 0;
     for (guint i = 0; i < runs->len && !self->has_faults; i++) {
@@ -53,7 +64,28 @@ static void warn_of_file(const tally *self, const survey *surveyed, size_t first
             path, wrong, queries);
 }
 
-void tally_warn(const tally *self, const survey *surveyed) {
+static void warn_of_algorithms(const tally *self, const survey *surveyed, int64_t worked_ns) {
+    const int64_t noticed_ns = 1000000000;
+    const experiment *source = surveyed->source;
+    for (size_t i = 0; i < source->algorithm_count; i++) {
+        if (self->dependent_on[i]) {
+            warning("the answers of '%s' depend on earlier queries or on chance: on %s it answered "
+                    "one query in two ways. Each row counts the work that its query first took",
+                    source->algorithms[i].label,
+                    catalog_problem(surveyed->contents, self->dependent_on[i] - 1)->name);
+        }
+    }
+    if (source->problem_count > 1 && self->startup_ns > MAX(worked_ns / 2, noticed_ns)) {
+        fputs(
+            "Most of this run went to starting a program for each map. If it keeps nothing of one "
+            "map for the next, let it declare `reuse`: reuse=True in Python, or \"reuse\": true "
+            "in its reply to `prepare`.\n",
+            stderr);
+    }
+}
+
+void tally_warn(const tally *self, const survey *surveyed, int64_t worked_ns) {
+    warn_of_algorithms(self, surveyed, worked_ns);
     g_autoptr(GHashTable) blamed = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < surveyed->source->problem_count; i++) {
         const char *path = surveyed->problems[i].scenario;

@@ -2,18 +2,14 @@
 
 #include "base/clock.h"
 #include "process/deadline.h"
-#include "process/machine.h"
 #include "run/scoring.h"
 
+#include <sched.h>
 #include <string.h>
 
 enum {
-    FIRST_CLAIM = 64,
-    MOST_ROWS_IN_CLAIM = 32768,
-    MOST_PASSES = 100, /* of one algorithm over a claim; further repetitions share a pass */
-    MOST_PROCESSES = 200,
-    PROCESS_BYTES = 1 << 20, /* of one that holds nothing */
-    AMPLE_BYTES = 256 << 20,
+    FIRST_PORTION = 64,
+    MOST_ROWS_IN_PORTION = 32768,
 
     /* A pass is long against the cost of changing algorithms, and short against the drift of a
      * machine's speed. A round of all passes is short enough to be saved every few seconds. */
@@ -29,16 +25,13 @@ typedef struct worker {
     int channel;
     row_batch *batch;
     GByteArray *message;
-    int64_t pass_ns; /* as planned */
+    int64_t pass_ns; /* as planned, for one repetition */
+    size_t most_queries;
+    service_room room;
+    int64_t startup_ns; /* that has been sent */
 
-    /* Of the problem at hand. */
-    runner *runners;
-    size_t processes;   /* that are kept between passes */
-    int64_t held_bytes; /* by those */
-
-    /* Of the claim at hand. */
-    span claim;
-    size_t sent; /* queries */
+    portion posed;
+    size_t sent; /* of its queries */
     int64_t sent_at, scoring_ns;
 } worker;
 
@@ -52,61 +45,56 @@ static void begin_message(worker *self, worker_message kind) {
     self->message->data[0] = (guint8)kind;
 }
 
-static int64_t held_bytes(const runner *who) {
-    return MAX(who->shared->process_bytes, who->shared->figures.prepare_bytes) + PROCESS_BYTES;
-}
-
-/* A search stays in memory between its passes as far as it fits, and one that is quickly prepared
- * anew only while there is ample room. */
-static gb_status make_pass(worker *self, runner *who, pass_request *request, gb_error *error) {
-    if (who->guard.child.id) {
-        self->processes--;
-        self->held_bytes -= held_bytes(who);
+/* The first repetition has a pass of its own, and the others share one with their block. */
+static int32_t end_of_pass(int32_t first, int32_t repetitions) {
+    int32_t end = first + 1;
+    while (first > 0 && end < repetitions &&
+           repetition_block(end, repetitions) == repetition_block(first, repetitions)) {
+        end++;
     }
-    TRY(runner_pass(who, request, error));
-    int64_t bytes = held_bytes(who);
-    int64_t budget = machine_memory_bytes() / 2;
-    budget = who->shared->restarts_cheaply ? MIN(budget, AMPLE_BYTES) : budget;
-    int64_t room = budget / self->orders->workers - self->held_bytes;
-    if (self->processes == MOST_PROCESSES || (self->processes > 0 && bytes > room)) {
-        runner_rest(who);
-    }
-    if (who->guard.child.id) {
-        self->processes++;
-        self->held_bytes += bytes;
-    }
-    return GB_OK;
+    return end;
 }
 
 /* Every algorithm makes one pass, then every algorithm the next, each time with another one first.
- * The first repetition may lower `request->end`; attempts beyond it wait for the next round. */
+ * The first repetition may lower `request->end`; answers beyond it wait for the next round. */
 static gb_status run_round(worker *self, pass_request *request, gb_error *error) {
     const experiment *source = self->orders->source;
-    int32_t repetitions_in_pass = (source->repetitions - 1) / MOST_PASSES + 1;
     request->end_repetition = 0;
     for (size_t turn = 0; request->end_repetition < source->repetitions; turn++) {
-        int32_t left = source->repetitions - request->end_repetition;
         request->first_repetition = request->end_repetition;
-        request->end_repetition += turn == 0 ? 1 : MIN(repetitions_in_pass, left);
+        request->end_repetition = end_of_pass(request->first_repetition, source->repetitions);
         request->budget_ns = turn == 0 ? OVERRUN * self->pass_ns : 0;
+        request->core = self->orders->workers == 1 ? sched_getcpu() + 1 : 0;
         for (size_t i = 0; i < source->algorithm_count; i++) {
-            TRY(make_pass(self, &self->runners[(turn + i) % source->algorithm_count], request,
-                          error));
+            TRY(service_pass(self->posed.services[(turn + i) % source->algorithm_count], request,
+                             error));
         }
     }
     return GB_OK;
 }
 
-/* Judges and sends the claim's queries up to the position `until`. */
+static int64_t take_startup_ns(worker *self) {
+    int64_t before = self->startup_ns;
+    self->startup_ns = 0;
+    for (size_t i = 0; i < self->orders->source->algorithm_count; i++) {
+        self->startup_ns += service_findings(self->posed.services[i]).startup_ns;
+    }
+    return self->startup_ns - before;
+}
+
+/* Judges and sends the portion's queries up to the position `until`. */
 static gb_status send_rows(worker *self, size_t until, gb_error *error) {
     int64_t began = clock_ns();
     while (self->sent < until) {
         size_t end = until;
+        receipt note;
         row_batch_clear(self->batch);
-        TRY(score_queries(self->runners, &self->claim, self->sent, &end, self->batch, error));
+        TRY(score_queries(&self->posed, self->sent, &end, self->batch, &note, error));
         deadline_clear();
-        const char *sitting = self->orders->sitting;
-        g_byte_array_append(self->batch->note, (const guint8 *)sitting, strlen(sitting) + 1);
+        note.startup_ns = take_startup_ns(self);
+        g_byte_array_append(self->batch->note, (const guint8 *)&note, sizeof note);
+        const char *conditions = self->orders->conditions;
+        g_byte_array_append(self->batch->note, (const guint8 *)conditions, strlen(conditions) + 1);
         begin_message(self, WORKER_ROWS);
         row_batch_pack(self->batch, self->message);
         /* Waiting for the answer keeps the storing of rows out of the next query's time. */
@@ -123,7 +111,7 @@ static gb_status send_rows(worker *self, size_t until, gb_error *error) {
 
 static bool all_have_answered(const worker *self, size_t position) {
     for (size_t i = 0; i < self->orders->source->algorithm_count; i++) {
-        if (!runner_has_answered(&self->runners[i], position)) {
+        if (!service_has_answered(self->posed.services[i], position)) {
             return false;
         }
     }
@@ -138,7 +126,7 @@ static void send_overdue_rows(void *user) {
         return;
     }
     size_t until = self->sent;
-    while (until < self->claim.count && all_have_answered(self, until)) {
+    while (until < self->posed.queries.count && all_have_answered(self, until)) {
         until++;
     }
     gb_error ignored = {0};
@@ -146,16 +134,20 @@ static void send_overdue_rows(void *user) {
     deadline_clear();
 }
 
-static gb_status run_claim(worker *self, const span *claim, gb_error *error) {
-    for (size_t i = 0; i < self->orders->source->algorithm_count; i++) {
-        runner_begin_claim(&self->runners[i], claim);
+static gb_status run_portion(worker *self, gb_error *error) {
+    const span *taken = &self->posed.queries;
+    g_autofree problem_query *queries = g_new(problem_query, taken->count);
+    for (size_t position = 0; position < taken->count; position++) {
+        queries[position] = self->posed.task->queries[span_place(taken, position)];
     }
-    self->claim = *claim;
+    for (size_t i = 0; i < self->orders->source->algorithm_count; i++) {
+        service_pose(self->posed.services[i], queries, taken->count);
+    }
     self->sent = 0;
     self->sent_at = clock_ns();
     self->scoring_ns = 0;
-    while (self->sent < claim->count) {
-        pass_request round = {.claim = *claim, .first = self->sent, .end = claim->count};
+    while (self->sent < taken->count) {
+        pass_request round = {.first = self->sent, .end = taken->count, .warms_up = true};
         TRY(run_round(self, &round, error));
         TRY(send_rows(self, round.end, error));
     }
@@ -163,66 +155,112 @@ static gb_status run_claim(worker *self, const span *claim, gb_error *error) {
 }
 
 /* As many queries as the slowest algorithm is expected to answer in a pass. */
-static size_t next_claim_size(const worker *self, size_t last_size) {
+static size_t next_portion_size(const worker *self) {
     const experiment *source = self->orders->source;
     double growth = (double)ROUND_NS / (double)(self->scoring_ns + 1);
     for (size_t i = 0; i < source->algorithm_count; i++) {
-        double pass_ns = (double)(self->runners[i].shared->busy_ns + 1) / source->repetitions;
-        growth = MIN(growth, (double)self->pass_ns / pass_ns);
+        int64_t busy_ns = service_findings(self->posed.services[i]).busy_ns + 1;
+        growth = MIN(growth, (double)self->pass_ns * source->repetitions / (double)busy_ns);
     }
-    return (size_t)((double)last_size * MIN(growth, 4)) + 1;
+    return (size_t)((double)self->posed.queries.count * MIN(growth, 4)) + 1;
 }
 
-static gb_status run_claims(worker *self, size_t problem_index, size_t most, gb_error *error) {
-    span claim;
-    size_t wanted = FIRST_CLAIM;
-    while (schedule_claim(self->orders->work, problem_index, MIN(wanted, most), &claim)) {
-        TRY(run_claim(self, &claim, error));
-        wanted = next_claim_size(self, claim.count);
+static gb_status run_portions(worker *self, size_t index, gb_error *error) {
+    size_t wanted = FIRST_PORTION;
+    while (schedule_take(self->orders->work, index, MIN(wanted, self->most_queries),
+                         &self->posed.queries)) {
+        TRY(run_portion(self, error));
+        wanted = next_portion_size(self);
     }
     return GB_OK;
 }
 
-/* `map` is NULL where the cost model is broken. */
-static gb_status run_trials(worker *self, size_t index, const problem *task, const instance *map,
-                            gb_error *error) {
+/* The first of the `upcoming` problems. */
+static gb_status run_problem(worker *self, const span *upcoming, size_t count, gb_error *error) {
     const experiment *source = self->orders->source;
+    size_t index = upcoming->problem;
     const fault *broken = self->orders->surveyed->problems[index].broken;
-    size_t count = source->algorithm_count;
-    size_t rows_in_query = count * (size_t)source->repetitions;
-    size_t most = CLAMP(MOST_ROWS_IN_CLAIM / rows_in_query, 1, task->query_count);
-    self->runners = g_new(runner, count);
-    self->processes = 0;
-    self->held_bytes = 0;
-    for (size_t i = 0; i < count; i++) {
-        self->runners[i] =
-            (runner){.source = source, .task = task, .map = map, .algorithm = (int32_t)i};
-        runner_init(&self->runners[i], most);
-        self->runners[i].guard.while_waiting = send_overdue_rows;
-        self->runners[i].guard.user = self;
-        if (broken) {
-            self->runners[i].disqualified = true;
-            self->runners[i].disqualification = *broken;
-        }
+    g_autoptr(problem) task = NULL;
+    g_autoptr(instance) map = NULL;
+    TRY(survey_load(self->orders->surveyed, index, &task, error));
+    TRY(broken ? GB_OK : instance_open(source, task, NULL, &map, error));
+    deadline_clear();
+    self->posed.task = task;
+    self->posed.map = map;
+    service_problem next = {.task = task,
+                            .map = map,
+                            .broken = broken,
+                            .takes_any_child = is_one_of_many_small(source, task),
+                            .number = index,
+                            .upcoming = upcoming};
+    for (size_t i = 0; i < source->algorithm_count; i++) {
+        next.upcoming_count = MIN(count, service_lookahead(&source->algorithms[i]));
+        service_load(self->posed.services[i], &next);
     }
-    gb_status status = run_claims(self, index, most, error);
-    self->sent = self->claim.count; /* even after an error: the boards are about to go */
-    for (size_t i = 0; i < count; i++) {
-        runner_finish(&self->runners[i]);
+    gb_status status = run_portions(self, index, error);
+    self->sent = self->posed.queries.count; /* even after an error, nothing more is sent */
+    for (size_t i = 0; i < source->algorithm_count; i++) {
+        service_unload(self->posed.services[i]);
     }
-    g_clear_pointer(&self->runners, g_free);
     return status;
 }
 
-static gb_status run_problem(worker *self, size_t index, gb_error *error) {
-    g_autoptr(problem) task = NULL;
-    TRY(survey_load(self->orders->surveyed, index, &task, error));
-    g_autoptr(instance) map = NULL;
-    if (!self->orders->surveyed->problems[index].broken) {
-        TRY(instance_open(self->orders->source, task, NULL, &map, error));
+static gb_status run_problems(worker *self, gb_error *error) {
+    const experiment *source = self->orders->source;
+    size_t lookahead = 1;
+    for (size_t i = 0; i < source->algorithm_count; i++) {
+        lookahead = MAX(lookahead, service_lookahead(&source->algorithms[i]));
     }
-    deadline_clear();
-    return run_trials(self, index, task, map, error);
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(span));
+    while (schedule_choose(self->orders->work, lookahead, g_array_set_size(chosen, 0))) {
+        for (guint i = 0; i < chosen->len; i++) {
+            const span *next = &g_array_index(chosen, span, i);
+            if (schedule_has_left(self->orders->work, next->problem)) {
+                TRY(run_problem(self, next, chosen->len - i, error));
+                deadline_clear();
+            }
+        }
+    }
+    return GB_OK;
+}
+
+static gb_status load_again(void *user, size_t number, const void *bytes, size_t size,
+                            problem **made, gb_error *error) {
+    (void)bytes, (void)size;
+    const worker *self = user;
+    return survey_load(self->orders->surveyed, number, made, error);
+}
+
+/* Only a new child shows how much memory a map takes, so a verdict on that asks for one. */
+static bool judges_process_bytes(const experiment *source) {
+    const yaml_node *verdicts[] = {source->thresholds, source->claims, source->published,
+                                   yaml_get(source->root, "define")};
+    bool found = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(verdicts) && !found; i++) {
+        g_autofree char *text = verdicts[i] ? yaml_to_line(verdicts[i]) : NULL;
+        found = text && g_regex_match_simple("\\bprocess", text, G_REGEX_CASELESS, 0);
+    }
+    return found;
+}
+
+static void create_services(worker *self) {
+    const experiment *source = self->orders->source;
+    size_t rows_in_query = source->algorithm_count * (size_t)source->repetitions;
+    self->most_queries = MAX(MOST_ROWS_IN_PORTION / rows_in_query, 1);
+    service_definition definition = {.source = source,
+                                     .make_problem =
+                                         judges_process_bytes(source) ? NULL : load_again,
+                                     .most_queries = self->most_queries,
+                                     .repetitions = source->repetitions,
+                                     .room = &self->room,
+                                     .while_waiting = send_overdue_rows,
+                                     .user = self};
+    self->posed =
+        (portion){.source = source, .services = g_new(service *, source->algorithm_count)};
+    for (size_t i = 0; i < source->algorithm_count; i++) {
+        definition.search = &source->algorithms[i];
+        self->posed.services[i] = service_create(&definition);
+    }
 }
 
 void worker_run(void *orders, int channel) {
@@ -232,16 +270,18 @@ void worker_run(void *orders, int channel) {
                    .message = g_byte_array_new()};
     deadline_show(self.orders->kill_at);
     self.pass_ns = planned_pass_ns(self.orders->source);
+    self.room.shares = self.orders->workers;
+    create_services(&self);
     gb_error error = {0};
-    gb_status status = GB_OK;
-    size_t index = 0;
-    while (status == GB_OK && schedule_choose(self.orders->work, &index)) {
-        status = run_problem(&self, index, &error);
-        deadline_clear();
+    gb_status status = run_problems(&self, &error);
+    deadline_clear();
+    for (size_t i = 0; i < self.orders->source->algorithm_count; i++) {
+        service_destroy(self.posed.services[i]);
     }
     begin_message(&self, status == GB_OK ? WORKER_DONE : WORKER_ERROR);
     g_byte_array_append(self.message, (const guint8 *)&error, sizeof error);
     message_send(channel, self.message->data, self.message->len);
+    g_free(self.posed.services);
     g_byte_array_unref(self.message);
     row_batch_destroy(self.batch);
 }

@@ -1,4 +1,4 @@
-/* A worker: it claims queries, has every algorithm answer them in turn, and sends the judged rows
+/* A worker: it takes queries, has every algorithm answer them in turn, and sends the judged rows
  * to the process that keeps the journal. */
 #ifndef HARNESS_RUN_WORKER_H
 #define HARNESS_RUN_WORKER_H
@@ -10,14 +10,14 @@ typedef struct worker_orders {
     survey *surveyed;
     schedule *work;
     int workers;
-    const char *sitting;      /* from provenance_sitting */
+    const char *conditions;   /* from provenance_conditions */
     _Atomic int64_t *kill_at; /* for deadline_show */
 } worker_orders;
 
 /* The first byte of a worker's message. */
 typedef enum worker_message {
-    /* Followed by a packed row_batch, whose note is a receipt and then the sitting. It is answered
-     * by an empty message once the rows are in the journal. */
+    /* Followed by a packed row_batch, whose note is a receipt and then the conditions. It is
+     * answered by an empty message once the rows are in the journal. */
     WORKER_ROWS,
     WORKER_ERROR, /* followed by a gb_error */
     WORKER_DONE

@@ -1,12 +1,12 @@
-/* What `solve` prints and draws. `solutions` is an array of solution. */
+/* What `solve` prints and draws. `answers` is an array of solve_answer. */
 #ifndef HARNESS_SOLVE_OUTPUT_H
 #define HARNESS_SOLVE_OUTPUT_H
 
 #include "report/gnuplot.h"
-#include "solve/solution.h"
+#include "solve/answers.h"
 
-void solutions_print_text(const solve_request *request, const GArray *solutions);
-void solutions_print_json(const solve_request *request, const GArray *solutions);
+void solve_print_text(const solve_request *request, const GArray *answers);
+void solve_print_json(const solve_request *request, const GArray *answers);
 
 /* One panel for each algorithm. */
 typedef struct picture_file {
@@ -15,9 +15,9 @@ typedef struct picture_file {
     bool keep_script;
 } picture_file;
 
-gb_status solutions_draw(solve_request *request, const GArray *solutions, const picture_file *file,
-                         gb_error *error);
-void solutions_draw_in_text(const solve_request *request, const GArray *solutions);
+gb_status solve_draw(const solve_request *request, const GArray *answers, const picture_file *file,
+                     gb_error *error);
+void solve_draw_in_text(const solve_request *request, const GArray *answers);
 
 /* A cell's centre or a place on a curve, or under the any-angle rule a cell's corner or a waypoint,
  * in the frame of a map that has one. */

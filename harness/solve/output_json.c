@@ -1,10 +1,12 @@
 #include "solve/output.h"
 
 #include "report/json_values.h"
+#include "store/columns.h"
 
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static json_t *count(int64_t value) {
     return value < 0 ? json_null() : json_integer(value);
@@ -36,12 +38,35 @@ static void add_places(json_t *object, const problem *task, const char *key, jso
     json_object_set_new(object, metre_key, metres);
 }
 
-static void add_length(json_t *object, const problem *task, const char *key, double length) {
-    json_object_set_new(object, key, number_json(length));
-    if (task->frame.resolution > 0) {
-        g_autofree char *metre_key = g_strconcat(key, "_m", NULL);
-        json_object_set_new(object, metre_key, number_json(length * task->frame.resolution));
+static json_t *value_json(const stored_column *column, const void *row) {
+    switch (column->type) {
+    case STORED_STATUS:
+        return json_string(status_names[stored_integer(column, row)]);
+    case STORED_CHECK:
+        return json_string(check_names[stored_integer(column, row)]);
+    case STORED_REAL:
+        return number_json(stored_number(column, row));
+    default:
+        break;
     }
+    int64_t value = stored_integer(column, row);
+    return column->metric.is_share && value >= 0 ? json_boolean(value) : count(value);
+}
+
+/* Adds a row's columns but its key, and each length also in metres on a map that has a frame. */
+static json_t *add_row(json_t *object, const problem *task, row_kind kind, const void *row) {
+    const stored_table *table = &row_tables[kind];
+    for (size_t i = table->key_count; i < table->column_count; i++) {
+        const stored_column *column = &table->columns[i];
+        json_object_set_new(object, column->name, value_json(column, row));
+        if (task->frame.resolution > 0 && column->type == STORED_REAL &&
+            g_strcmp0(column->metric.unit, "cells") == 0) {
+            g_autofree char *metre_key = g_strconcat(column->name, "_m", NULL);
+            json_object_set_new(object, metre_key,
+                                number_json(stored_number(column, row) * task->frame.resolution));
+        }
+    }
+    return object;
 }
 
 static json_t *cell_list(const gb_point *cells, size_t cell_count) {
@@ -50,11 +75,6 @@ static json_t *cell_list(const gb_point *cells, size_t cell_count) {
         json_array_append_new(list, cell_json(cells[i]));
     }
     return list;
-}
-
-static json_t *coordinate_json(double value) {
-    bool whole = value == floor(value) && fabs(value) <= INT32_MAX + 1.0;
-    return whole ? json_integer((json_int_t)value) : number_json(value);
 }
 
 static json_t *path_list(gb_waypoints path) {
@@ -67,102 +87,61 @@ static json_t *path_list(gb_waypoints path) {
     return list;
 }
 
-static json_t *describe_smoothing(const problem *task, const solution *answer) {
-    const curve_verdict *shapes = &answer->figures.smoothing.verdict;
-    json_t *object = json_pack("{so so so}", "turning_before", number_json(shapes->before.turning),
-                               "turning_after", number_json(shapes->after.turning), "time_ns",
-                               count(answer->figures.smoothing.time_ns));
-    add_length(object, task, "length_before", shapes->before.length);
-    add_length(object, task, "length_after", shapes->after.length);
-    add_length(object, task, "clearance_before", shapes->before.clearance);
-    add_length(object, task, "clearance_after", shapes->after.clearance);
-    gb_curve curve = solution_curve(answer);
+static void add_curve(json_t *object, const problem *task, gb_curve curve) {
     add_places(object, task, "waypoints", cell_list(curve.waypoints, curve.waypoint_count));
     json_t *points = json_array();
     for (size_t i = 0; i < curve.count; i++) {
         json_array_append_new(points, json_pack("[ff]", curve.points[i].x, curve.points[i].y));
     }
     add_places(object, task, "curve", points);
-    return object;
 }
 
-static json_t *describe_journey(const problem *task, const journey_row *journey) {
-    json_t *object = json_pack("{sb si}", "arrived", journey->arrived, "replans", journey->replans);
-    add_length(object, task, "distance", journey->distance);
-    json_object_set_new(object, "cost", number_json(journey->cost));
-    json_object_set_new(object, "steps", count(journey->steps));
-    json_object_set_new(object, "expanded", count(journey->expanded));
-    json_object_set_new(object, "time_ns", count(journey->time_ns));
-    json_object_set_new(object, "slowest_replan_ns", count(journey->slowest_replan_ns));
-    return object;
-}
-
-static json_t *describe_counters(const solution *answer) {
-    const algorithm *search = answer->search;
+static json_t *describe_counters(const solve_answer *answer) {
+    const gb_counter *counters = gb_search_counters(answer->search->config);
     json_t *object = json_object();
-    for (size_t i = 0; i < search->counter_count; i++) {
-        json_object_set_new(object, search->counters[i].name,
-                            count(answer->figures.row.declared[search->counters[i].shared]));
+    for (size_t i = 0; counters[i].name; i++) {
+        if (gb_search_counts(answer->search->config, &counters[i])) {
+            json_object_set_new(object, counters[i].name,
+                                count(answer->reply.answer.declared.values[i]));
+        }
     }
     return object;
 }
 
-static void add_anytime(json_t *object, const solution *answer) {
-    size_t row_count = 0;
-    const solution_row *rows = solution_anytime_rows(answer, &row_count);
-    if (row_count == 0) {
-        return;
-    }
-    json_t *list = json_array();
-    for (const solution_row *row = rows; row < rows + row_count; row++) {
-        json_array_append_new(
-            list, json_pack("{ss so so so so}", "check", check_names[row->check], "cost",
-                            number_json(row->cost), "bound", number_json(row->bound), "expanded",
-                            count(row->expanded), "time_ns", count(row->time_ns)));
-    }
-    json_object_set_new(object, "solutions", list);
-}
-
-static json_t *describe_answer(const problem *task, const solution *answer) {
-    const solution_figures *figures = &answer->figures;
-    const run_row *row = &figures->row;
-    json_t *object = json_pack("{so so ss ss}", "algorithm", text_json(answer->search->label),
-                               "spec", text_json(answer->search->spec), "status",
-                               status_names[row->status], "check", check_names[row->check]);
-    json_object_set_new(object, "reason",
-                        figures->reason[0] ? text_json(figures->reason) : json_null());
-    json_object_set_new(object, "cost", number_json(row->cost));
-    add_length(object, task, "length", row->length);
-    const struct {
-        const char *key;
-        int64_t value;
-    } counts[] = {{"steps", row->steps},
-                  {"expanded", row->counters.expanded},
-                  {"generated", row->counters.generated},
-                  {"reopened", row->counters.reopened},
-                  {"scanned", row->counters.scanned},
-                  {"peak_open", row->counters.peak_open},
-                  {"memory_bytes", row->counters.memory_bytes},
-                  {"time_ns", row->time_ns},
-                  {"prepare_ns", figures->prepare_ns}};
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        json_object_set_new(object, counts[i].key, count(counts[i].value));
-    }
-    add_places(object, task, "path", path_list(solution_path(answer)));
-    add_anytime(object, answer);
-    if (figures->has_curve) {
-        json_object_set_new(object, "smoothing", describe_smoothing(task, answer));
-    }
-    if (figures->has_journey) {
-        json_object_set_new(object, "journey", describe_journey(task, &figures->journey));
-    }
+static json_t *describe_answer(const problem *task, const solve_answer *answer) {
+    const service_reply *reply = &answer->reply;
+    json_t *object =
+        json_pack("{so so so}", "algorithm", text_json(answer->search->label), "spec",
+                  text_json(answer->search->spec), "reason", text_json(reply_reason(reply)));
+    add_row(object, task, ROWS_RUNS, reply_row(reply));
+    add_row(object, task, ROWS_PREPARATIONS, &answer->prepared);
     json_object_set_new(object, "counters", describe_counters(answer));
-    json_object_set_new(object, "turns", count(row->turns));
-    json_object_set_new(object, "turning", number_json(row->turning));
+    add_places(object, task, "path", path_list(recording_path(&reply->shown)));
+
+    const GArray *solutions = reply->rows->rows[ROWS_SOLUTIONS];
+    if (solutions->len > 0) {
+        json_t *list = json_array();
+        for (guint i = 0; i < solutions->len; i++) {
+            json_array_append_new(list, add_row(json_object(), task, ROWS_SOLUTIONS,
+                                                &g_array_index(solutions, solution_row, i)));
+        }
+        json_object_set_new(object, "solutions", list);
+    }
+    const void *smoothed = answer_first_row(answer, ROWS_SMOOTHINGS);
+    if (smoothed) {
+        json_t *smoothing = add_row(json_object(), task, ROWS_SMOOTHINGS, smoothed);
+        add_curve(smoothing, task, recording_curve(&reply->shown));
+        json_object_set_new(object, "smoothing", smoothing);
+    }
+    const void *journey = answer_first_row(answer, ROWS_JOURNEYS);
+    if (journey) {
+        json_object_set_new(object, "journey",
+                            add_row(json_object(), task, ROWS_JOURNEYS, journey));
+    }
     return object;
 }
 
-void solutions_print_json(const solve_request *request, const GArray *solutions) {
+void solve_print_json(const solve_request *request, const GArray *answers) {
     const problem *task = request->task;
     const problem_query *query = &request->query;
     json_t *root = json_pack("{so so so si si}", "problem", text_json(task->name), "variant",
@@ -170,15 +149,13 @@ void solutions_print_json(const solve_request *request, const GArray *solutions)
                              task->terrain.width, "height", task->terrain.height);
     json_object_set_new(root, "start", cell_json(query->start));
     json_object_set_new(root, "goal", cell_json(query->goal));
-    json_object_set_new(
-        root, "optimal_cost",
-        number_json(g_array_index(solutions, solution, 0).figures.row.optimal_cost));
-    json_t *answers = json_array();
-    for (guint i = 0; i < solutions->len; i++) {
-        json_array_append_new(answers,
-                              describe_answer(task, &g_array_index(solutions, solution, i)));
+    json_object_set_new(root, "optimal_cost", number_json(solve_optimum(answers)));
+    json_t *results = json_array();
+    for (guint i = 0; i < answers->len; i++) {
+        json_array_append_new(results,
+                              describe_answer(task, &g_array_index(answers, solve_answer, i)));
     }
-    json_object_set_new(root, "results", answers);
+    json_object_set_new(root, "results", results);
     json_dumpf(root, stdout, JSON_REAL_PRECISION(15));
     putchar('\n');
     json_decref(root);

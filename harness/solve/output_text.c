@@ -1,6 +1,7 @@
 #include "report/table.h"
 #include "report/table_escape.h"
 #include "solve/output.h"
+#include "store/columns.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -41,58 +42,55 @@ static void print_question(const solve_request *request, double optimum) {
     printf("%s\n\n", line->str);
 }
 
-static void add_count(table *lines, int64_t count) {
-    if (count < 0) {
-        table_add_text(lines, NULL);
-    } else {
-        table_add_integer(lines, count);
-    }
-}
-
-static void add_amount(table *lines, int64_t amount) {
-    table_add_number(lines, amount < 0 ? NAN : (double)amount);
-}
+/* The columns of a run that the table shows. Its other counters follow each algorithm's name. */
+static const char *const tabled[] = {"cost",      "length",       "steps",   "expanded",
+                                     "generated", "memory_bytes", "time_ns", NULL};
 
 static double length_unit(const problem *task) {
     return task->in_metres ? task->frame.resolution : 1;
 }
 
-static table *create_table(const table_column *columns, size_t count) {
-    table *lines = table_create(NULL);
-    for (size_t i = 0; i < count; i++) {
-        table_add_column(lines, columns[i]);
-    }
-    return lines;
+static bool is_in_metres(const problem *task, const stored_column *column) {
+    return task->in_metres && g_strcmp0(column->metric.unit, "cells") == 0;
 }
 
-static void print_answers(const problem *task, const GArray *solutions) {
-    const table_column columns[] = {
-        {.key = "Algorithm"},
-        {.key = "Status"},
-        {.key = "Check"},
-        {.key = "Cost"},
-        {.key = task->in_metres ? "Length (m)" : "Length", .quantity = QUANTITY_LENGTH},
-        {.key = "Steps"},
-        {.key = "Expanded"},
-        {.key = "Generated"},
-        {.key = "Memory", .quantity = QUANTITY_BYTES},
-        {.key = "Time", .quantity = QUANTITY_TIME}};
-    g_autoptr(table) lines = create_table(columns, G_N_ELEMENTS(columns));
-    for (guint i = 0; i < solutions->len; i++) {
-        const solution *answer = &g_array_index(solutions, solution, i);
-        const run_row *row = &answer->figures.row;
+static void add_value(table *lines, const problem *task, const stored_column *column,
+                      const run_row *row) {
+    double value = stored_number(column, row);
+    if (isnan(value)) {
+        table_add_text(lines, NULL);
+    } else if (column->offset == offsetof(run_row, cost)) {
+        table_add_printf(lines, "%.10g", value); /* to be held against the optimum */
+    } else if (column->type == STORED_INTEGER && column->metric.quantity != QUANTITY_TIME &&
+               column->metric.quantity != QUANTITY_BYTES) {
+        table_add_integer(lines, stored_integer(column, row));
+    } else {
+        table_add_number(lines, is_in_metres(task, column) ? value * length_unit(task) : value);
+    }
+}
+
+static void print_answers(const problem *task, const GArray *answers) {
+    const stored_table *runs = &row_tables[ROWS_RUNS];
+    g_autoptr(table) lines = table_create(NULL);
+    table_add_column(lines, (table_column){.key = "Algorithm"});
+    table_add_column(lines, (table_column){.key = "Status"});
+    table_add_column(lines, (table_column){.key = "Check"});
+    for (const char *const *name = tabled; *name; name++) {
+        const stored_column *column = stored_column_find(runs, *name);
+        g_autofree char *title =
+            g_strconcat(column->metric.title, is_in_metres(task, column) ? " (m)" : "", NULL);
+        table_add_column(lines, (table_column){.key = title, .quantity = column->metric.quantity});
+    }
+    for (guint i = 0; i < answers->len; i++) {
+        const solve_answer *answer = &g_array_index(answers, solve_answer, i);
+        const run_row *row = reply_row(&answer->reply);
         table_add_row(lines);
         table_add_text(lines, answer->search->label);
         table_add_text(lines, status_names[row->status]);
         table_add_text(lines, check_names[row->check]);
-        g_autofree char *cost = isnan(row->cost) ? NULL : g_strdup_printf("%.10g", row->cost);
-        table_add_text(lines, cost);
-        table_add_number(lines, row->length * length_unit(task));
-        add_count(lines, row->steps);
-        add_count(lines, row->counters.expanded);
-        add_count(lines, row->counters.generated);
-        add_amount(lines, row->counters.memory_bytes);
-        add_amount(lines, row->time_ns);
+        for (const char *const *name = tabled; *name; name++) {
+            add_value(lines, task, stored_column_find(runs, *name), row);
+        }
     }
     table_print(lines, TABLE_TEXT);
 }
@@ -123,14 +121,14 @@ static void append_corners(GString *out, const problem *task, gb_waypoints path)
     }
 }
 
-static void append_smoothing(GString *out, const problem *task, const solution *answer) {
-    gb_curve curve = solution_curve(answer);
+static void append_smoothing(GString *out, const problem *task, const solve_answer *answer) {
+    gb_curve curve = recording_curve(&answer->reply.shown);
     g_string_append(out, "\n  waypoints:");
     for (size_t i = 0; i < curve.waypoint_count; i++) {
         g_string_append_c(out, ' ');
         append_point(out, task, curve.waypoints[i]);
     }
-    const curve_verdict *shapes = &answer->figures.smoothing.verdict;
+    const curve_verdict *shapes = &answer->reply.answer.smoothed.verdict;
     double unit = length_unit(task);
     const char *metres = task->in_metres ? " m" : "";
     g_string_append_printf(out,
@@ -150,23 +148,36 @@ static void append_journey(GString *out, const journey_row *journey) {
     }
 }
 
-static void append_counters(GString *out, const solution *answer) {
-    const algorithm *search = answer->search;
-    const char *before = "\n  counters: ";
-    for (size_t i = 0; i < search->counter_count; i++) {
-        int64_t value = answer->figures.row.declared[search->counters[i].shared];
-        if (value >= 0) {
-            g_string_append_printf(out, "%s%s %" G_GINT64_FORMAT, before, search->counters[i].name,
-                                   value);
-            before = ", ";
-        }
+static void append_counter(GString *list, const char *name, int64_t value) {
+    if (value >= 0) {
+        g_string_append_printf(list, "%s%s %" G_GINT64_FORMAT,
+                               list->len ? ", " : "\n  counters: ", name, value);
     }
 }
 
-static void append_anytime(GString *out, const solution *answer) {
+static void append_counters(GString *out, const solve_answer *answer) {
+    const stored_table *runs = &row_tables[ROWS_RUNS];
+    g_autoptr(GString) list = g_string_new(NULL);
+    const gb_counter *own = gb_search_counters(answer->search->config);
+    for (size_t i = 0; own[i].name; i++) {
+        if (gb_search_counts(answer->search->config, &own[i])) {
+            append_counter(list, own[i].name, answer->reply.answer.declared.values[i]);
+        }
+    }
+    for (const stored_column *column = runs->columns; column < runs->columns + runs->column_count;
+         column++) {
+        if (column->offset - offsetof(run_row, counters) < sizeof(gb_counters) &&
+            !g_strv_contains(tabled, column->name)) {
+            append_counter(list, column->name, stored_integer(column, reply_row(&answer->reply)));
+        }
+    }
+    g_string_append(out, list->str);
+}
+
+static void append_anytime(GString *out, const solve_answer *answer) {
     const size_t most_lines = 20;
-    size_t count = 0;
-    const solution_row *rows = solution_anytime_rows(answer, &count);
+    size_t count = answer->reply.rows->rows[ROWS_SOLUTIONS]->len;
+    const solution_row *rows = answer_first_row(answer, ROWS_SOLUTIONS);
     for (const solution_row *row = rows; row && row < rows + MIN(count, most_lines); row++) {
         g_autofree char *time = quantity_text(QUANTITY_TIME, (double)row->time_ns);
         g_string_append_printf(out, "\n  solution %d after %s", row->solution, time);
@@ -185,25 +196,25 @@ static void append_anytime(GString *out, const solution *answer) {
     }
 }
 
-static void print_details(const problem *task, const solution *answer) {
+static void print_details(const problem *task, const solve_answer *answer) {
     g_autoptr(GString) out = g_string_new("\n");
     append_terminal_text(out, answer->search->label);
     size_t bare = out->len;
-    if (answer->figures.reason[0]) {
+    if (reply_reason(&answer->reply)) {
         g_string_append(out, ": ");
-        append_terminal_text(out, answer->figures.reason);
+        append_terminal_text(out, reply_reason(&answer->reply));
     }
-    append_counters(out, answer);
     append_anytime(out, answer);
-    if (solution_path(answer).count > 0) {
-        append_corners(out, task, solution_path(answer));
+    if (recording_path(&answer->reply.shown).count > 0) {
+        append_corners(out, task, recording_path(&answer->reply.shown));
     }
-    if (answer->figures.has_curve) {
+    if (answer_first_row(answer, ROWS_SMOOTHINGS)) {
         append_smoothing(out, task, answer);
     }
-    if (answer->figures.has_journey) {
-        append_journey(out, &answer->figures.journey);
+    if (answer_first_row(answer, ROWS_JOURNEYS)) {
+        append_journey(out, answer_first_row(answer, ROWS_JOURNEYS));
     }
+    append_counters(out, answer);
     if (out->len > bare) {
         puts(out->str);
     }
@@ -225,14 +236,14 @@ static void print_blocked_ends(const solve_request *request) {
     }
 }
 
-void solutions_print_text(const solve_request *request, const GArray *solutions) {
-    const run_row *first = &g_array_index(solutions, solution, 0).figures.row;
-    print_question(request, first->optimal_cost);
-    print_answers(request->task, solutions);
+void solve_print_text(const solve_request *request, const GArray *answers) {
+    const run_row *first = reply_row(&g_array_index(answers, solve_answer, 0).reply);
+    print_question(request, solve_optimum(answers));
+    print_answers(request->task, answers);
     if (first->status == GB_BLOCKED_ENDPOINT && !check_is_finding(first->check)) {
         print_blocked_ends(request);
     }
-    for (guint i = 0; i < solutions->len; i++) {
-        print_details(request->task, &g_array_index(solutions, solution, i));
+    for (guint i = 0; i < answers->len; i++) {
+        print_details(request->task, &g_array_index(answers, solve_answer, i));
     }
 }

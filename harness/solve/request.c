@@ -222,7 +222,6 @@ gb_status solve_request_read(const solve_arguments *arguments, solve_request *re
 }
 
 void solve_request_clear(solve_request *request) {
-    g_clear_pointer(&request->map, instance_close);
     g_clear_pointer(&request->algorithms, g_array_unref);
     g_clear_pointer(&request->task, problem_destroy);
     g_clear_pointer(&request->source, experiment_destroy);

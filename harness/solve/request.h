@@ -19,7 +19,6 @@ typedef struct solve_request {
     experiment *source;
     problem *task;
     problem_query query; /* its index is -1 if it is none of an experiment's */
-    instance *map;       /* as it is at the query; see solve_open_map */
     GArray *algorithms;  /* of algorithm */
 } solve_request;
 

@@ -69,7 +69,8 @@ typedef struct preparation_row {
     int64_t prepare_disturbed; /* 1 if other work took the core during a set-up */
     int64_t prepare_cpu_ns;    /* of the set-up, over all threads */
     int64_t prepare_threads;
-    int64_t cache_load_ns; /* what loading its tables took, which is in no other column */
+    int64_t cache_load_ns;      /* what loading its tables took, which is in no other column */
+    int64_t depends_on_earlier; /* 1 if it was seen to answer one query in two ways */
 } preparation_row;
 
 /* One plan of a journey. */

@@ -6,12 +6,52 @@
 #include <math.h>
 #include <string.h>
 
+/* Cold caches do not make a query this much slower, in both ways at once. */
+enum { COLD_FACTOR = 4, COLD_NS = 200000 };
+
 trial_answer answer_missing(gb_outcome outcome) {
     return (trial_answer){.walked = walk_without_path(outcome),
                           .counters = gb_counters_unknown(),
                           .declared = declared_counts_unknown(),
                           .time_ns = -1,
-                          .instructions = -1};
+                          .instructions = -1,
+                          .start_estimate = NAN};
+}
+
+gb_status answer_settle(trial_answer *answer, const instance *map, const problem_query *query,
+                        gb_error *error) {
+    best_answer best = {0};
+    best_answer_add(&best, &answer->walked);
+    answer->is_settled = true;
+    return instance_settle(map, query, best, &answer->settled, error);
+}
+
+static bool both_answered(const trial_answer *first, const trial_answer *again) {
+    return first->walked.outcome <= GB_BLOCKED_ENDPOINT &&
+           again->walked.outcome <= GB_BLOCKED_ENDPOINT;
+}
+
+static bool is_worse(const walk *one, const walk *other) {
+    return walk_is_legal_path(other) &&
+           (!walk_is_legal_path(one) || cost_exceeds(one->cost, other->cost));
+}
+
+bool answers_differ(const trial_answer *first, const trial_answer *again) {
+    return both_answered(first, again) &&
+           (is_worse(&first->walked, &again->walked) || is_worse(&again->walked, &first->walked) ||
+            first->counters.expanded != again->counters.expanded ||
+            first->counters.generated != again->counters.generated ||
+            first->counters.scanned != again->counters.scanned);
+}
+
+bool first_answer_stands(const trial_answer *first, const trial_answer *again) {
+    if (again->walked.outcome == GB_CRASHED) {
+        return false;
+    }
+    bool much_faster = first->disturbed != DISTURBED && again->time_ns >= 0 &&
+                       first->time_ns > again->time_ns * COLD_FACTOR + COLD_NS;
+    bool became_wrong = both_answered(first, again) && is_worse(&again->walked, &first->walked);
+    return !became_wrong && (much_faster || answers_differ(first, again));
 }
 
 static void add_failure(row_batch *rows, row_key key, const char *reason) {
@@ -74,6 +114,7 @@ static run_row *add_run_row(const trial_answer *answer, const answered_query *as
     row->turns = (int32_t)MIN(answer->walked.turns, INT32_MAX);
     row->turning = answer->walked.turning;
     row->counters = answer->counters;
+    row->start_estimate = answer->start_estimate;
     for (size_t i = 0; asked->search && i < asked->search->counter_count; i++) {
         counter_place place = asked->search->counters[i];
         row->declared[place.shared] = answer->declared.values[place.own];

@@ -18,7 +18,8 @@ typedef struct trial_answer {
     gb_counters counters;
     declared_counts declared;
     int64_t time_ns, instructions;
-    int64_t goal_ns;       /* as in a timed_result */
+    int64_t goal_ns; /* as in a timed_result */
+    double start_estimate;
     disturbance disturbed; /* the caller says it */
     smoothed_path smoothed;
 
@@ -33,6 +34,18 @@ typedef struct trial_answer {
 
 /* An answer that never came, as after a crash. */
 trial_answer answer_missing(gb_outcome outcome);
+
+/* Finds the truth for an answer that stands alone. */
+gb_status answer_settle(trial_answer *answer, const instance *map, const problem_query *query,
+                        gb_error *error);
+
+/* Whether a search that met a query again did other work or gave another answer, though it met no
+ * limit. Its answers then depend on the queries before them. */
+bool answers_differ(const trial_answer *first, const trial_answer *again);
+
+/* Whether the first answer counts in place of the later one, which may have come from a cache. A
+ * later answer that is worse always counts, so that no fault is hidden. */
+bool first_answer_stands(const trial_answer *first, const trial_answer *again);
 
 /* Adds the reason of a fault to an answer's details. A long one is cut. */
 void details_add_reason(row_batch *details, const char *reason);

@@ -1,7 +1,15 @@
 harness_sources += files(
   'answer.c',
   'anytime_rows.c',
-  'journey_answer.c',
-  'patches.c',
+  'child.c',
+  'counter_probe.c',
+  'earlier.c',
+  'fixed_map.c',
+  'journey_kind.c',
+  'pass.c',
+  'patched_map.c',
+  'recording.c',
+  'reply.c',
+  'service.c',
   'trial.c',
 )

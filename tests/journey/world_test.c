@@ -110,7 +110,7 @@ Test(world, doors_shut_whole_and_open_again) {
 }
 
 static int count_seen(const gb_point *stood, size_t count) {
-    g_autofree uint8_t *seen = sensor_coverage(source, task, stood, count);
+    g_autofree uint8_t *seen = sensor_coverage(task, stood, count);
     int total = 0;
     for (int32_t cell = 0; cell < task->terrain.width * task->terrain.height; cell++) {
         total += seen[cell];

@@ -114,5 +114,5 @@ Test(anytime, the_example_plugin_reports_five_rounds_whose_work_adds_up) {
                  source_path("scenarios/plugins/restarting.c"));
     assert_contains(solved, "\"expanded\": 20, ");
     assert_contains(solved, "\"peak_open\": 1, ");
-    assert_contains(solved, "{\"check\": \"ok\", \"cost\": 4.0, \"bound\": 2.5, \"expanded\": 8, ");
+    assert_contains(solved, "\"optimal_cost\": 4.0, \"bound\": 2.5, \"expanded\": 8, ");
 }

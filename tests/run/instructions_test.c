@@ -26,14 +26,19 @@ Test(instructions, a_count_belongs_to_its_query_alone_and_replaces_the_time) {
     cr_assert_lt(strtol(rows[1], NULL, 10), across / 10);
 }
 
-Test(instructions, it_warns_that_work_for_a_goal_is_not_counted) {
+Test(instructions, they_cover_a_heuristics_work_for_the_goal) {
 #ifdef __SANITIZE_ADDRESS__
     cr_skip_test("Valgrind cannot run a program that was built with ASan");
 #endif
-    write_text("e.yaml", "problems: [{map: {rows: ['...']}, queries: corners}]\n"
+    write_text("e.yaml", "problems:\n"
+                         "  - map: {generate: open, width: 60, height: 60}\n"
+                         "    queries: [{from: [0, 0], to: [1, 0]}, {from: [2, 0], to: [1, 0]}]\n"
                          "algorithms: [{name: astar, heuristic: perfect}]\n");
-    assert_contains(shell_ok("gridbench run e.yaml --instructions 2>&1"),
-                    "instructions leave out a heuristic's work for each goal");
+    shell_ok("gridbench run e.yaml --instructions");
+    char *rest = (char *)exported("e.h5", "instructions");
+    for (int query = 0; query < 2; query++) {
+        cr_assert_gt(strtol(rest, &rest, 10), 3600L * 20, "the heuristic visits every cell");
+    }
 }
 
 Test(instructions, without_valgrind_it_says_what_to_install) {

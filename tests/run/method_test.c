@@ -21,16 +21,16 @@ static void run_witnesses(const char *options) {
     shell_ok("gridbench run e.yaml 2>calls");
 }
 
-Test(method, repetitions_are_interleaved_in_rotating_order_after_a_warm_up) {
+Test(method, repetitions_are_interleaved_in_rotating_order_each_after_a_warm_up) {
     run_witnesses("number: [1, 2, 3]");
-    assert_text(shell_ok("sed -n 's/^timed //p' calls | xargs"), "1 2 3 2 3 1 3 1 2\n");
-    assert_text(shell_ok("grep -E '^(warm|timed)' calls | awk '!seen[$2]++' | xargs"),
-                "warm 1 warm 2 warm 3\n");
+    assert_text(shell_ok("sed -n 's/^asked //p' calls | xargs"),
+                "1 1 2 2 3 3 2 2 3 3 1 1 3 3 1 1 2 2\n");
 }
 
 Test(method, a_time_covers_its_query_and_not_the_preparation) {
     run_witnesses("slow: 1");
-    long long lived = strtoll(shell_ok("sed -n 's/^lived //p' calls"), NULL, 10);
+    long long lived = strtoll(
+        shell_ok("awk '/^lived/ { sum += $2 } END { printf \"%%.0f\", sum }' calls"), NULL, 10);
     char *rest = (char *)exported("e.h5", "time_ns");
     for (int repetition = 0; repetition < 3; repetition++) {
         long long time_ns = strtoll(rest, &rest, 10);

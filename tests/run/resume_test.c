@@ -126,10 +126,10 @@ Test(resume, a_run_that_moved_lists_every_host_and_cpu) {
     g_autoptr(catalog) contents = catalog_create();
     shard_entry now = {.host = "b", .cpu = "Xeon", .workers = 2};
     g_array_append_val(contents->shards, now);
-    provenance_add_sitting(contents, "1\na\nXeon");
-    provenance_add_sitting(contents, "1\nb\nEPYC");
-    provenance_add_sitting(contents, "1\na\nXeon");
-    assert_text(kept(provenance_sitting(contents)), "2\nb; a\nXeon; EPYC");
+    provenance_add_conditions(contents, "1\na\nXeon");
+    provenance_add_conditions(contents, "1\nb\nEPYC");
+    provenance_add_conditions(contents, "1\na\nXeon");
+    assert_text(kept(provenance_conditions(contents)), "2\nb; a\nXeon; EPYC");
 }
 
 static void assert_refused_after(const char *change, const char *file, const char *named) {

@@ -124,7 +124,7 @@ Test(run, bad_flags_are_refused) {
     assert_refused("gridbench run e.yaml -a jps", "go with .scen files");
     assert_refused("gridbench run e.yaml e.yaml", "one experiment file");
     assert_refused("gridbench run e.yaml -o nowhere/e.h5", "nowhere/e.h5");
-    assert_refused("gridbench run e.yaml -o e.yaml --force", "an input of the experiment");
+    assert_refused("gridbench run e.yaml -o e.yaml --force", "this is an input");
     assert_refused("gridbench run e.yaml -o . --force", "not a regular file");
 }
 

@@ -25,31 +25,31 @@ Test(schedule, every_query_is_in_one_shard_and_shards_differ_by_at_most_one) {
     }
 }
 
-Test(schedule, claims_go_around_saved_work) {
+Test(schedule, portions_go_around_saved_work) {
     span all = {.first = 1, .stride = 3, .count = 10};
     schedule *work = schedule_create(&all, 1, 1);
     schedule_skip(work, &(span){.first = 10, .stride = 3, .count = 2});
     schedule_skip(work, &(span){.first = 1, .stride = 3, .count = 1});
     schedule_skip(work, &(span){.first = 28, .stride = 3, .count = 1});
-    g_autoptr(GString) claims = g_string_new(NULL);
-    size_t index = 0;
-    span claim;
-    while (schedule_choose(work, &index) && schedule_claim(work, index, 3, &claim)) {
-        g_string_append_printf(claims, "%zu+%zu ", claim.first, claim.count);
+    g_autoptr(GString) portions = g_string_new(NULL);
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(span));
+    cr_assert(schedule_choose(work, 1, chosen));
+    for (span taken; schedule_take(work, 0, 3, &taken);) {
+        g_string_append_printf(portions, "%zu+%zu ", taken.first, taken.count);
     }
-    cr_assert_str_eq(claims->str, "4+2 16+3 25+1 ");
-    cr_assert_not(schedule_choose(work, &index));
+    cr_assert_str_eq(portions->str, "4+2 16+3 25+1 ");
+    cr_assert_not(schedule_choose(work, 1, g_array_set_size(chosen, 0)));
     schedule_destroy(work);
 }
 
 Test(schedule, a_second_worker_joins_the_only_problem) {
     span all = {.stride = 1, .count = 100};
     schedule *work = schedule_create(&all, 1, 2);
-    size_t index = 0;
-    span claim;
-    cr_assert(schedule_choose(work, &index) && schedule_claim(work, index, 100, &claim));
-    cr_assert_lt(claim.count, 50);
-    cr_assert(schedule_choose(work, &index));
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(span));
+    span taken;
+    cr_assert(schedule_choose(work, 1, chosen) && schedule_take(work, 0, 100, &taken));
+    cr_assert_lt(taken.count, 50);
+    cr_assert(schedule_choose(work, 1, g_array_set_size(chosen, 0)));
     schedule_destroy(work);
 }
 

@@ -33,12 +33,10 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
     return GB_OK;
 }
 
-/* A warm-up is the only query that has a limit on its expansions. */
 static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
-    (void)state, (void)result;
+    (void)state, (void)query, (void)result;
     linger(1);
-    printf("%s %d\n", query->max_expansions == INT64_MAX ? "timed" : "warm",
-           (int)gb_config_integer(config, "number"));
+    printf("asked %d\n", (int)gb_config_integer(config, "number"));
     return GB_EXPANSION_LIMIT;
 }
 

@@ -1,4 +1,4 @@
-#include "process/chill.h"
+#include "process/cache_flush.h"
 
 #include <glib.h>
 #include <string.h>
@@ -21,14 +21,14 @@ static size_t cache_bytes(void) {
     return total ? total : ASSUMED_CACHE_BYTES;
 }
 
-void chill_prepare(void) {
+void cache_flush_prepare(void) {
     if (!block) {
         block_size = 2 * cache_bytes();
         block = memset(g_malloc(block_size), 1, block_size);
     }
 }
 
-void chill(void) {
+void cache_flush(void) {
     for (size_t offset = 0; offset < block_size; offset += CACHE_LINE) {
         (void)block[offset];
     }

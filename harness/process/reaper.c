@@ -1,4 +1,4 @@
-#include "process/keeper.h"
+#include "process/reaper.h"
 
 #include "base/drafts.h"
 #include "process/usage.h"
@@ -48,7 +48,7 @@ static void end_all(void) {
     end_descendants(0, &unused);
 }
 
-void keeper_stand_in(void) {
+void reaper_stand_in(void) {
     static bool arranged;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     arranged = arranged || atexit(end_all) == 0;
@@ -83,7 +83,7 @@ static _Noreturn void keep(pid_t child) {
     end_like(status);
 }
 
-pid_t keeper_fork(int child_end) {
+pid_t reaper_fork(int child_end) {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
@@ -95,7 +95,7 @@ pid_t keeper_fork(int child_end) {
         prctl(PR_SET_CHILD_SUBREAPER, 1);
         /* A search that crashes on every query would fill the disk with core files. */
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        pid_t keeper = getpid();
+        pid_t reaper = getpid();
         pid_t child = fork();
         if (child < 0) {
             end_like(SIGKILL); /* as if the kernel had done it, which is no fault of the child's */
@@ -103,7 +103,7 @@ pid_t keeper_fork(int child_end) {
             close(child_end);
             keep(child);
         }
-        die_with_parent(keeper, SIGKILL);
+        die_with_parent(reaper, SIGKILL);
         signal(SIGINT, SIG_IGN);
         signal(SIGTERM, SIG_IGN);
     }
@@ -111,10 +111,10 @@ pid_t keeper_fork(int child_end) {
     return id;
 }
 
-int keeper_stop(pid_t keeper) {
+int reaper_stop(pid_t reaper) {
     int status = 0;
-    kill(keeper, STOP_SIGNAL);
-    kill(keeper, SIGCONT);
-    TEMP_FAILURE_RETRY(waitpid(keeper, &status, 0));
+    kill(reaper, STOP_SIGNAL);
+    kill(reaper, SIGCONT);
+    TEMP_FAILURE_RETRY(waitpid(reaper, &status, 0));
     return status;
 }

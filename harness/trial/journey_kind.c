@@ -1,8 +1,16 @@
-#include "trial/journey_answer.h"
+/* Journeys, each of which is one answer. */
+#include "trial/kind.h"
 
+#include "journey/agent.h"
+#include "process/instructions.h"
 #include "store/counters.h"
 
 #include <math.h>
+
+typedef struct journey_trial {
+    trial base;
+    agent *traveller;
+} journey_trial;
 
 static replan_row row_of_plan(size_t index, const plan *made) {
     double optimum = made->judged.settled.optimum;
@@ -69,7 +77,8 @@ static void fold_counters(const journey_log *log, const gb_config *search, trial
     memcpy(answer->declared.values, total.declared, sizeof answer->declared.values);
 }
 
-trial_answer journey_answer(const journey_log *log, const gb_config *search, row_batch *details) {
+/* `details` gets its journey_row and a replan_row for each plan. */
+static trial_answer sum_up(const journey_log *log, const gb_config *search, row_batch *details) {
     trial_answer answer = answer_missing(journey_last_plan(log)->judged.answer.outcome);
     answer.time_ns = log->time_ns;
     answer.instructions = log->instructions;
@@ -97,3 +106,55 @@ trial_answer journey_answer(const journey_log *log, const gb_config *search, row
     }
     return answer;
 }
+
+static gb_status open_journeys(trial *base, const instance *map, gb_error *error) {
+    journey_trial *self = (journey_trial *)base;
+    TRY(agent_create(map->source, map->task, base->config, &self->traveller, error));
+    return trial_attach(base, self->traveller->known->map, self->traveller->known->search, error);
+}
+
+static void close_journeys(trial *base) {
+    agent_destroy(((journey_trial *)base)->traveller);
+}
+
+static gb_status travel(trial *base, const problem_query *query, trial_answer *answer,
+                        row_batch *details, gb_error *error) {
+    agent *traveller = ((journey_trial *)base)->traveller;
+    TRY(agent_travel(traveller, query, error));
+    *answer = sum_up(traveller->last, base->config, details);
+    if (instructions_counted()) {
+        /* A count must not depend on which journeys came before and left the search room enough. */
+        int64_t expanded = traveller->last->expanded;
+        TRY(agent_travel(traveller, query, error));
+        if (traveller->last->expanded == expanded) {
+            answer->instructions = traveller->last->instructions;
+        }
+    }
+    return GB_OK;
+}
+
+static gb_status record_journey(trial *base, const problem_query *query, recording_request wanted,
+                                recording *made, gb_error *error) {
+    (void)query, (void)wanted, (void)error;
+    const agent *traveller = ((journey_trial *)base)->traveller;
+    const journey_log *log = traveller->last;
+    const gb_terrain *ground = world_terrain(traveller->outside);
+    g_array_append_vals(made->parts[PART_WALK], log->stood->data, log->stood->len);
+    g_array_append_vals(made->parts[PART_FIRST_PLAN], log->first_path->data, log->first_path->len);
+    g_array_append_vals(made->parts[PART_LAST_MAP], ground->letters,
+                        (guint)ground->width * (guint)ground->height);
+    g_array_append_vals(made->parts[PART_EDITS], log->edits->data, log->edits->len);
+    for (guint i = 0; i < log->plans->len; i++) {
+        const plan *each = journey_plan(log, i);
+        plan_moment moment = {each->made_at.moves, (int64_t)each->edit_count};
+        g_array_append_val(made->parts[PART_PLANS], moment);
+    }
+    return GB_OK;
+}
+
+const trial_kind journey_kind = {.changes_map = true,
+                                 .size = sizeof(journey_trial),
+                                 .open = open_journeys,
+                                 .close = close_journeys,
+                                 .ask = travel,
+                                 .record = record_journey};
