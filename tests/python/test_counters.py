@@ -96,7 +96,7 @@ def test_solve_shows_them(gridbench):
         {"own": 0, "looks": 1},
         {},
     ]
-    assert "looks 80, farthest 8\n" in gridbench("solve", "all.h5", "--query", "1")
+    assert "looks 80, farthest 8\n" in gridbench("solve", "all.yaml", "--query", "1")
 
 
 def test_claims_name_them_and_a_typo_is_found_before_the_run(gridbench):
