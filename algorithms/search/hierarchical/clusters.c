@@ -13,10 +13,8 @@ static bool flood_port(gb_clusters *clusters, gb_cluster *cluster, size_t index)
         return false;
     }
     for (size_t to = 0; to < cluster->port_count; to++) {
-        const gb_crossing *out = &cluster->ports[to].crossing;
         cluster->edges[index * cluster->port_count + to] =
-            to == index ? GB_COST_INFINITE
-                        : flood->costs[gb_box_place(cluster->box, out->from)] + out->cost;
+            flood->costs[gb_box_place(cluster->box, cluster->ports[to].crossing.from)];
     }
     uint8_t *ways = cluster->ways + index * area;
     for (size_t place = 0; place < area; place++) {
@@ -33,23 +31,23 @@ static bool flood_port(gb_clusters *clusters, gb_cluster *cluster, size_t index)
 
 /* Gives a cluster the first `count` of `clusters->crossings` as its ports, without their twins. */
 static bool build(gb_clusters *clusters, gb_cluster *cluster, size_t count) {
-    gb_release(clusters->allocator, cluster->ports);
+    gb_release(clusters->allocator, cluster->visits);
     *cluster = (gb_cluster){.box = cluster->box, .repair = GB_UNLINKED};
     if (count == 0) {
         return true;
     }
-    size_t bytes_per_port = sizeof(gb_port) + count * sizeof(gb_cost) + gb_box_area(cluster->box);
-    cluster->ports = gb_allocate(clusters->allocator, count, bytes_per_port);
-    if (!cluster->ports) {
+    size_t bytes_per_port =
+        sizeof(gb_visit) + sizeof(gb_port) + count * sizeof(gb_cost) + gb_box_area(cluster->box);
+    cluster->visits = gb_allocate(clusters->allocator, count, bytes_per_port);
+    if (!cluster->visits) {
         return false;
     }
     cluster->port_count = (uint32_t)count;
+    cluster->ports = (gb_port *)(cluster->visits + count);
     cluster->edges = (gb_cost *)(cluster->ports + count);
     cluster->ways = (uint8_t *)(cluster->edges + count * count);
     for (size_t i = 0; i < count; i++) {
-        cluster->ports[i] = (gb_port){.g = GB_COST_INFINITE,
-                                      .cluster = (uint32_t)(cluster - clusters->all),
-                                      .crossing = clusters->crossings[i]};
+        cluster->ports[i].crossing = clusters->crossings[i];
     }
     bool fits = true;
     for (size_t i = 0; i < count && fits; i++) {
@@ -64,15 +62,17 @@ static bool is_move(const gb_crossing *crossing, gb_point from, unsigned directi
 }
 
 static void link_ports(const gb_clusters *clusters, gb_cluster *cluster) {
-    for (size_t i = 0; i < cluster->port_count; i++) {
+    for (uint32_t i = 0; i < cluster->port_count; i++) {
         gb_port *port = &cluster->ports[i];
         gb_point beyond = gb_point_after(port->crossing.from, port->crossing.direction);
-        gb_port *twin = gb_cluster_at(clusters, beyond)->ports;
+        const gb_cluster *other = gb_cluster_at(clusters, beyond);
+        gb_port *twin = other->ports;
         while (!is_move(&twin->crossing, beyond, gb_direction_reverse(port->crossing.direction))) {
             twin++;
         }
-        port->twin = twin;
-        twin->twin = port;
+        port->twin =
+            (gb_port_id){(uint32_t)(other - clusters->all), (uint32_t)(twin - other->ports)};
+        twin->twin = (gb_port_id){(uint32_t)(cluster - clusters->all), i};
     }
     cluster->repair = GB_SOUND;
 }
@@ -112,7 +112,7 @@ bool gb_clusters_create(gb_clusters *clusters, const gb_grid *grid, int32_t side
 
 void gb_clusters_destroy(gb_clusters *clusters) {
     for (size_t i = 0; i < clusters->count; i++) {
-        gb_release(clusters->allocator, clusters->all[i].ports);
+        gb_release(clusters->allocator, clusters->all[i].visits);
     }
     gb_release(clusters->allocator, clusters->all);
     gb_release(clusters->allocator, clusters->crossings);

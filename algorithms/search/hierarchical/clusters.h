@@ -5,23 +5,32 @@
 
 #include "entrance_ports.h"
 
+typedef struct gb_port_id {
+    uint32_t cluster, index;
+} gb_port_id;
+
 /* A port is where a path leaves its cluster, and where one from the port's twin enters it. */
 typedef struct gb_port {
-    gb_cost g;        /* the search's, for entering at the twin; GB_COST_INFINITE between queries */
-    uint32_t node;    /* the search's, which has that g */
-    uint32_t cluster; /* its index */
-    struct gb_port *twin;
     gb_crossing crossing;
+    gb_port_id twin;
 } gb_port;
+
+/* What a query knows of a port's cell. An expansion reads all of a cluster's, so they lie apart. */
+typedef struct gb_visit {
+    gb_cost g;
+    uint32_t node; /* the last one that entered there; 0 for none */
+} gb_visit;
 
 typedef struct gb_cluster {
     gb_box box;
     uint32_t port_count;
     enum { GB_SOUND, GB_STALE, GB_CHECKED, GB_UNLINKED } repair; /* GB_SOUND between repairs */
-    gb_port *ports; /* owns the block that the two tables lie in */
 
-    /* By port and port: the cost from the first's cell to that of the second's twin.
-     * GB_COST_INFINITE or more where the cluster holds no way. */
+    uint64_t query;   /* the number of the one that `visits` belong to; 0 for none */
+    gb_visit *visits; /* by port; owns the block that the other arrays lie in */
+    gb_port *ports;
+
+    /* By port and port: the cost between their cells. GB_COST_INFINITE where there is no way. */
     gb_cost *edges;
 
     /* By port and place, two values as in gb_cluster_flood.toward. The low four bits follow the
@@ -52,10 +61,6 @@ bool gb_clusters_repair(gb_clusters *clusters, const gb_cell *cells, size_t coun
 
 static inline gb_cluster *gb_cluster_at(const gb_clusters *clusters, gb_point point) {
     return &clusters->all[point.y / clusters->side * clusters->columns + point.x / clusters->side];
-}
-
-static inline const uint8_t *gb_port_ways(const gb_cluster *cluster, const gb_port *port) {
-    return cluster->ways + (size_t)(port - cluster->ports) * gb_box_area(cluster->box);
 }
 
 #endif

@@ -15,7 +15,7 @@ static const gb_option options[] = {
     {.name = "cluster",
      .type = GB_OPTION_INTEGER,
      .summary = "the side of a cluster, in cells",
-     .default_value = "16",
+     .default_value = "20",
      .minimum = 2,
      .maximum = 256},
     {.name = "smooth",
@@ -30,14 +30,15 @@ typedef struct hpa {
     bool smooths;
 
     const gb_query *query;
+    uint64_t query_count;
     const gb_cluster *goal_cluster;
-    gb_port goal; /* holds the goal's g and node */
+    gb_visit goal;
     int64_t open;
     gb_counters counters;
 
     gb_jump_tree tree;
-    gb_port **exits; /* by node: that port; NULL for the start, and `goal` for the goal */
-    size_t exit_capacity;
+    gb_port_id *entries; /* by node, but for the start and the goal: where it enters a cluster */
+    size_t entry_capacity;
     gb_route route;
     gb_jump_queue queue;
 } hpa;
@@ -49,8 +50,8 @@ typedef struct field {
     gb_box box;
 } field;
 
-static field field_of(const gb_cluster *cluster, const gb_port *port, unsigned shift) {
-    return (field){gb_port_ways(cluster, port), shift, cluster->box};
+static field field_of(const gb_cluster *cluster, size_t port, unsigned shift) {
+    return (field){cluster->ways + port * gb_box_area(cluster->box), shift, cluster->box};
 }
 
 static unsigned direction_at(field ways, gb_point point) {
@@ -76,50 +77,72 @@ static bool reserve(hpa *self, size_t more) {
     if (!gb_jump_tree_reserve(&self->tree, more)) {
         return false;
     }
-    if (self->exit_capacity < self->tree.capacity) {
-        gb_port **exits =
-            gb_resize(self->tree.allocator, self->exits, self->tree.capacity, sizeof(gb_port *));
-        if (!exits) {
+    if (self->entry_capacity < self->tree.capacity) {
+        gb_port_id *entries =
+            gb_resize(self->tree.allocator, self->entries, self->tree.capacity, sizeof *entries);
+        if (!entries) {
             return false;
         }
-        self->exits = exits;
-        self->exit_capacity = self->tree.capacity;
+        self->entries = entries;
+        self->entry_capacity = self->tree.capacity;
     }
     return true;
 }
 
-/* There is room. */
-static inline uint32_t add_node(hpa *self, gb_port *exit, gb_point point, gb_cost g,
-                                uint32_t parent) {
-    uint32_t node = (uint32_t)self->tree.count++;
-    gb_cost f = g + gb_estimate(self->heuristic, point, self->query->goal);
-    self->tree.nodes[node] = (gb_jump_node){f, g, gb_jump_to(0, 0, point), .parent = parent};
-    self->exits[node] = exit;
-    gb_jump_queue_push(&self->queue, self->tree.nodes, node);
-    return node;
+static inline gb_visit *visits_of(const hpa *self, gb_cluster *cluster) {
+    if (cluster->query != self->query_count) {
+        cluster->query = self->query_count;
+        for (size_t port = 0; port < cluster->port_count; port++) {
+            cluster->visits[port] = (gb_visit){.g = GB_COST_INFINITE};
+        }
+    }
+    return cluster->visits;
 }
 
-/* Takes a cheaper way through a port, or to the goal. */
-static inline void improve(hpa *self, gb_port *exit, gb_cost g, uint32_t parent) {
-    gb_jump_node *replaced = &self->tree.nodes[exit->node];
-    bool was_open = replaced->next != GB_JUMP_CLOSED;
-    self->counters.reopened += exit->node && !was_open;
-    self->open += !was_open;
+/* Records a cheaper way to a cell, which makes a node there useless. Returns whether it was open.
+ */
+static inline bool improve(hpa *self, gb_visit *visit, gb_cost g) {
+    gb_jump_node *replaced = &self->tree.nodes[visit->node];
+    bool was_open = (replaced->next != GB_JUMP_CLOSED) & (replaced->g != GB_COST_INFINITE);
+    self->open -= was_open;
     replaced->g = GB_COST_INFINITE;
-    gb_point point = exit == &self->goal
-                         ? self->query->goal
-                         : gb_point_after(exit->crossing.from, exit->crossing.direction);
-    exit->g = g;
-    exit->node = add_node(self, exit, point, g, parent);
+    visit->g = g;
+    return was_open;
+}
+
+/* There is room. */
+static inline void generate(hpa *self, gb_visit *visit, gb_point point, gb_cost g,
+                            uint32_t parent) {
+    gb_jump_node *nodes = self->tree.nodes;
+    bool was_open = improve(self, visit, g);
+    self->counters.reopened += (visit->node != 0) & (nodes[visit->node].next == GB_JUMP_CLOSED);
+    self->open++;
+    uint32_t node = visit->node = (uint32_t)self->tree.count++;
+    gb_cost f = g + gb_estimate(self->heuristic, point, self->query->goal);
+    nodes[node] = (gb_jump_node){f, g, gb_jump_to(0, 0, point), .parent = parent};
+    gb_jump_queue_push(&self->queue, nodes, node);
     if (self->query->trace) {
         gb_jump_tree_trace(&self->tree, self->query,
-                           was_open ? GB_EVENT_IMPROVE : GB_EVENT_GENERATE, exit->node);
+                           was_open ? GB_EVENT_IMPROVE : GB_EVENT_GENERATE, node);
     }
 }
 
-static inline void relax(hpa *self, gb_port *exit, gb_cost g, uint32_t parent) {
-    if (g < exit->g) {
-        improve(self, exit, g, parent);
+static void relax_goal(hpa *self, gb_cost g, uint32_t parent) {
+    if (g < self->goal.g) {
+        generate(self, &self->goal, self->query->goal, g, parent);
+    }
+}
+
+/* Takes a cheaper way to a port from within its cluster, and goes on through it. */
+static inline void leave_by(hpa *self, const gb_cluster *cluster, size_t index, gb_cost g,
+                            uint32_t parent) {
+    const gb_port *port = &cluster->ports[index];
+    improve(self, &cluster->visits[index], g);
+    gb_visit *beyond = &visits_of(self, &self->clusters.all[port->twin.cluster])[port->twin.index];
+    if (g + port->crossing.cost < beyond->g) {
+        self->entries[self->tree.count] = port->twin;
+        generate(self, beyond, gb_point_after(port->crossing.from, port->crossing.direction),
+                 g + port->crossing.cost, parent);
     }
 }
 
@@ -130,9 +153,12 @@ static bool expand_start(hpa *self) {
     if (!reserve(self, cluster->port_count + 1)) {
         return false;
     }
-    for (gb_port *port = cluster->ports; port != cluster->ports + cluster->port_count; port++) {
-        gb_cost cost = cost_of_way(self, field_of(cluster, port, GB_WAY_TO_PORT), start);
-        relax(self, port, cost + port->crossing.cost, GB_JUMP_START);
+    const gb_visit *visits = visits_of(self, cluster);
+    for (size_t port = 0; port < cluster->port_count; port++) {
+        gb_cost g = cost_of_way(self, field_of(cluster, port, GB_WAY_TO_PORT), start);
+        if (g < visits[port].g) {
+            leave_by(self, cluster, port, g, GB_JUMP_START);
+        }
     }
     if (cluster == self->goal_cluster) {
         gb_cluster_flood *flood = &self->clusters.flood;
@@ -141,26 +167,34 @@ static bool expand_start(hpa *self) {
             return false;
         }
         self->counters.scanned += reached;
-        relax(self, &self->goal, flood->costs[gb_box_place(cluster->box, start)], GB_JUMP_START);
+        relax_goal(self, flood->costs[gb_box_place(cluster->box, start)], GB_JUMP_START);
     }
     return true;
 }
 
 static bool expand_entry(hpa *self, uint32_t node) {
-    const gb_port *entry = self->exits[node]->twin;
-    const gb_cluster *cluster = &self->clusters.all[entry->cluster];
+    gb_port_id entry = self->entries[node];
+    const gb_cluster *cluster = &self->clusters.all[entry.cluster];
     size_t count = cluster->port_count;
     if (!reserve(self, count + 1)) {
         return false;
     }
     gb_cost g = self->tree.nodes[node].g;
-    const gb_cost *edges = cluster->edges + (size_t)(entry - cluster->ports) * count;
-    for (size_t i = 0; i < count; i++) {
-        relax(self, &cluster->ports[i], g + edges[i], node);
+    const gb_cost *edges = cluster->edges + entry.index * count;
+    /* Which edges improve is hard to predict, so they are first listed without a branch. */
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t improved = 0;
+        for (size_t port = count < first + 64 ? count : first + 64; port-- > first;) {
+            improved = 2 * improved + (g + edges[port] < cluster->visits[port].g);
+        }
+        for (; improved; improved &= improved - 1) {
+            size_t port = first + (size_t)__builtin_ctzll(improved);
+            leave_by(self, cluster, port, g + edges[port], node);
+        }
     }
     if (cluster == self->goal_cluster) {
-        field ways = field_of(cluster, entry, GB_WAY_FROM_PORT);
-        relax(self, &self->goal, g + cost_of_way(self, ways, self->query->goal), node);
+        field ways = field_of(cluster, entry.index, GB_WAY_FROM_PORT);
+        relax_goal(self, g + cost_of_way(self, ways, self->query->goal), node);
     }
     return true;
 }
@@ -221,20 +255,20 @@ static void follow_back(gb_route *route, field ways, gb_point end, gb_cost cost)
 /* Adds the moves of the edge from a node's parent to the node. */
 static bool refine_edge(hpa *self, uint32_t node) {
     gb_route *route = &self->route;
-    const gb_port *exit = self->exits[node];
-    const gb_cluster *cluster =
-        exit == &self->goal ? self->goal_cluster : &self->clusters.all[exit->cluster];
-    if (!gb_route_reserve(route, gb_box_area(cluster->box))) {
+    if (!gb_route_reserve(route, (size_t)self->clusters.side * (size_t)self->clusters.side)) {
         return false;
     }
     uint32_t parent = self->tree.nodes[node].parent;
-    if (exit != &self->goal) {
-        follow(route, field_of(cluster, exit, GB_WAY_TO_PORT));
-        gb_route_move(route, exit->crossing.direction);
+    if (node != self->goal.node) {
+        gb_port_id entry = self->entries[node];
+        gb_port_id exit = self->clusters.all[entry.cluster].ports[entry.index].twin;
+        const gb_cluster *cluster = &self->clusters.all[exit.cluster];
+        follow(route, field_of(cluster, exit.index, GB_WAY_TO_PORT));
+        gb_route_move(route, cluster->ports[exit.index].crossing.direction);
     } else if (parent == GB_JUMP_START) {
-        follow(route, (field){self->clusters.flood.toward, 0, cluster->box});
+        follow(route, (field){self->clusters.flood.toward, 0, self->goal_cluster->box});
     } else {
-        field ways = field_of(cluster, self->exits[parent]->twin, GB_WAY_FROM_PORT);
+        field ways = field_of(self->goal_cluster, self->entries[parent].index, GB_WAY_FROM_PORT);
         follow_back(route, ways, self->query->goal, cost_of_way(self, ways, self->query->goal));
     }
     return true;
@@ -268,17 +302,18 @@ static bool write_path(hpa *self, gb_result *result) {
 static void begin(hpa *self, const gb_query *query) {
     self->query = query;
     self->goal_cluster = gb_cluster_at(&self->clusters, query->goal);
-    bool has_arrived = query->start.x == query->goal.x && query->start.y == query->goal.y;
-    self->goal = (gb_port){.g = GB_COST_INFINITE, .node = has_arrived ? GB_JUMP_START : 0};
-    self->open = 1;
+    self->query_count++;
+    self->goal = (gb_visit){.g = GB_COST_INFINITE};
+    self->open = 0;
     self->counters = (gb_counters){0};
     self->tree.count = GB_JUMP_START;
     const gb_estimator *heuristic = self->heuristic;
     gb_cost first_f =
         heuristic->has_formula ? gb_formula_at(heuristic->formula, query->start, query->goal) : 0;
     gb_jump_queue_start(&self->queue, first_f, self->clusters.grid->cheapest[GB_NORTH]);
-    gb_jump_tree_trace(&self->tree, query, GB_EVENT_GENERATE,
-                       add_node(self, NULL, query->start, 0, 0));
+    gb_visit start = {.g = GB_COST_INFINITE};
+    bool has_arrived = query->start.x == query->goal.x && query->start.y == query->goal.y;
+    generate(self, has_arrived ? &self->goal : &start, query->start, 0, 0);
 }
 
 static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
@@ -288,15 +323,11 @@ static gb_outcome find(void *state, const gb_query *query, gb_result *result) {
     if (outcome == GB_SOLVED && !write_path(self, result)) {
         outcome = GB_MEMORY_LIMIT;
     }
-    for (size_t node = GB_JUMP_START + 1; node < self->tree.count; node++) {
-        self->exits[node]->g = GB_COST_INFINITE;
-        self->exits[node]->node = 0;
-    }
     gb_jump_queue_clear(&self->queue);
     result->counters = self->counters;
     result->counters.generated = (int64_t)(self->tree.count - GB_JUMP_START);
     result->counters.memory_bytes =
-        result->counters.generated * (int64_t)(sizeof(gb_jump_node) + sizeof(gb_port *));
+        result->counters.generated * (int64_t)(sizeof(gb_jump_node) + sizeof(gb_port_id));
     return outcome;
 }
 
@@ -311,7 +342,7 @@ static void destroy(void *state) {
     gb_clusters_destroy(&self->clusters);
     gb_jump_tree_destroy(&self->tree);
     gb_route_destroy(&self->route);
-    gb_release(allocator, self->exits);
+    gb_release(allocator, self->entries);
     gb_release(allocator, self);
 }
 
