@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 # A file of the first release lacks these, and so has none of their rows.
 LATER_TABLES = {
     "counters": "name summary fold better",
+    "functions": "problem variant query map family algorithm repetition function name instructions",
     "solutions": "problem variant query map family algorithm repetition "
     "solution check cost optimal_cost bound expanded time_ns",
 }

@@ -10,6 +10,7 @@ harness_sources += files(
   'query_cost.c',
   'regression.c',
   'regression_figures.c',
+  'regression_functions.c',
   'regression_match.c',
   'regression_race.c',
   'reproduction.c',

@@ -391,6 +391,13 @@ static gb_status judge_all(comparison *self, matching *matches, gb_error *error)
                        "that seeds or counts in another way; run the old code with this "
                        "gridbench, and record it anew with 'gridbench accept'");
     }
+    const results *const files[] = {self->old, self->new};
+    for (size_t i = 0; i < self->algorithm_count && !self->unlike_builds; i++) {
+        algorithm_comparison *entry = &self->algorithms[i];
+        if (entry->verdict == GATE_REGRESSION) {
+            TRY(functions_compare(files, entry->label, &entry->counted, &entry->functions, error));
+        }
+    }
     return GB_OK;
 }
 
@@ -434,6 +441,8 @@ void comparison_destroy(comparison *self) {
             breakdown_clear(&self->algorithms[i].figures[place].parts);
         }
         g_free(self->algorithms[i].figures);
+        compared_queries_clear(&self->algorithms[i].counted);
+        g_clear_pointer(&self->algorithms[i].functions, g_array_unref);
     }
     g_array_unref(self->figures);
     g_array_unref(self->changes);

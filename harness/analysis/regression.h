@@ -3,7 +3,7 @@
 #define HARNESS_ANALYSIS_REGRESSION_H
 
 #include "analysis/breakdown.h"
-#include "analysis/regression_match.h"
+#include "analysis/regression_functions.h"
 #include "experiment/thresholds.h"
 
 /* From the best to the worst. */
@@ -68,6 +68,8 @@ typedef struct algorithm_comparison {
     size_t answered; /* rightly, and alike in both files */
     size_t changes[GATE_VERDICT_COUNT];
     compared_figure *figures; /* by comparison.figures */
+    compared_queries counted; /* those with instructions in both files */
+    GArray *functions;        /* function_change, if it is a regression and builds are alike; or NULL */
 } algorithm_comparison;
 
 typedef struct comparison {

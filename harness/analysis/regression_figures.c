@@ -266,6 +266,7 @@ static void add_figure(figure_judge *self, guint place, const matched_pair *pair
                       readings[SIDE_OLD].value, readings[SIDE_NEW].value);
     }
     if (place == self->instructions) {
+        compared_queries_add(&self->result->algorithms[pair->label].counted, pair);
         add_to_total(&problem_of(self, pair)->instructions, pair->rows[SIDE_NEW], readings);
     }
     for (int side = 0; figure->has_statistic && side < SIDE_COUNT; side++) {

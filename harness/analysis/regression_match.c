@@ -72,10 +72,7 @@ static side side_make(const results *file, GHashTable *scenes, GHashTable *label
     for (int32_t i = 0; i < (int32_t)contents->problems->len; i++) {
         const problem_entry *entry = catalog_problem(contents, i);
         int32_t scene =
-            number_of(scenes, g_strdup_printf("%" G_GUINT64_FORMAT " %d %.17g %s\n%s\n%s\n%s",
-                                              entry->map_hash, entry->connectivity,
-                                              entry->diagonal_cost, entry->corner_cutting,
-                                              entry->variant, entry->rules, entry->journey));
+            number_of(scenes, g_strdup_printf("%" G_GUINT64_FORMAT " %s", problem_identity(entry), entry->variant));
         g_array_append_val(made.scenes, scene);
     }
     for (int32_t i = 0; i < (int32_t)contents->algorithms->len; i++) {

@@ -174,6 +174,29 @@ static void add_places(gate_outcome *out, const comparison *compared, int32_t la
     }
 }
 
+/* Those that account for a hundredth of all that grew. */
+static void add_functions(gate_outcome *out, const comparison *compared,
+                          const algorithm_comparison *entry) {
+    const function_change *all = (const function_change *)(void *)entry->functions->data;
+    double queries = (double)entry->figures[comparison_find_figure(compared, "instructions")].count;
+    double growth = 0;
+    for (guint i = 0; i < entry->functions->len; i++) {
+        growth += fmax(all[i].counts[SIDE_NEW] - all[i].counts[SIDE_OLD], 0);
+    }
+    for (guint i = 0; i < MIN(entry->functions->len, compared->worst); i++) {
+        double before = all[i].counts[SIDE_OLD];
+        double after = all[i].counts[SIDE_NEW];
+        if (after - before > growth / 100) {
+            gate_finding found = {
+                .verdict = GATE_REGRESSION,
+                .algorithm = entry->label,
+                .reason = gate_text(out, "the function %s rose from %.0f to %.0f instructions a query",
+                                    all[i].name, before / queries, after / queries)};
+            g_array_append_val(out->findings, found);
+        }
+    }
+}
+
 static const struct shown_total {
     const char *metric, *key;
     bool always;
@@ -358,6 +381,9 @@ gate_outcome *comparison_outcome(const comparison *compared, bool strict) {
     }
     for (size_t i = 0; i < compared->algorithm_count; i++) {
         add_places(out, compared, (int32_t)i);
+        if (compared->algorithms[i].functions) {
+            add_functions(out, compared, &compared->algorithms[i]);
+        }
     }
     gate_sort_findings(out);
     add_notes(out, compared);

@@ -29,6 +29,7 @@ static journey_log *journey_create(gb_point start) {
     self->edits = g_array_new(FALSE, FALSE, sizeof(edit));
     self->end.position = start;
     self->instructions = -1;
+    instructions_clear_profile();
     g_array_append_val(self->stood, start);
     return self;
 }
@@ -79,7 +80,12 @@ static void search(navigation *self, const query_limits *left, plan *made) {
     query.replan = self->log->plans->len > 0;
     timed_result measured = timed_search_find(self->known->search, query, left);
     *answer = measured.walked;
+    instructions_keep(COUNTED_QUERY);
+    if (made->told.instructions > 0) {
+        instructions_keep(COUNTED_UPDATE);
+    }
     if (!query.replan || made->told.cells) {
+        instructions_keep(COUNTED_GOAL);
         made->told.instructions += measured.goal_instructions;
     }
     if (!query.replan) {

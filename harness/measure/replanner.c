@@ -105,7 +105,7 @@ gb_status replanner_tell(replanner *self, update *told, gb_error *error) {
     gb_status status = timed_search_update(self->search, (const gb_cell *)changed->data,
                                            changed->len, &told->time_ns, error);
     instructions_toggle();
-    int64_t instructions = instructions_take();
+    int64_t instructions = instructions_take(COUNTED_UPDATE);
     told->instructions = MAX(instructions, 0);
     return status == GB_NO_MEMORY ? GB_OK : status; /* the next answer is `memory_limit` */
 }

@@ -135,7 +135,7 @@ static void time_goal(timed_search *self, const gb_query *query) {
     self->goal_status = gb_planner_prepare_query(self->planner, query);
     instructions_toggle();
     self->goal_ns = end_preparing(self, start);
-    int64_t instructions = instructions_take();
+    int64_t instructions = instructions_take(COUNTED_GOAL);
     self->goal_instructions = MAX(instructions, 0);
 }
 
@@ -182,7 +182,7 @@ static timed_result time_query(timed_search *self, gb_query query, const query_l
     return (timed_result){.result = result,
                           .waypoints = gb_planner_waypoints(self->planner),
                           .time_ns = elapsed,
-                          .instructions = instructions_take(),
+                          .instructions = instructions_take(COUNTED_QUERY),
                           .goal_ns = self->goal_ns,
                           .goal_instructions = self->goal_instructions,
                           .start_estimate = NAN};

@@ -92,21 +92,21 @@ void instructions_toggle(void) {
     CALLGRIND_TOGGLE_COLLECT;
 }
 
-static char *last_report;
+static char *last_reports[COUNTED_WORK_COUNT];
 static GTree *profile; /* from a function's name to its int64_t */
 
-int64_t instructions_take(void) {
+int64_t instructions_take(counted_work work) {
     if (!instructions_counted()) {
         return -1;
     }
     CALLGRIND_DUMP_STATS;
     int file = report_descriptor();
     size_t size = (size_t)MAX(lseek(file, 0, SEEK_END), 0);
-    g_free(last_report);
-    last_report = g_malloc0(size + 1);
-    bool taken = pread(file, last_report, size, 0) > 0 && ftruncate(file, 0) == 0;
+    g_free(last_reports[work]);
+    char *report = last_reports[work] = g_malloc0(size + 1);
+    bool taken = pread(file, report, size, 0) > 0 && ftruncate(file, 0) == 0;
     /* The report ends with the line "totals: N". */
-    const char *totals = taken ? g_strrstr(last_report, "totals:") : NULL;
+    const char *totals = taken ? g_strrstr(report, "totals:") : NULL;
     if (!totals) {
         g_error("Callgrind gave no count of instructions");
     }
@@ -132,12 +132,12 @@ static int compare_names(const void *first, const void *second, void *unused) {
 
 /* After "fn=NAME", a line "POSITION COUNT" holds instructions of that function itself, unless it
  * follows "calls=": it then holds those of a function that it called. */
-void instructions_keep(void) {
-    if (!last_report) {
+void instructions_keep(counted_work work) {
+    if (!last_reports[work]) {
         return;
     }
     profile = profile ? profile : g_tree_new_full(compare_names, NULL, g_free, g_free);
-    g_autofree char *report = g_steal_pointer(&last_report);
+    g_autofree char *report = g_strdup(last_reports[work]);
     int64_t *count = NULL;
     bool is_call = false;
     for (char *rest = report, *line; (line = strsep(&rest, "\n"));) {
@@ -159,5 +159,8 @@ void instructions_profile(function_visitor *visit, void *user) {
             visit(user, g_tree_node_key(node), *count);
         }
     }
+}
+
+void instructions_clear_profile(void) {
     g_clear_pointer(&profile, g_tree_unref);
 }

@@ -20,15 +20,24 @@ void instructions_toggle(void);
 /* Call it before the first toggle of a process. */
 void instructions_prepare(void);
 
+/* The kinds of work that make up an answer. */
+typedef enum counted_work {
+    COUNTED_GOAL,
+    COUNTED_UPDATE,
+    COUNTED_QUERY,
+    COUNTED_WORK_COUNT
+} counted_work;
+
 /* The instructions counted since the last call; -1 if they are not being counted. */
-int64_t instructions_take(void);
+int64_t instructions_take(counted_work work);
 
-/* Adds what the last instructions_take counted to this process's profile, function by function.
- * Call it for each count that goes into a result. */
-void instructions_keep(void);
+/* Adds the last count of this kind to the profile, function by function. Call it for each count
+ * that goes into an answer. */
+void instructions_keep(counted_work work);
 
-/* Gives each function of the profile with its own instructions, and empties the profile. */
+/* Gives each function of the profile with its own instructions. */
 typedef void function_visitor(void *user, const char *name, int64_t instructions);
 void instructions_profile(function_visitor *visit, void *user);
+void instructions_clear_profile(void);
 
 #endif

@@ -167,6 +167,13 @@ static const stored_column solution_columns[] = {
     {COLUMN(solution_row, time_ns, INTEGER)},
 };
 
+static const stored_column function_columns[] = {
+    KEY(function_row),
+    {COLUMN(function_row, function, INTEGER)},
+    {COLUMN(function_row, name, CHARACTERS)},
+    {COLUMN(function_row, instructions, INTEGER)},
+};
+
 static const stored_column problem_columns[] = {
     {COLUMN(problem_entry, name, TEXT)},
     {COLUMN(problem_entry, variant, TEXT)},
@@ -268,6 +275,7 @@ const stored_table row_tables[ROW_KIND_COUNT] = {
     [ROWS_SMOOTHINGS] = TABLE("smoothings", smoothing_columns, smoothing_row, 4, "time_ns"),
     [ROWS_FAILURES] = TABLE("failures", failure_columns, failure_row, 4, "reason"),
     [ROWS_SOLUTIONS] = TABLE("solutions", solution_columns, solution_row, 5, NULL),
+    [ROWS_FUNCTIONS] = TABLE("functions", function_columns, function_row, 5, NULL),
 };
 
 const stored_table catalog_tables[CATALOG_TABLE_COUNT] = {

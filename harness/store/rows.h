@@ -15,6 +15,7 @@ typedef enum row_kind {
     ROWS_SMOOTHINGS,
     ROWS_FAILURES,
     ROWS_SOLUTIONS,
+    ROWS_FUNCTIONS,
     ROW_KIND_COUNT
 } row_kind;
 
@@ -125,6 +126,16 @@ typedef struct solution_row {
     double bound;              /* the factor that the search promised of this path, or INFINITY */
     int64_t expanded, time_ns; /* so far */
 } solution_row;
+
+enum { FUNCTION_NAME_SIZE = 100 };
+
+/* The part of a run's instructions that one function took itself. */
+typedef struct function_row {
+    row_key key;
+    int32_t function;              /* its place among those of the run */
+    char name[FUNCTION_NAME_SIZE]; /* padded with NULs */
+    int64_t instructions;
+} function_row;
 
 /* A row in which every number is missing. Start from one, so that no column is 0 by accident. */
 const void *row_blank(row_kind kind);

@@ -2,6 +2,7 @@
 #include "trial/kind.h"
 
 #include "measure/replanner.h"
+#include "process/instructions.h"
 #include "trial/anytime_rows.h"
 
 typedef struct patched_trial {
@@ -101,6 +102,9 @@ static gb_status ask_patched(trial *base, const problem_query *query, trial_answ
     trial_find_path(base, query, NULL, answer);
     answer->time_ns += answer->time_ns < 0 ? 0 : self->told.time_ns;
     answer->instructions += self->told.instructions;
+    if (self->told.instructions > 0) {
+        instructions_keep(COUNTED_UPDATE);
+    }
     anytime_add_details(base->last.solutions, self->told.time_ns, details);
     return answer_settle(answer, base->map, query, error);
 }

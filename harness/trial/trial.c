@@ -1,5 +1,7 @@
 #include "trial/kind.h"
 
+#include "process/instructions.h"
+
 enum { WARM_UP_EXPANSIONS = 20000 };
 
 const trial_kind *trial_kind_of(const problem *task) {
@@ -50,6 +52,9 @@ void trial_find_path(trial *self, const problem_query *query, const query_limits
                              .instructions = timed->instructions + timed->goal_instructions,
                              .goal_ns = timed->goal_ns,
                              .start_estimate = timed->start_estimate};
+    instructions_clear_profile();
+    instructions_keep(COUNTED_GOAL);
+    instructions_keep(COUNTED_QUERY);
     self->curve = NULL;
     if (self->smoother && walk_is_legal_path(&timed->walked)) {
         gb_outcome outcome = smoothing_measure(self->smoother, self->map, &timed->result->path,
@@ -58,9 +63,17 @@ void trial_find_path(trial *self, const problem_query *query, const query_limits
     }
 }
 
+static void add_function(void *details, const char *name, int64_t instructions) {
+    const GArray *rows = ((row_batch *)details)->rows[ROWS_FUNCTIONS];
+    function_row row = {.function = (int32_t)rows->len, .instructions = instructions};
+    g_strlcpy(row.name, name, sizeof row.name);
+    row_batch_add(details, ROWS_FUNCTIONS, &row);
+}
+
 gb_status trial_ask(trial *self, const problem_query *query, trial_answer *answer,
                     row_batch *details, gb_error *error) {
     TRY(self->kind->ask(self, query, answer, details, error));
+    instructions_profile(add_function, details);
     if (answer->walked.outcome == GB_CRASHED && details->rows[ROWS_FAILURES]->len == 0) {
         g_autofree char *reason = g_strconcat("it ", timed_search_failure(self->search), NULL);
         details_add_reason(details, reason);

@@ -166,3 +166,15 @@ Test(race, a_plugin_stands_in_for_its_namesake_and_fails_by_crashing_or_by_being
     expect("--old crashing.c --new sound.c --budget 100s", 2,
            "crashing.c: it was ended by signal 6");
 }
+
+Test(race, an_absolute_path_into_the_project_means_each_sides_own_file) {
+    shell_ok("mkdir old");
+    write_text("e.yaml",
+               kept(g_strdup_printf(PROBLEMS "programs: [{name: mine, command: [bash, '%s/mine.sh']}]"
+                                             "\nalgorithms: [mine]\n",
+                                    kept(g_get_current_dir()))));
+    write_text("old/mine.sh",
+               "while read -r; do echo '{\"path\": [[0, 0], [1, 0], [2, 1]]}'; done\n");
+    write_text("mine.sh", "while read -r; do echo '{\"path\": null}'; done\n");
+    expect("--old old --new .", 1, "went from solved to");
+}

@@ -72,7 +72,7 @@ def test_the_loader_names_the_tables(fresh):
         load(fresh, "journey")
 
 
-@pytest.mark.parametrize("table", ["solutions", "counters"])
+@pytest.mark.parametrize("table", ["solutions", "counters", "functions"])
 def test_a_table_that_an_older_file_lacks_is_loaded_empty(fresh, table):
     loaded = load(FIXTURE, table)
     assert loaded.empty and set(loaded) == set(load(fresh, table))
