@@ -69,7 +69,7 @@ typedef struct algorithm_comparison {
     size_t changes[GATE_VERDICT_COUNT];
     compared_figure *figures; /* by comparison.figures */
     compared_queries counted; /* those with instructions in both files */
-    GArray *functions;        /* function_change, if it is a regression and builds are alike; or NULL */
+    GArray *functions; /* function_change, if it is a regression and builds are alike; or NULL */
 } algorithm_comparison;
 
 typedef struct comparison {

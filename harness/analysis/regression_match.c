@@ -71,8 +71,8 @@ static side side_make(const results *file, GHashTable *scenes, GHashTable *label
                  .labels = g_array_new(FALSE, FALSE, sizeof(int32_t))};
     for (int32_t i = 0; i < (int32_t)contents->problems->len; i++) {
         const problem_entry *entry = catalog_problem(contents, i);
-        int32_t scene =
-            number_of(scenes, g_strdup_printf("%" G_GUINT64_FORMAT " %s", problem_identity(entry), entry->variant));
+        int32_t scene = number_of(scenes, g_strdup_printf("%" G_GUINT64_FORMAT " %s",
+                                                          problem_identity(entry), entry->variant));
         g_array_append_val(made.scenes, scene);
     }
     for (int32_t i = 0; i < (int32_t)contents->algorithms->len; i++) {

@@ -29,7 +29,8 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
          "csv (the default), json, or github-action-benchmark for the means", "FORMAT"},
         {"table", 0, POPT_ARG_STRING, &table_name, 0,
          "runs (the default), preparations, replans, journeys, smoothings, solutions, failures, "
-         "functions, problems, algorithms, problem_settings, algorithm_settings, inputs, shards, counters or "
+         "functions, problems, algorithms, problem_settings, algorithm_settings, inputs, shards, "
+         "counters or "
          "provenance",
          "NAME"},
         {"experiment", 0, POPT_ARG_NONE, &experiment, 0,

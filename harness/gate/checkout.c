@@ -210,5 +210,6 @@ gb_status checkout_use_own_code(const char *top, const char *experiment, const c
     }
     /* Otherwise the results would call the commit dirty. */
     g_free(git_ask(target, "update-index", "--assume-unchanged", "--", experiment, NULL));
+    g_unlink(own); /* it is only a copy, but having been read would count as an input */
     return file_replace(own, relative, strlen(relative), error);
 }

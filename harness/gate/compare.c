@@ -190,8 +190,9 @@ static void add_functions(gate_outcome *out, const comparison *compared,
             gate_finding found = {
                 .verdict = GATE_REGRESSION,
                 .algorithm = entry->label,
-                .reason = gate_text(out, "the function %s rose from %.0f to %.0f instructions a query",
-                                    all[i].name, before / queries, after / queries)};
+                .reason =
+                    gate_text(out, "the function %s rose from %.0f to %.0f instructions a query",
+                              all[i].name, before / queries, after / queries)};
             g_array_append_val(out->findings, found);
         }
     }

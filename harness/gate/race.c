@@ -21,6 +21,9 @@ static const int64_t opening_ns = 600000000000;
 /* A round visits at least this many problems, and enough that the first look has seen them all. */
 enum { LEAST_PROBLEMS = 8 };
 
+/* An algorithm is given up when so many queries in a row have given no time. */
+enum { HOPELESS_QUERIES = 100 };
+
 typedef struct race {
     const race_request *request;
     racer_pair racers;
@@ -51,7 +54,9 @@ gate_verdict entry_verdict(const race_entry *entry) {
 }
 
 static bool is_running(const race_entry *entry) {
-    return timed_verdict(entry) == GATE_UNDECIDED && isfinite(entry->test.least_effect);
+    bool is_hopeless = entry->queries >= HOPELESS_QUERIES && entry->left_out == entry->queries;
+    return !is_hopeless && timed_verdict(entry) == GATE_UNDECIDED &&
+           isfinite(entry->test.least_effect);
 }
 
 /* Children inherit it. Cores differ in their speed and in their neighbours. */

@@ -22,7 +22,7 @@ typedef struct race_server {
     experiment *source;
     problem *task;
     service *prepared;
-    bool is_foreign;
+    bool is_foreign, has_crashed;
     GHashTable *first_answers; /* trial_answer, by the query's place */
     GString *reply;
 } race_server;
@@ -177,7 +177,7 @@ static const trial_answer *answer_that_counts(race_server *self, size_t place,
                                                                                         : answer;
 }
 
-static gb_status append_answer(race_server *self, size_t position, size_t place, gb_error *error) {
+static void append_answer(race_server *self, size_t position, size_t place) {
     const problem_query *query = &self->task->queries[place];
     const row_batch *details = NULL;
     const trial_answer *answer = service_answer(self->prepared, position, 0, &details);
@@ -189,10 +189,11 @@ static gb_status append_answer(race_server *self, size_t position, size_t place,
                     .blocked = blocked_cell_text(&self->task->terrain, query->start) ||
                                blocked_cell_text(&self->task->terrain, query->goal)}};
     run_row row = *answer_add_rows(answer_that_counts(self, place, answer), details, &asked, rows);
-    if (row.status == GB_CRASHED) {
-        return gb_fail(error, GB_BAD_INPUT, "%s, on query %" PRId64 " of %s",
-                       g_array_index(rows->rows[ROWS_FAILURES], failure_row, 0).reason,
-                       query->index, self->task->name);
+    if (row.status == GB_CRASHED && details && details->rows[ROWS_FAILURES]->len > 0 &&
+        !self->has_crashed) {
+        self->has_crashed = true;
+        warning("on query %" PRId64 " of %s, %s", query->index, self->task->name,
+                g_array_index(details->rows[ROWS_FAILURES], failure_row, 0).reason);
     }
     g_string_append_printf(self->reply, " %" PRId64 ":%s",
                            row.total_time_ns < 0 ? self->task->limits.time_ns : row.total_time_ns,
@@ -202,7 +203,6 @@ static gb_status append_answer(race_server *self, size_t position, size_t place,
         g_string_append_printf(self->reply, ":%" PRId64 ":%.0f", (int64_t)query->index,
                                floor(row.length));
     }
-    return GB_OK;
 }
 
 static gb_status time_queries(race_server *self, const size_t *places, size_t count,
@@ -214,7 +214,7 @@ static gb_status time_queries(race_server *self, const size_t *places, size_t co
     service_pose(self->prepared, queries, count);
     TRY(service_pass(self->prepared, &(pass_request){.end = count, .end_repetition = 1}, error));
     for (size_t i = 0; i < count; i++) {
-        TRY(append_answer(self, i, places[i], error));
+        append_answer(self, i, places[i]);
     }
     return GB_OK;
 }

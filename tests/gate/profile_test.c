@@ -12,12 +12,12 @@ static void count(const char *experiment, const char *target) {
 }
 
 static void count_with(int turns, const char *more_queries, const char *target) {
-    write_text("mine.c",
-               kept(g_strdup_printf("#define AFTER_SEARCH tidy_path(result->path.count)\n"
-                                    "static __attribute__((noinline)) void tidy_path(long cells) {\n"
-                                    "    for (volatile int i = 0; cells > 32 && i < %d; i++) {}\n"
-                                    "}\n#include \"%s\"\n",
-                                    turns, source_path("tests/gate/plugins/burdened.c"))));
+    write_text("mine.c", kept(g_strdup_printf(
+                             "#define AFTER_SEARCH tidy_path(result->path.count)\n"
+                             "static __attribute__((noinline)) void tidy_path(long cells) {\n"
+                             "    for (volatile int i = 0; cells > 32 && i < %d; i++) {}\n"
+                             "}\n#include \"%s\"\n",
+                             turns, source_path("tests/gate/plugins/burdened.c"))));
     count(kept(g_strdup_printf("plugins: [mine.c]\nalgorithms: [burdened]\nproblems:\n"
                                "  - map: {generate: open, width: 50, height: 50}\n"
                                "    queries: [{from: [0, 0], to: [9, 0]}, {from: [0, 0], to: [40, "
@@ -47,14 +47,15 @@ static int64_t sum_of(const char *table) {
 }
 
 Test(profile, the_functions_add_up_to_the_count_for_every_kind_of_query) {
-    count("algorithms: [dstar_lite, {name: astar, heuristic: perfect}]\nproblems:\n"
-          "  - {name: fixed, map: {rows: ['....', '.@..']}, queries: &two [{from: [0, 1], to: [3, "
-          "1]}, {from: [0, 0], to: [3, 1]}]}\n"
-          "  - {name: walk, map: {rows: ['....', '..@.']}, queries: *two, journey: {known: none, "
-          "sensor_range: 1}}\n"
-          "  - {name: patched, map: {rows: ['....', '....']}, queries: [{from: [0, 0], to: [3, 0]}, "
-          "{from: [0, 0], to: [3, 0], changes: {at: [1, 0], rows: '@'}}]}\n",
-          "e.h5");
+    count(
+        "algorithms: [dstar_lite, {name: astar, heuristic: perfect}]\nproblems:\n"
+        "  - {name: fixed, map: {rows: ['....', '.@..']}, queries: &two [{from: [0, 1], to: [3, "
+        "1]}, {from: [0, 0], to: [3, 1]}]}\n"
+        "  - {name: walk, map: {rows: ['....', '..@.']}, queries: *two, journey: {known: none, "
+        "sensor_range: 1}}\n"
+        "  - {name: patched, map: {rows: ['....', '....']}, queries: [{from: [0, 0], to: [3, 0]}, "
+        "{from: [0, 0], to: [3, 0], changes: {at: [1, 0], rows: '@'}}]}\n",
+        "e.h5");
     cr_assert_gt(sum_of("e.h5"), 1000);
     cr_assert_eq(sum_of("e.h5 --table functions"), sum_of("e.h5"));
 }

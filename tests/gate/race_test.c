@@ -163,18 +163,16 @@ Test(race, a_plugin_stands_in_for_its_namesake_and_fails_by_crashing_or_by_being
     expect("--old . --new other --budget 100s", 1, "from solved to invalid_path");
     shell_ok("sed -i \"s|sound.c|$PWD/sound.c|\" e.yaml");
     expect("--old . --new other --budget 100s", 1, "query 0 went from solved to invalid_path");
-    expect("--old crashing.c --new sound.c --budget 100s", 2,
-           "crashing.c: it was ended by signal 6");
+    expect("--old crashing.c --new sound.c --budget 100s", 0, "queries were cut short");
 }
 
-Test(race, an_absolute_path_into_the_project_means_each_sides_own_file) {
-    shell_ok("mkdir old");
+Test(race, a_crash_that_the_old_side_has_too_only_leaves_its_query_out) {
+    write_plugin("known.c", "if (query->goal.x == 1) abort()");
+    write_plugin("mended.c", "");
     write_text("e.yaml",
-               kept(g_strdup_printf(PROBLEMS "programs: [{name: mine, command: [bash, '%s/mine.sh']}]"
-                                             "\nalgorithms: [mine]\n",
-                                    kept(g_get_current_dir()))));
-    write_text("old/mine.sh",
-               "while read -r; do echo '{\"path\": [[0, 0], [1, 0], [2, 1]]}'; done\n");
-    write_text("mine.sh", "while read -r; do echo '{\"path\": null}'; done\n");
-    expect("--old old --new .", 1, "went from solved to");
+               "problems: [{map: {rows: ['......']}, queries: [{from: [0, 0], to: [1, 0]}, "
+               "{from: [0, 0], to: [2, 0]}]}]\nplugins: [known.c]\nalgorithms: [burdened]\n"
+               "thresholds: {race: 99999%}");
+    expect("--old known.c --new known.c --budget 100s", 0, "queries that were left out");
+    expect("--old known.c --new mended.c --budget 100s", 0, "queries that were left out");
 }
