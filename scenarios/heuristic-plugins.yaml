@@ -8,5 +8,5 @@ problems:
     queries: {random: 50}
 algorithms:
   - {name: astar, heuristic: [octile, plain_octile], label: "{heuristic}"}
-  - {name: astar, heuristic: {name: patchy, of: landmarks}, label: patchy}
-  - {name: astar, heuristic: {name: patchy, of: landmarks}, pathmax: true, label: patchy with pathmax}
+  - {name: astar, heuristic: {name: patchy, of: landmarks}, pathmax: false, label: patchy}
+  - {name: astar, heuristic: {name: patchy, of: landmarks}, label: patchy with pathmax}

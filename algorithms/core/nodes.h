@@ -45,8 +45,7 @@ GB_INLINE void gb_nodes_set(gb_nodes *nodes, size_t slot, gb_node node) {
     nodes->words[slot] = node + nodes->base;
 }
 
-/* 2 x bits + (a < b), for which compilers take twice as many instructions. Traced searches are not
- * `tuned`, and the tests hold the others to them. */
+/* 2 x bits + (a < b), for which compilers take twice as many instructions. */
 GB_INLINE unsigned gb_append_less(unsigned bits, uint64_t a, uint64_t b, bool tuned) {
 #ifdef __x86_64__
     if (tuned) {

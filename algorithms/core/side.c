@@ -65,7 +65,7 @@ void gb_side_finish(gb_side *side, gb_counters *counters) {
 static gb_cost step_back(const gb_side *side, gb_cell *cell) {
     unsigned direction = gb_nodes_get(&side->nodes, *cell) & GB_NODE_DIRECTION;
     *cell = gb_grid_neighbour(side->grid, *cell, gb_direction_reverse(direction));
-    return gb_side_move_cost(side, *cell, direction, false);
+    return gb_step_cost(side->grid, *cell, direction, gb_side_travel(side, false));
 }
 
 gb_cost gb_side_path_cost(const gb_side *side, gb_cell cell) {

@@ -8,7 +8,7 @@
 #define GRIDBENCH_CORE_SIDE_H
 
 #include "backward.h"
-#include "nodes.h"
+#include "expansion.h"
 #include "queue.h"
 
 #include <gridbench/search.h>
@@ -31,22 +31,6 @@ typedef struct gb_side {
     int64_t dropped;   /* closed without an expansion */
     gb_cost highest_g; /* of the nodes expanded */
 } gb_side;
-
-/* A way to a cell, which ends with a move in `direction` from `parent`. */
-typedef struct gb_way {
-    gb_cell cell;
-    unsigned direction;
-    gb_point point, parent;
-    gb_cost g;
-} gb_way;
-
-/* A node that is being expanded. */
-typedef struct gb_expansion {
-    gb_cell cell;
-    unsigned moves; /* those that are left, of the moves that give a cheaper way to a neighbour */
-    gb_point point;
-    gb_cost g;
-} gb_expansion;
 
 /* Destroy it even after a failure. */
 bool gb_side_create(gb_side *side, const gb_setup *setup, bool backward);
@@ -152,41 +136,8 @@ GB_INLINE void gb_side_drop_first(gb_side *side) {
     side->dropped++;
 }
 
-/* What a legal move from `cell` adds to g. Backward, the traveller makes the opposite move. */
-GB_INLINE gb_cost gb_side_move_cost(const gb_side *side, gb_cell cell, unsigned direction,
-                                    bool plain) {
-    const gb_grid *grid = side->grid;
-    if (plain || grid->uniform) {
-        return grid->cheapest[direction];
-    }
-    return side->backward ? gb_arrival_cost(grid, cell, direction)
-                          : gb_priced_move_cost(grid, cell, direction);
-}
-
-/* On a uniform grid all eight neighbours are tested, on the map or not, since a branch for each
- * would often be mispredicted. */
-GB_INLINE unsigned gb_side_cheaper_moves(const gb_side *side, gb_cell cell, gb_cost g, bool plain) {
-    const gb_grid *grid = side->grid;
-    unsigned legal = gb_grid_moves(grid, cell);
-    unsigned cheaper = 0;
-    if (!plain && !grid->uniform) {
-        while (legal) {
-            unsigned direction = gb_take_direction(&legal);
-            gb_cost known = gb_side_g(side, gb_grid_neighbour(grid, cell, direction));
-            cheaper |= (unsigned)(g + gb_side_move_cost(side, cell, direction, false) < known)
-                       << direction;
-        }
-        return cheaper;
-    }
-#pragma GCC unroll 8
-    for (int direction = 7; direction >= 0; direction--) {
-        const uint64_t *row =
-            side->nodes.words + cell + gb_direction_y(direction) * (ptrdiff_t)grid->width;
-        gb_cost cost = grid->cheapest[direction < GB_NORTH_EAST ? GB_NORTH : GB_NORTH_EAST];
-        cheaper = gb_append_less(cheaper, gb_node_make(g + cost, GB_NODE_FLAGS),
-                                 row[gb_direction_x(direction)] - side->nodes.base, plain);
-    }
-    return legal & cheaper;
+GB_INLINE gb_travel gb_side_travel(const gb_side *side, bool plain) {
+    return (gb_travel){plain || side->grid->uniform, side->backward, .portable = !plain};
 }
 
 /* Closes an open node and counts its expansion. The caller takes the ways that it gives. */
@@ -198,7 +149,8 @@ GB_INLINE gb_expansion gb_side_expand(gb_side *side, gb_cell cell, gb_cost g, bo
         gb_nodes_fetch_around(&side->nodes, side->grid, cell);
         gb_fetch(side->nodes.words, side->open.likely_next, sizeof *side->nodes.words);
     }
-    unsigned moves = gb_side_cheaper_moves(side, cell, g, plain);
+    unsigned moves =
+        gb_cheaper_moves(side->grid, &side->nodes, cell, g, gb_side_travel(side, plain));
     gb_side_close(side, cell);
     side->expanded++;
     side->highest_g = g > side->highest_g ? g : side->highest_g;
@@ -207,15 +159,7 @@ GB_INLINE gb_expansion gb_side_expand(gb_side *side, gb_cell cell, gb_cost g, bo
 
 /* `from->moves` is not empty. */
 GB_INLINE gb_way gb_side_take_way(const gb_side *side, gb_expansion *from, bool plain) {
-    unsigned direction = gb_take_direction(&from->moves);
-    return (gb_way){
-        .cell = gb_grid_neighbour(side->grid, from->cell, direction),
-        .direction = direction,
-        .point = {from->point.x + gb_direction_x(direction),
-                  from->point.y + gb_direction_y(direction)},
-        .parent = from->point,
-        .g = from->g + gb_side_move_cost(side, from->cell, direction, plain),
-    };
+    return gb_take_way(side->grid, from, gb_side_travel(side, plain));
 }
 
 #endif

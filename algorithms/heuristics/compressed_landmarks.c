@@ -148,7 +148,7 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
 
 const gb_heuristic gb_compressed_landmarks = {
     .info = GB_HEURISTIC_INFO("compressed_landmarks",
-                              "many landmarks, a few in each cell; inconsistent, so use pathmax",
+                              "many landmarks, a few in each cell; admissible but not consistent",
                               options),
     .promises = GB_ADMISSIBLE,
     .exact = estimate,

@@ -218,3 +218,43 @@ Test(tables, any_memory_limit_gives_a_status_and_no_leak) {
     }
     world_close(&place);
 }
+
+static int64_t expansions_in_rooms(const char *search, const char *heuristic) {
+    enum { SIDE = 96 };
+    GString *rows = g_string_new("");
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            bool is_wall = x % 16 == 15 && (x / 16 % 2 ? y > 5 : y < SIDE - 6);
+            g_string_append_c(rows, is_wall ? '@' : '.');
+        }
+        g_string_append(rows, y + 1 < SIDE ? "/" : "");
+    }
+    world place;
+    world_draw(&place, rows->str);
+    g_string_free(rows, TRUE);
+    cr_assert(world_open(&place));
+    gb_config *config = config_named(GB_SEARCH, search, "");
+    gb_config_set_heuristic(config, "heuristic", config_named(GB_HEURISTIC, heuristic, ""), NULL);
+    gb_planner *planner = NULL;
+    cr_assert_eq(gb_planner_create(config, place.grid, NULL, 1, &planner, NULL), GB_OK);
+    gb_random random = {1};
+    int64_t expanded = 0;
+    for (int i = 0; i < 30; i++) {
+        gb_point start = world_point(&place, &random);
+        gb_query query = gb_query_between(start, world_point(&place, &random));
+        expanded += gb_planner_find(planner, &query)->counters.expanded;
+    }
+    gb_planner_destroy(planner);
+    gb_config_destroy(config);
+    world_close(&place);
+    return expanded;
+}
+
+Test(tables, compressed_landmarks_save_expansions_with_the_default_options) {
+    static const char *const searches[] = {"astar", "wastar"};
+    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
+        int64_t own = expansions_in_rooms(searches[i], "compressed_landmarks");
+        int64_t plain = expansions_in_rooms(searches[i], "octile");
+        cr_expect_lt(own, plain * 2 / 3, "%s: %d against %d", searches[i], (int)own, (int)plain);
+    }
+}

@@ -239,7 +239,7 @@ Test(best_first, answers_stay_right_when_the_stamps_run_out) {
 
 Test(best_first, an_inconsistent_heuristic_stays_optimal_by_reopening_and_pathmax_saves_work) {
     g_autofree char *rows = open_rows(60, 60);
-    static const char *const settings[] = {"", "pathmax=true", "reopen=false"};
+    static const char *const settings[] = {"pathmax=false", "", "reopen=false"};
     gb_counters counters[3];
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         world place;

@@ -1,8 +1,9 @@
 /* ARA*: rounds of weighted A* with a falling weight, each of which goes on from the nodes of the
  * one before. A round expands a node at most once: one that is improved after that waits for the
  * next. With a consistent heuristic a round's path costs at most its weight times the optimum. With
- * an admissible one, the last path is optimal. Likhachev, Gordon and Thrun, "ARA*: Anytime A* with
- * Provable Bounds on Sub-Optimality", 2003. */
+ * an admissible one, the last path is optimal; the round of weight 1 reopens at once, since it
+ * would otherwise be repeated for every reopening in a chain. Likhachev, Gordon and Thrun, "ARA*:
+ * Anytime A* with Provable Bounds on Sub-Optimality", 2003. */
 #include <gridbench/anytime.h>
 
 #include "../../core/fraction.h"
@@ -49,7 +50,7 @@ GB_INLINE void expand(arastar *self, gb_queued entry, bool plain) {
         gb_way way = gb_side_take_way(side, &from, plain);
         gb_cost h = gb_side_estimate(side, way.point, plain);
         gb_side_open(side, way, h, plain);
-        if (self->expanded_in[way.cell] == self->round) {
+        if (self->expanded_in[way.cell] == self->round && self->weight > self->weights.one) {
             self->waiting.entries[self->waiting.count++] = (gb_entry){.g = way.g, .cell = way.cell};
         } else {
             gb_queue_push_successor(&side->open,

@@ -1,18 +1,10 @@
 /* A*: expands nodes in the order of g + h. Optimal with a consistent heuristic, and with an
  * admissible one if it reopens. Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic
- * Determination of Minimum Cost Paths", 1968. */
+ * Determination of Minimum Cost Paths", 1968. The algorithm itself is in astar_loop.h. */
 #include "best_first.h"
 
 static const gb_option options[] = {
-    GB_HEURISTIC_OPTION,
-    GB_BEST_FIRST_OPTIONS("lifo"),
-    {.name = "pathmax",
-     .type = GB_OPTION_FLAG,
-     .default_value = "false",
-     .summary = "bidirectional pathmax: pass high estimates of an inconsistent heuristic on to "
-                "neighbours"},
-    GB_OPTIMAL_OPTIONS,
-    {0},
+    GB_HEURISTIC_OPTION, GB_BEST_FIRST_OPTIONS("lifo"), GB_PATHMAX_OPTION, GB_OPTIMAL_OPTIONS, {0},
 };
 
 static gb_status create(const gb_setup *setup, void **state, gb_error *error) {

@@ -1,5 +1,5 @@
-/* From a best-first search's options to its variant and its memory. */
-#include "best_first_state.h"
+/* From a best-first search's options to its tuning and its memory. */
+#include "state.h"
 
 #include "../../core/backward.h"
 
@@ -7,7 +7,7 @@
 #include <gridbench/planner.h>
 #include <math.h>
 
-enum { REOPEN_AUTO, REOPEN_TRUE, REOPEN_FALSE };
+enum { AUTO, ON, OFF }; /* the choices of `reopen` and `pathmax` */
 enum { FORWARD, BACKWARD };
 
 const gb_counter gb_best_first_counters[] = {
@@ -23,7 +23,19 @@ bool gb_best_first_runs_backward(const gb_config *config) {
 
 static bool reopens(const gb_config *config, unsigned promises, bool greedy) {
     int choice = gb_config_choice(config, "reopen");
-    return choice == REOPEN_AUTO ? !(promises & GB_CONSISTENT) && !greedy : choice == REOPEN_TRUE;
+    return choice == AUTO ? !(promises & GB_CONSISTENT) && !greedy : choice == ON;
+}
+
+/* Without it, an inconsistent heuristic can cause more reopenings than it saves expansions. It
+ * would spread the errors of one that overestimates. */
+static bool uses_pathmax(const gb_config *config, unsigned promises) {
+    if (!gb_option_find(gb_config_descriptor(config), "pathmax", NULL)) {
+        return false;
+    }
+    int choice = gb_config_choice(config, "pathmax");
+    bool suits = (promises & (GB_ADMISSIBLE | GB_CONSISTENT)) == GB_ADMISSIBLE &&
+                 reopens(config, promises, false);
+    return choice == AUTO ? suits : choice == ON;
 }
 
 double gb_best_first_bound(const gb_config *config, unsigned promises) {
@@ -36,7 +48,7 @@ double gb_best_first_bound(const gb_config *config, unsigned promises) {
 static gb_status accepts_reversed(const gb_grid *grid, const gb_config *config, unsigned promises,
                                   gb_error *error) {
     if (gb_backward_promises(promises, grid) != promises &&
-        gb_config_choice(config, "reopen") == REOPEN_FALSE) {
+        gb_config_choice(config, "reopen") == OFF) {
         return gb_fail(error, GB_BAD_INPUT,
                        "backward on costs that differ by direction, a heuristic is consistent only "
                        "if it obeys the triangle inequality; leave out `reopen: false`");
@@ -75,7 +87,7 @@ static bool is_consistent(gb_formula formula, const gb_grid *grid) {
            (grid->movement.connectivity == 4 || longer + shorter <= grid->cheapest[GB_NORTH_EAST]);
 }
 
-static gb_open_kind fastest_open_list(const best_first *self, variant is) {
+static gb_open_kind fastest_open_list(const best_first *self, tuning is) {
     /* The ring has no bound on its entries, and by low g a new one would pass all of its ties. */
     if (is.hashed || is.tie_break == GB_LOW_G) {
         return GB_BINARY_HEAP;
@@ -93,9 +105,9 @@ static gb_open_kind fastest_open_list(const best_first *self, variant is) {
                : GB_RING;
 }
 
-static variant choose_variant(const best_first *self, const gb_config *config) {
+static tuning choose_tuning(const best_first *self, const gb_config *config) {
     const gb_estimator *heuristic = self->heuristic;
-    variant chosen = {
+    tuning chosen = {
         .open_list = (gb_open_kind)gb_config_choice(config, "open_list"),
         .tie_break = (gb_tie_break)gb_config_choice(config, "tie_break"),
         .uniform = self->grid.uniform,
@@ -103,7 +115,6 @@ static variant choose_variant(const best_first *self, const gb_config *config) {
         .reversed = self->backward && !self->grid.symmetric,
         .counts_necessary = gb_config_flag(config, "count_necessary"),
         .hashed = self->max_nodes > 0,
-        .pathmax = gb_config_flag(config, "pathmax"),
     };
     /* With a weight of 1, every priority is g + h. */
     if (chosen.weighted_key) {
@@ -118,6 +129,7 @@ static variant choose_variant(const best_first *self, const gb_config *config) {
     if (chosen.reversed) {
         promises = gb_backward_promises(promises, &self->grid);
     }
+    chosen.pathmax = uses_pathmax(config, promises);
     if (reopens(config, promises, self->g_weight == 0)) {
         chosen.closed = CLOSED_REOPENS;
     } else if (chosen.weighted_key || chosen.estimate == BY_CALL || !(promises & GB_CONSISTENT)) {
@@ -137,7 +149,7 @@ static void *carve(char **next, size_t count, size_t size) {
 }
 
 static bool allocate_block(best_first *self) {
-    variant chosen = self->variant;
+    tuning chosen = self->tuning;
     size_t most = (size_t)self->max_nodes;
     size_t slots = chosen.hashed ? most + most / 2 + 1 : self->grid.cell_count;
     /* The loop reads all eight neighbours of a cell, also where they are off the map. */
@@ -166,11 +178,11 @@ static bool allocate_block(best_first *self) {
 /* Keys lie closer together on a larger map, and weighted ones need a wider window. */
 static uint32_t most_buckets(const best_first *self) {
     return (uint32_t)(self->grid.width + self->grid.height) *
-           (self->variant.weighted_key ? 256 : 64);
+           (self->tuning.weighted_key ? 256 : 64);
 }
 
 static bool create_open_list(best_first *self) {
-    variant is = self->variant;
+    tuning is = self->tuning;
     self->open.steps.allocator = self->allocator;
     self->open.batch.nodes = &self->nodes;
     if (gb_open_has_ring(is.open_list)) {
@@ -200,8 +212,8 @@ gb_status gb_best_first_create(const gb_setup *setup, gb_cost g_weight, gb_cost 
             self->step_x[direction] = gb_direction_x(direction);
             self->step_y[direction] = gb_direction_y(direction);
         }
-        self->variant = choose_variant(self, setup->config);
-        self->instance = gb_best_first_instance(self->variant);
+        self->tuning = choose_tuning(self, setup->config);
+        self->instance = gb_best_first_instance(self->tuning);
         if (allocate_block(self) && create_open_list(self)) {
             return GB_OK;
         }
@@ -215,7 +227,7 @@ void gb_best_first_destroy(void *state) {
     gb_ring_destroy(&self->open.ring);
     gb_release(self->allocator, self->open.batch.block);
     gb_release(self->allocator, self->open.steps.steps);
-    if (!self->variant.hashed) {
+    if (!self->tuning.hashed) {
         gb_release(self->allocator, self->open.heap.entries);
     }
     gb_release(self->allocator, self->block);

@@ -44,6 +44,12 @@ extern const gb_counter gb_best_first_counters[];
      .summary = "keep at most this many nodes, hashed in one preallocated block, and report " \
                 "memory_limit beyond it; 0 keeps an array with a place for every cell"}
 
+#define GB_PATHMAX_OPTION \
+    {.name = "pathmax", .type = GB_OPTION_CHOICE, .default_value = "auto", \
+     .choices = "auto|true|false", \
+     .summary = "bidirectional pathmax, which passes high estimates on to neighbours; auto uses it " \
+                "with a heuristic that is declared admissible but not consistent"}
+
 #define GB_OPTIMAL_OPTIONS \
     {.name = "direction", .type = GB_OPTION_CHOICE, .default_value = "forward", \
      .choices = "forward|backward", .summary = "search from the start, or from the goal"}, \

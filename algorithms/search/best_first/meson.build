@@ -1,9 +1,9 @@
 library_sources += files(
   'astar.c',
   'best_first.c',
-  'best_first_instances.c',
   'dijkstra.c',
   'focal.c',
   'greedy.c',
+  'instances.c',
   'wastar.c',
 )

@@ -37,6 +37,7 @@ static const gb_option options[] = {
      .choices = "linear|xdp|xup|pwxd|pwxu",
      .summary = "linear is g + weight x h; xdp is greedier near the goal and xup near the start, "
                 "within the same bound; pwxd and pwxu are their piecewise linear forms"},
+    GB_PATHMAX_OPTION,
     {0},
 };
 

@@ -13,7 +13,8 @@ typedef struct gb_bidirectional {
     gb_side sides[2];
     gb_cost least_move;
     bool counts_necessary;
-    bool nips; /* a side does not open what the other has closed, whose best way on is known */
+    bool skips_closed; /* a side does not open what the other has closed, whose best way on is known
+                        */
 
     /* Of the query in progress. */
     gb_query query;
@@ -62,7 +63,8 @@ GB_INLINE bool gb_bidirectional_must_stop(const gb_bidirectional *both) {
 GB_INLINE void gb_bidirectional_reach(gb_bidirectional *both, int side, gb_way way, gb_cost h,
                                       gb_enlist *enlist, bool plain) {
     const gb_side *other = &both->sides[!side];
-    if (way.g + h >= both->best || (GB_RARELY(gb_side_has_closed(other, way.cell)) && both->nips)) {
+    if (way.g + h >= both->best ||
+        (GB_RARELY(gb_side_has_closed(other, way.cell)) && both->skips_closed)) {
         return;
     }
     gb_side_open(&both->sides[side], way, h, plain);

@@ -123,7 +123,7 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
     gb_status status = gb_bidirectional_create(setup, sizeof(nbs), state, error);
     if (status == GB_OK) {
         nbs *self = *state;
-        self->both.nips =
+        self->both.skips_closed =
             gb_backward_promises(setup->heuristic->promises, setup->grid) & GB_CONSISTENT;
         self->ready[FORWARD].allocator = self->ready[BACKWARD].allocator = setup->allocator;
     }

@@ -1,4 +1,4 @@
-/* What best_first.c prepares for the loop in best_first_loop.h. */
+/* What best_first.c prepares for the loop in astar_loop.h. */
 #ifndef GRIDBENCH_SEARCH_BEST_FIRST_STATE_H
 #define GRIDBENCH_SEARCH_BEST_FIRST_STATE_H
 
@@ -17,7 +17,7 @@ typedef enum closing {
 typedef enum estimating { NO_ESTIMATE, BY_FORMULA, BY_CALL, BY_TABLE } estimating;
 
 /* All that the loop branches on. In a specialised instance, these are constants. */
-typedef struct variant {
+typedef struct tuning {
     gb_open_kind open_list;
     gb_tie_break tie_break;
     closing closed;
@@ -27,7 +27,7 @@ typedef struct variant {
     bool reversed; /* it runs backward, where a move and its reverse differ in cost */
     bool counts_necessary;
     bool hashed, pathmax, traced;
-} variant;
+} tuning;
 
 enum { NECESSARY }; /* its place in gb_best_first_counters */
 
@@ -46,25 +46,27 @@ struct best_first {
     const gb_cost *table; /* the heuristic's for this query, or NULL */
     gb_estimator *heuristic;
     gb_allocator *allocator;
-    variant variant;
+    tuning tuning;
     best_first_instance *instance;
     bool backward;
     gb_cost g_weight, h_weight;
     int64_t max_nodes;
     gb_nodes nodes;
-    gb_cost *raised_h; /* for pathmax, beside the nodes */
+    gb_cost *raised_h;      /* for pathmax, beside the nodes */
+    gb_cost neighbour_h[8]; /* by direction: the same, around the node that is being expanded */
     gb_open_list open;
+    bool lacks_room; /* the open list could not grow */
     int64_t node_bytes;
     void *block; /* holds the nodes and all that stands beside them */
 };
 
-/* The fastest copy of the loop for a variant. */
-best_first_instance *gb_best_first_instance(variant is);
+/* The fastest copy of the loop for a tuning. */
+best_first_instance *gb_best_first_instance(tuning is);
 
 /* The copy that can stand in for `own` when the heuristic has a table for the goal, or NULL. */
 best_first_instance *gb_best_first_table_instance(best_first_instance *own);
 
-/* The copy that serves every variant, and the only one that traces. */
+/* The copy that serves every tuning, and the only one that traces. */
 best_first_instance gb_best_first_find_any;
 
 #endif
