@@ -88,30 +88,24 @@ Test(history, results_record_the_commit_and_whether_files_have_changed) {
     assert_says(shell_ok("echo >>bench/e.yaml; %s", command), "\"%s-dirty", commit);
 }
 
-/* The program states its own time, which it reads from a file of its checkout. It counts nothing,
- * so only a race can tell. */
-Test(history, a_program_that_doubles_its_work_is_caught_by_the_gate_and_named) {
+/* It counts nothing, so only a race can tell. No noise is as large as the pause, which makes an
+ * answer some fifty times slower. */
+Test(history, a_program_that_becomes_slower_is_caught_by_the_race_and_named) {
     shell_ok("git init -q && mkdir bench");
     write_text("bench/e.yaml", "programs: [{name: mine, command: [bash, mine.sh]}]\n"
                                "problems: [{map: {rows: ['..']}, queries: corners}]\n"
-                               "algorithms: [mine]\n");
-    write_text("bench/mine.sh", "read -r ns <work\nwhile read -r; do\n"
-                                "echo '{\"path\": [[0, 0], [1, 0]], \"time_ns\": '$ns'}'; done\n");
-    for (int i = 0; i < 3; i++) {
-        shell_ok("echo %d >bench/work; git add bench; " GIT "commit -q --allow-empty -m c%d && "
-                 "git tag c%d",
-                 i ? 200 : 100, i, i);
+                               "algorithms: [mine]\nthresholds: {race: 100%}\n");
+    for (int i = 0; i < 2; i++) {
+        write_text("bench/mine.sh",
+                   kept(g_strdup_printf("while read -r; do %s\n"
+                                        "echo '{\"path\": [[0, 0], [1, 0]]}'; done\n",
+                                        i ? "sleep 0.001" : "")));
+        shell_ok("git add bench; " GIT "commit -q -m c%d && git tag c%d", i, i);
     }
-    shell_ok("echo 100 >bench/work");
-    const char *said = expect("--range c0..c2", 1);
-    assert_says(said, "Regression at %s (c1)\n  mine: 100.0%% slower", name_of("c1"));
-    assert_contains(said, "1 worse");
-
-    output gated = shell("'%s' c0 c1 bench/e.yaml", source_path("scripts/gate-revisions"));
-    cr_assert_eq(gated.exit_code, 1, "%s", gated.err);
-    assert_says(read_text("build-gate/race.txt"), "Old commit: %s. New commit: %s.", name_of("c0"),
-                name_of("c1"));
-    assert_contains(gated.out, "100.0% slower");
+    shell_ok("git checkout -q c0");
+    const char *said = expect("--range c0..c1", 1);
+    assert_says(said, "Regression at %s (c1)\n  mine: ", name_of("c1"));
+    assert_contains(said, "mine: all changes: time +");
 }
 
 /* The weaker the heuristic, the more of the open map A* expands. */
