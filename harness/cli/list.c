@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "experiment/experiment.h"
 #include "plugins/plugins.h"
 #include "report/reference.h"
 
@@ -61,7 +62,7 @@ gb_status command_list(int argc, const char **argv, gb_error *error) {
     command_syntax syntax = {"[NAME]", 0, 1, options};
     gb_status status = arguments_parse(argc, argv, &syntax, &operands, error);
     if (status == GB_OK) {
-        gb_registry *registry = gb_registry_create();
+        gb_registry *registry = built_in_registry();
         status = registry ? list(registry, &given, operands[0], error)
                           : gb_fail(error, GB_NO_MEMORY, "out of memory");
         gb_registry_destroy(registry);

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "experiment/experiment.h"
 
 #include <glib/gstdio.h>
 #include <gridbench/registry.h>
@@ -9,14 +10,14 @@
 #include <stdio.h>
 #include <string.h>
 
-static gb_status check_name(const char *name, gb_error *error) {
+static gb_status check_new_name(const char *name, gb_error *error) {
     if (!g_ascii_islower(name[0]) || name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "_")]) {
         return gb_fail(error, GB_BAD_INPUT,
                        "'%s' cannot be a name; start with a lower-case letter, and go on with "
                        "those, digits and underscores",
                        name);
     }
-    gb_registry *registry = gb_registry_create();
+    gb_registry *registry = built_in_registry();
     gb_status status = GB_OK;
     for (gb_kind kind = GB_SEARCH; registry && kind <= GB_COST_MODEL; kind++) {
         if (gb_registry_find(registry, kind, name, NULL)) {
@@ -111,12 +112,12 @@ gb_status command_new(int argc, const char **argv, gb_error *error) {
     if (javascript && kind != SEARCH) {
         return gb_fail(error, GB_BAD_INPUT, "only a search has a starter in JavaScript");
     }
-    TRY(check_name(name, error));
+    TRY(check_new_name(name, error));
     TRY(python ? check_python_name(name, error) : GB_OK);
 
     const char *ending = python ? ".py" : javascript ? ".js" : ".c";
     g_autofree char *source = g_strconcat(name, javascript ? javascript_ending() : ending, NULL);
-    g_autofree char *experiment = g_strconcat(name, ".yaml", NULL);
+    g_autofree char *yaml = g_strconcat(name, ".yaml", NULL);
     g_autofree char *declaration =
         javascript ? g_strdup_printf("programs:\n"
                                      "  - name: %s\n"
@@ -125,17 +126,17 @@ gb_status command_new(int argc, const char **argv, gb_error *error) {
                                      name, source)
                    : g_strdup_printf("plugins: [%s]", source);
     TRY(check_absent(source, error));
-    TRY(check_absent(experiment, error));
+    TRY(check_absent(yaml, error));
     TRY(copy_template(kinds[kind], ending, name, declaration, source, error));
-    gb_status status = copy_template(kinds[kind], ".yaml", name, declaration, experiment, error);
+    gb_status status = copy_template(kinds[kind], ".yaml", name, declaration, yaml, error);
     if (status != GB_OK) {
         g_unlink(source);
         return status;
     }
-    printf("Wrote %s and %s. Edit %s, then:\n", source, experiment, source);
+    printf("Wrote %s and %s. Edit %s, then:\n", source, yaml, source);
     if (kind == HEURISTIC) {
-        printf("  gridbench audit %s\n", experiment);
+        printf("  gridbench audit %s\n", yaml);
     }
-    printf("  gridbench run %s -o %s.h5\n", experiment, name);
+    printf("  gridbench run %s -o %s.h5\n", yaml, name);
     return GB_OK;
 }

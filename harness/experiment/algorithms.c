@@ -18,6 +18,7 @@ static gb_status expand(experiment *self, const yaml_node *entry, GArray *all, g
         TRY(fill_label(self, entry, &read, &made.label, error));
         made.spec = arena_keep(self->arena, yaml_to_line(read.node));
         made.swept = sweep_settings(swept, &made.swept_count);
+        TRY(stored_estimates_open(self->storage->estimates, &made, error));
         TRY(place_counters(self, &made, error));
         g_array_append_val(all, made);
     } while (sweep_next(swept));

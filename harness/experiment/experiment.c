@@ -16,8 +16,16 @@ static void destroy_config(void *config) {
     gb_config_destroy(config);
 }
 
+static gb_registry *registry_with(const gb_descriptor *stored) {
+    gb_registry *registry = gb_registry_create();
+    if (registry && gb_registry_add(registry, stored, NULL) != GB_OK) {
+        g_clear_pointer(&registry, gb_registry_destroy);
+    }
+    return registry;
+}
+
 gb_registry *built_in_registry(void) {
-    return gb_registry_create();
+    return registry_with(&stored_heuristic.info);
 }
 
 experiment *experiment_create(const char *name, const char *folder) {
@@ -27,10 +35,11 @@ experiment *experiment_create(const char *name, const char *folder) {
     self->folder = arena_format(self->arena, "%s", folder);
     self->seed = 1;
     self->repetitions = 1;
-    self->registry = built_in_registry();
     self->storage = arena_allocate(self->arena, 1, sizeof *self->storage);
     self->storage->configs = g_ptr_array_new_with_free_func(destroy_config);
     self->storage->stacks = stack_store_create(self->arena);
+    self->storage->estimates = stored_estimates_create(self);
+    self->registry = registry_with(stored_estimates_descriptor(self->storage->estimates));
     self->storage->letter_tables =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     return self;
@@ -40,6 +49,7 @@ void experiment_destroy(experiment *self) {
     if (self) {
         g_ptr_array_unref(self->storage->configs);
         g_hash_table_unref(self->storage->letter_tables);
+        stored_estimates_destroy(self->storage->estimates);
         stack_store_destroy(self->storage->stacks);
         gb_registry_destroy(self->registry);
         arena_destroy(self->arena);

@@ -7,6 +7,7 @@ harness_sources += files(
   'config.c',
   'counters.c',
   'entries.c',
+  'estimates.c',
   'experiment.c',
   'foreign.c',
   'keys.c',

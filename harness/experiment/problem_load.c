@@ -1,6 +1,7 @@
 /* From a recipe to a loaded problem. */
 #include "base/files.h"
 #include "base/paths.h"
+#include "experiment/reader.h"
 #include "experiment/rules.h"
 #include "problems/layers.h"
 #include "problems/map_file.h"
@@ -241,7 +242,9 @@ static gb_status load(const loader *self) {
     if (made->variant->cost_file.path) {
         *next_input(self) = made->variant->cost_file;
     }
-    return problem_finish(target, self->error);
+    TRY(problem_finish(target, self->error));
+    return stored_estimates_assign(self->source->storage->estimates, made, target, self->inputs,
+                                   self->error);
 }
 
 static void add_index_tag(problem *self, uint64_t index) {

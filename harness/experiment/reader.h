@@ -2,7 +2,7 @@
 #ifndef HARNESS_EXPERIMENT_READER_H
 #define HARNESS_EXPERIMENT_READER_H
 
-#include "experiment/recipe.h"
+#include "experiment/estimates.h"
 #include "experiment/sweep.h"
 #include "plugins/loader.h"
 
@@ -12,6 +12,7 @@ struct experiment_storage {
     GPtrArray *configs;
     GHashTable *letter_tables; /* a set of GBytes, each a letter_costs */
     stack_store *stacks;
+    stored_estimates *estimates;
     bool may_lack_problems;
     size_t variant_count;
     size_t option_bytes; /* roughly, of all configs */

@@ -10,7 +10,7 @@ enum { PRICING_NS_A_CELL = 10000 };
 
 bool descriptor_is_built_in(const gb_descriptor *descriptor) {
     static gb_registry *built_in;
-    built_in = built_in ? built_in : gb_registry_create();
+    built_in = built_in ? built_in : built_in_registry();
     return built_in && gb_registry_find(built_in, descriptor->kind, descriptor->name, NULL);
 }
 

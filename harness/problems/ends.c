@@ -107,12 +107,10 @@ gb_status ends_plan_read(const yaml_node *node, const ends_owner *owner, const e
     return read_source(node, "starts", owner, &made->start, error);
 }
 
-static gb_status find_hot_cell(const npy_array *plane, const double *numbers,
-                               const gb_terrain *terrain, gb_point *cell, gb_error *error) {
-    if (plane->width != (uint64_t)terrain->width || plane->height != (uint64_t)terrain->height) {
-        return gb_fail(error, GB_BAD_INPUT, "it has %d x %d cells, but the map has %d x %d",
-                       (int)plane->width, (int)plane->height, terrain->width, terrain->height);
-    }
+static gb_status find_hot_cell(const stack *array, const double *numbers, const gb_terrain *terrain,
+                               gb_point *cell, gb_error *error) {
+    TRY(stack_check_size(array, terrain, error));
+    const npy_array *plane = &array->plane;
     size_t count = 0;
     for (size_t i = 0; i < plane->width * plane->height; i++) {
         if (numbers[i] != 0) {
@@ -150,7 +148,7 @@ static gb_status read_end(const end_source *source, uint64_t index, const proble
     gb_error cause;
     if ((source->has_points
              ? place_pair(source, numbers, target, cell, &cause)
-             : find_hot_cell(&array->plane, numbers, &target->terrain, cell, &cause)) != GB_OK) {
+             : find_hot_cell(array, numbers, &target->terrain, cell, &cause)) != GB_OK) {
         return fail_at(error, (location){.file = array->input.path},
                        "at index %" PRIu64 " of the %s: %s", index - source->skipped, source->what,
                        cause.message);

@@ -271,7 +271,7 @@ gb_status stack_open(stack_store *store, const char *path, const yaml_node *keys
         return GB_OK;
     }
     stack *made = arena_allocate(store->arena, 1, sizeof *made);
-    made->input = (input_file){path, "array", 0};
+    made->input = (input_file){arena_format(store->arena, "%s", path), "array", 0};
     if (load(store, wanted, axes, kind, made, error) != GB_OK) {
         return locate(error, (location){.file = path});
     }
@@ -323,6 +323,14 @@ gb_status stack_read_numbers(const stack *self, uint64_t index, double **numbers
     for (size_t line = 0; line < npy_line_count(&plane); line++) {
         npy_read_line(&plane, line, *numbers + line * (plane.by_columns ? 1 : plane.width),
                       plane.by_columns ? plane.width : 1);
+    }
+    return GB_OK;
+}
+
+gb_status stack_check_size(const stack *self, const gb_terrain *map, gb_error *error) {
+    if (self->plane.width != (uint64_t)map->width || self->plane.height != (uint64_t)map->height) {
+        return gb_fail(error, GB_BAD_INPUT, "the plane has %d x %d cells, but the map has %d x %d",
+                       (int)self->plane.width, (int)self->plane.height, map->width, map->height);
     }
     return GB_OK;
 }

@@ -31,7 +31,7 @@ typedef enum stack_kind {
     STACK_OF_POINTS /* N x 2: each plane is one row of two numbers */
 } stack_kind;
 
-/* `keys` may have `array` and `axes`, or be no mapping. `path` outlives the store. */
+/* `keys` may have `array` and `axes`, or be no mapping. */
 gb_status stack_open(stack_store *store, const char *path, const yaml_node *keys, stack_kind kind,
                      const stack **opened, gb_error *error);
 
@@ -44,6 +44,9 @@ gb_status stack_read_plane(const stack *self, uint64_t index, npy_array *plane, 
 
 /* The same as numbers, row by row. */
 gb_status stack_read_numbers(const stack *self, uint64_t index, double **numbers, gb_error *error);
+
+/* That its planes have the size of a map. The message has no location. */
+gb_status stack_check_size(const stack *self, const gb_terrain *map, gb_error *error);
 
 /* The planes of a stack that an entry has chosen as its maps. */
 typedef struct plane_range {

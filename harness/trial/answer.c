@@ -139,6 +139,13 @@ const run_row *answer_add_rows(const trial_answer *answer, const row_batch *deta
     run_row *row = add_run_row(answer, asked, settled, rows);
     guint first_solution = rows->rows[ROWS_SOLUTIONS]->len;
     add_details(details, asked->key, rows);
+    if (asked->search && asked->search->time_is_unknown) {
+        row->time_ns = row->total_time_ns = row->instructions = -1;
+        row->disturbed = -1;
+        for (guint i = first_solution; i < rows->rows[ROWS_SOLUTIONS]->len; i++) {
+            g_array_index(rows->rows[ROWS_SOLUTIONS], solution_row, i).time_ns = -1;
+        }
+    }
     bool explained = details && details->rows[ROWS_FAILURES]->len > 0;
     if (!explained && check_is_finding(row->check)) {
         g_autofree char *reason = referee_explain(&answer->walked, asked->bound, settled);

@@ -7,17 +7,19 @@ preparation_row report_preparation_row(const service_report *report, int64_t goa
     const preparation *figures = &report->figures;
     preparation_row row = *(const preparation_row *)row_blank(ROWS_PREPARATIONS);
     if (figures->prepare_ns >= 0) {
+        row.depends_on_earlier = report->depends_on_earlier;
+    }
+    if (figures->prepare_ns >= 0 && !report->time_is_unknown) {
         row.prepare_ns = figures->prepare_ns + goal_ns;
         row.goal_prepare_ns = goal_ns;
         row.prepare_disturbed = instructions_counted() ? -1 : report->preparation_disturbed;
-        row.depends_on_earlier = report->depends_on_earlier;
+        row.prepare_cpu_ns = figures->cpu_ns;
     }
     row.prepare_bytes = figures->prepare_bytes;
     row.allocated_bytes = figures->allocated_bytes;
     row.bound = report->bound;
     row.process_bytes = report->process_bytes;
     row.heuristic_bytes = figures->heuristic_bytes;
-    row.prepare_cpu_ns = figures->cpu_ns;
     row.prepare_threads = figures->threads;
     row.cache_load_ns = figures->cache_load_ns;
     return row;

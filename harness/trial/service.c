@@ -218,6 +218,7 @@ void service_destroy(service *self) {
 
 service_report service_findings(const service *self) {
     service_report report = self->shared.state->report;
+    report.time_is_unknown = self->definition.search && self->definition.search->time_is_unknown;
     /* A process that loaded its tables never reached the peak of building them. */
     report.process_bytes = report.figures.cache_load_ns < 0 ? report.process_bytes : -1;
     for (size_t i = 0; i < MOST_REPETITION_BLOCKS && report.process_bytes >= 0; i++) {

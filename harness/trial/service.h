@@ -98,6 +98,7 @@ typedef struct service_report {
     double bound; /* gb_search_bound; NaN until it is prepared */
     preparation figures;
     int64_t process_bytes; /* -1 if unknown, as in a child that has served another problem */
+    bool time_is_unknown;  /* as in its algorithm */
     bool preparation_disturbed;
     bool works_per_start, works_per_goal; /* its heuristics, if they have any such work */
     bool depends_on_earlier;              /* see answers_differ */

@@ -165,3 +165,38 @@ def test_a_damaged_archive_is_refused():
     for damaged in content[:-30], content[:200000] + b"\0" + content[200001:]:
         Path("a.npz").write_bytes(damaged)
         assert "a.npz: the archive is damaged" in refusal("a.npz", "corners")
+
+
+# The true distances to the goals under four moves, and 0 on obstacles.
+DISTANCES = numpy.array(
+    [
+        [[8, 7, 0, 1, 0], [7, 6, 0, 2, 1], [6, 5, 4, 3, 2]],
+        [[9, 8, 7, 6, 5], [0, 0, 0, 0, 4], [1, 0, 1, 2, 3]],
+    ]
+)
+STORED = "{name: astar, heuristic: {name: stored, file: h.npz}}"
+FOUR = "movement: {connectivity: 4}"
+
+
+def test_stored_estimates_guide_a_search_and_have_no_time():
+    numpy.savez_compressed("h.npz", DISTANCES.astype("f2"))
+    ranked = "{name: focal, weight: 3, rank: {name: stored, file: h.npz}}"
+    runs = run(algorithms=f"{STORED}, {ranked}, dijkstra", more=FOUR)
+    guided = runs[runs.algorithm != "dijkstra"]
+    assert list(guided.expanded) == list(guided.cost) and set(guided.cost) == {8, 9}
+    assert guided.time_ns.isna().all() and runs.time_ns.notna().sum() == 2
+    prepared = pandas.read_csv(io.StringIO(gridbench("export", "e.h5", "--table", "preparations")))
+    assert set(prepared.dropna(subset="prepare_ns").algorithm) == {"dijkstra"}
+    numpy.savez("h.npz", DISTANCES[1:])
+    assert list(run("{file: maps.npy, planes: 1}", ENDS, STORED, FOUR).expanded) == [9]
+
+
+def test_a_stored_plane_serves_one_map_and_one_goal():
+    numpy.savez("h.npz", DISTANCES)
+    numpy.save("other.npy", MAPS[::-1])
+    assert "belongs to one goal" in refusal(queries="{random: 5}", algorithms=STORED)
+    seeds = "seed: [1, 2, 3]"
+    assert "belongs to one goal" in refusal(queries="{random: 1}", algorithms=STORED, more=seeds)
+    assert "and another map" in refusal("[maps.npy, other.npy]", algorithms=STORED)
+    numpy.savez("h.npz", DISTANCES[:, :2])
+    assert "h.npz: the plane has 5 x 2 cells" in refusal(algorithms=STORED)
