@@ -47,8 +47,12 @@ static network *network_at_random(uint64_t seed) {
             *known = MIN(*known, net->optima[pair / NODES][via] + net->optima[via][pair % NODES]);
         }
     }
-    net->graph =
-        (gb_graph){NODES, net->first, net->targets, net->costs, directed ? net->back_costs : NULL};
+    net->graph = (gb_graph){NODES,
+                            net->first,
+                            net->targets,
+                            net->costs,
+                            directed ? net->back_costs : NULL,
+                            .is_mesh = seed / 12 % 2};
     return net;
 }
 
@@ -80,7 +84,7 @@ static void expect_route(const network *net, gb_router *router, uint32_t from, u
 
 Test(hierarchy, routes_are_shortest_with_no_labels_some_and_all) {
     const size_t budgets[] = {0, 1000, SIZE_MAX};
-    for (uint64_t seed = 0; seed < 36; seed++) {
+    for (uint64_t seed = 0; seed < 48; seed++) {
         g_autofree network *net = network_at_random(seed);
         gb_allocator allocator = {0};
         gb_setup setup = {.allocator = &allocator};

@@ -53,7 +53,7 @@ static bool join_cells(gb_cell_graph *self, const gb_grid *grid, const uint32_t 
 }
 
 bool gb_cell_graph_build(gb_cell_graph *cells, const gb_grid *grid, gb_allocator *allocator) {
-    *cells = (gb_cell_graph){.allocator = allocator};
+    *cells = (gb_cell_graph){.allocator = allocator, .graph.is_mesh = true};
     cells->points = gb_allocate(allocator, gb_count_passable(grid), sizeof *cells->points);
     uint32_t *nodes = gb_allocate(allocator, grid->cell_count, sizeof *nodes);
     bool fits =

@@ -18,6 +18,7 @@ typedef struct gb_graph {
     uint32_t *targets;
     gb_cost *costs;
     gb_cost *back_costs; /* from the target to the node; NULL if they equal `costs` */
+    bool is_mesh;        /* edges join only close neighbours; this affects speed alone */
 } gb_graph;
 
 /* The two sides of a route. That of the sources follows arcs, and the other goes against them. */

@@ -6,15 +6,16 @@
 enum { MOST_EXPANSIONS = 40 };
 enum { CACHE_LINE = 64 };
 
+#define HIGHEST_BASE ((gb_cost)1 << 62)
+
 typedef struct waiting_node {
     gb_cost cost;
     uint32_t node;
 } waiting_node;
 
 typedef struct gb_witness_search {
-    gb_cost *costs; /* by node; infinite between searches */
-    uint32_t *reached;
-    size_t reached_count;
+    gb_cost *costs; /* by node; all costs of a search begin at `base` */
+    gb_cost base;   /* falls with each search, so far that what earlier ones left is too dear */
     uint64_t work;
 
     /* The cheapest nodes that wait, in order. A dearer one would never get its turn. */
@@ -29,14 +30,9 @@ static bool create_searches(gb_remainder *rest, unsigned count) {
     rest->worker_count = rest->searches ? count : 0;
     for (unsigned worker = 0; worker < rest->worker_count; worker++) {
         witness_search *search = &rest->searches[worker];
-        size_t room = (size_t)rest->node_count + 1;
-        search->costs = gb_allocate(rest->allocator, room, sizeof(gb_cost) + sizeof(uint32_t));
+        search->costs = gb_allocate(rest->allocator, rest->node_count, sizeof *search->costs);
         if (!search->costs) {
             return false;
-        }
-        search->reached = (uint32_t *)(search->costs + room);
-        for (uint32_t node = 0; node < rest->node_count; node++) {
-            search->costs[node] = GB_COST_INFINITE;
         }
     }
     return rest->searches != NULL;
@@ -64,7 +60,8 @@ static void copy_edges(gb_remainder *rest, const gb_graph *graph, uint32_t node,
 
 bool gb_remainder_create(gb_remainder *rest, const gb_graph *graph, const gb_setup *setup) {
     uint32_t count = graph->node_count;
-    *rest = (gb_remainder){setup->allocator, count, .directed = graph->back_costs != NULL};
+    *rest = (gb_remainder){setup->allocator, count, .directed = graph->back_costs != NULL,
+                           .is_mesh = graph->is_mesh};
     rest->capacity = (size_t)graph->first[count] << rest->directed;
     rest->lists =
         gb_allocate(rest->allocator, gb_slot_count(rest->directed, count), sizeof *rest->lists);
@@ -97,10 +94,12 @@ static gb_cost toll(const gb_remainder *rest, uint32_t through, uint32_t avoided
     return rest->leaving[through] & (through < avoided);
 }
 
-static void reach(witness_search *search, uint32_t node, gb_cost cost) {
-    search->reached[search->reached_count] = node;
-    search->reached_count += search->costs[node] == GB_COST_INFINITE;
-    search->costs[node] = cost;
+/* What a node must cost less than to get a place in the queue. */
+static gb_cost cutoff(const witness_search *search) {
+    return search->tail < MOST_EXPANSIONS ? INT64_MAX : search->queue[MOST_EXPANSIONS - 1].cost;
+}
+
+static void enqueue(witness_search *search, uint32_t node, gb_cost cost) {
     size_t place = search->tail;
     for (; place > search->head && search->queue[place - 1].cost > cost; place--) {
         search->queue[place] = search->queue[place - 1];
@@ -109,17 +108,101 @@ static void reach(witness_search *search, uint32_t node, gb_cost cost) {
     search->tail += search->tail < MOST_EXPANSIONS;
 }
 
-static void expand(const gb_remainder *rest, witness_search *search, uint32_t node, gb_cost cost,
-                   gb_cost bound) {
-    gb_arcs out = gb_arcs_of(rest, node, GB_SOURCES);
-    const gb_arc *end = out.at + out.count;
-    const gb_arc *arc = out.at;
-    for (; arc < end && cost + arc->cost <= bound; arc++) {
-        if (cost + arc->cost < search->costs[arc->to]) {
-            reach(search, arc->to, cost + arc->cost);
+/* Begins a search in which no path costs more than `span`. */
+static void begin(const gb_remainder *rest, witness_search *search, uint32_t from, gb_cost span) {
+    if (search->base <= span) {
+        search->base = HIGHEST_BASE;
+        for (uint32_t node = 0; node < rest->node_count; node++) {
+            search->costs[node] = HIGHEST_BASE;
         }
     }
+    search->base -= span + 1;
+    search->costs[from] = search->base;
+}
+
+/* No branch depends on whether an arc improves a cost, since that is hard to predict. */
+static inline void relax(witness_search *search, gb_arcs out, uint32_t first, gb_cost cost,
+                         gb_cost bound) {
+    gb_cost *costs = search->costs;
+    const gb_arc *arc = out.at + first;
+    for (; arc < out.at + out.count && cost + arc->cost <= bound; arc++) {
+        gb_cost offered = cost + arc->cost;
+        gb_cost known = costs[arc->to];
+        costs[arc->to] = offered < known ? offered : known;
+    }
     search->work += (uint64_t)(arc - out.at);
+}
+
+static void expand(witness_search *search, gb_arcs out, gb_cost cost, gb_cost bound) {
+    uint32_t place = 0;
+    for (; place < out.count; place++) {
+        gb_arc arc = out.at[place];
+        if (cost + arc.cost > bound || cost + arc.cost >= cutoff(search)) {
+            break;
+        }
+        if (cost + arc.cost < search->costs[arc.to]) {
+            search->costs[arc.to] = cost + arc.cost;
+            enqueue(search, arc.to, cost + arc.cost);
+        }
+    }
+    relax(search, out, place, cost, bound);
+}
+
+/* The paths that enter a node by one arc, and for which a search seeks witnesses. */
+typedef struct passage {
+    uint32_t node;
+    gb_arc entry;
+    gb_cost inward; /* the cost of the entry, from the base */
+    gb_arcs exits;  /* up to the dearest that has no witness yet */
+} passage;
+
+static gb_cost dearest(const passage *way) {
+    return way->inward + way->exits.at[way->exits.count - 1].cost;
+}
+
+static bool is_open(const witness_search *search, passage *way) {
+    while (way->exits.count > 0 &&
+           search->costs[way->exits.at[way->exits.count - 1].to] <= dearest(way)) {
+        way->exits.count--;
+    }
+    return way->exits.count > 0;
+}
+
+/* Dijkstra's search. False if it was cut short. */
+static bool search_around(const gb_remainder *rest, witness_search *search, passage way) {
+    search->head = search->tail = 0;
+    enqueue(search, way.entry.to, search->base);
+    do {
+        waiting_node next = search->queue[search->head++];
+        if (next.cost == search->costs[next.node]) {
+            expand(search, gb_arcs_of(rest, next.node, GB_SOURCES),
+                   next.cost + toll(rest, next.node, way.node), dearest(&way));
+        }
+    } while (is_open(search, &way) && search->head < search->tail);
+    return search->head < MOST_EXPANSIONS;
+}
+
+static inline void pass_through(const gb_remainder *rest, witness_search *search, passage *way,
+                                uint32_t node) {
+    if (node != way->node && is_open(search, way)) {
+        relax(search, gb_arcs_of(rest, node, GB_SOURCES), 0,
+              search->costs[node] + toll(rest, node, way->node), dearest(way));
+    }
+}
+
+/* In a mesh a witness runs close beside the path that it replaces. So this needs no queue: it goes
+ * through the nearer neighbours of the path's start, and then through those of its middle. That
+ * finds more witnesses than Dijkstra's search, in half the time. */
+static void search_beside(const gb_remainder *rest, witness_search *search, passage way) {
+    pass_through(rest, search, &way, way.entry.to);
+    gb_arcs near = gb_arcs_of(rest, way.entry.to, GB_SOURCES);
+    for (uint32_t i = 0; i < near.count && near.at[i].cost <= way.entry.cost; i++) {
+        pass_through(rest, search, &way, near.at[i].to);
+    }
+    near = gb_arcs_of(rest, way.node, GB_SOURCES);
+    for (uint32_t i = 0; i < near.count && i < MOST_EXPANSIONS && way.exits.count > 0; i++) {
+        pass_through(rest, search, &way, near.at[i].to);
+    }
 }
 
 /* Whether one more arc leads from where the search has been to `target`, within `bound`. */
@@ -144,33 +227,24 @@ void gb_find_witnesses(const gb_remainder *rest, unsigned worker, uint32_t node,
                        bool *needed) {
     witness_search *search = &rest->searches[worker];
     gb_arc entry = gb_arcs_of(rest, node, GB_TARGETS).at[row];
-    const gb_arc *arcs = gb_arcs_of(rest, node, GB_SOURCES).at;
-    uint32_t length = row_length(rest, node, row);
-    gb_cost inward = entry.cost;
-    search->head = search->tail = search->reached_count = 0;
-    reach(search, entry.to, 0);
-    search->costs[node] = 0; /* so that it is never reached */
-
-    /* The farthest neighbour without a witness bounds the search. */
-    for (uint32_t open = length; open > 0 && search->head < search->tail;) {
-        waiting_node next = search->queue[search->head++];
-        if (next.cost == search->costs[next.node]) {
-            expand(rest, search, next.node, next.cost + toll(rest, next.node, node),
-                   inward + arcs[open - 1].cost);
-        }
-        while (open > 0 && search->costs[arcs[open - 1].to] <= inward + arcs[open - 1].cost) {
-            open--;
-        }
+    gb_arcs exits = {gb_arcs_of(rest, node, GB_SOURCES).at, row_length(rest, node, row)};
+    if (exits.count == 0) {
+        return;
     }
-    bool cut_short = search->head == MOST_EXPANSIONS;
-    for (uint32_t other = 0; other < length; other++) {
-        gb_cost bound = inward + arcs[other].cost;
-        needed[other] = search->costs[arcs[other].to] > bound &&
-                        !(cut_short && is_one_arc_away(rest, search, node, arcs[other].to, bound));
+    begin(rest, search, entry.to, entry.cost + exits.at[exits.count - 1].cost);
+    search->costs[node] = search->base; /* so that it is never reached */
+    passage way = {node, entry, search->base + entry.cost, exits};
+    bool complete = false;
+    if (rest->is_mesh) {
+        search_beside(rest, search, way);
+    } else {
+        complete = search_around(rest, search, way);
     }
-    search->costs[node] = GB_COST_INFINITE;
-    for (size_t i = 0; i < search->reached_count; i++) {
-        search->costs[search->reached[i]] = GB_COST_INFINITE;
+    for (uint32_t other = 0; other < exits.count; other++) {
+        gb_arc exit = exits.at[other];
+        gb_cost bound = way.inward + exit.cost;
+        needed[other] = search->costs[exit.to] > bound &&
+                        (complete || !is_one_arc_away(rest, search, node, exit.to, bound));
     }
 }
 

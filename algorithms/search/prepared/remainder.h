@@ -13,7 +13,7 @@ typedef struct gb_arc_list {
 typedef struct gb_remainder {
     gb_allocator *allocator;
     uint32_t node_count;
-    bool directed;
+    bool directed, is_mesh;
     gb_arc_list *lists; /* by slot */
     gb_arc *pool;
     size_t used, capacity;
