@@ -37,18 +37,44 @@ void instance_watch(const instance *self) {
     }
 }
 
+static gb_status blame_headroom(const instance *self, const algorithm *entry, gb_error *error) {
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    for (const gb_option *option = gb_config_descriptor(entry->config)->options;
+         option && option->name; option++) {
+        if (option->type == GB_OPTION_NUMBER && gb_config_is_set(entry->config, option->name)) {
+            g_string_append_printf(numbers, "%s %s %s", numbers->len ? " and" : " with",
+                                   option->name, gb_config_text(entry->config, option->name));
+        }
+    }
+    return fail_at(
+        error, entry->where,
+        "%s%s multiplies costs by %.3g, which is too much for exact 64-bit arithmetic on "
+        "%s; use smaller numbers or fewer decimals",
+        gb_config_descriptor(entry->config)->name, numbers->str, gb_search_headroom(entry->config),
+        self->task->name);
+}
+
 static gb_status create_grid(instance *self, gb_error *error) {
     gb_grid_definition definition = gb_grid_definition_default(&self->terrain);
     definition.movement = self->task->movement;
     definition.cost_model = self->task->cost_model;
+    gb_grid_definition roomy = definition;
+    const algorithm *neediest = NULL;
     for (size_t i = 0; i < self->source->algorithm_count; i++) {
         double headroom = gb_search_headroom(self->source->algorithms[i].config);
-        definition.headroom = MAX(definition.headroom, headroom);
+        if (headroom > roomy.headroom) {
+            roomy.headroom = headroom;
+            neediest = &self->source->algorithms[i];
+        }
     }
-    if (gb_grid_create(&definition, &self->grid, error) != GB_OK) {
-        return locate(error, self->task->where);
+    if (gb_grid_create(&roomy, &self->grid, error) == GB_OK) {
+        return GB_OK;
     }
-    return GB_OK;
+    if (neediest && error->status == GB_BAD_INPUT &&
+        gb_grid_create(&definition, &self->grid, error) == GB_OK) {
+        return blame_headroom(self, neediest, error);
+    }
+    return locate(error, self->task->where);
 }
 
 gb_status instance_open(const experiment *source, const problem *task, uint8_t *letters,

@@ -1,6 +1,7 @@
 /* A shortest path bends only at the convex corners of obstacles, and passes each on a tangent. So
  * this is textbook A* over the corners, with the straight-line distance. The segment check decides
- * whether two of them are joined. Shadows only spare it the pairs that are plainly not. */
+ * whether two of them are joined. Shadows only spare it the pairs that are plainly not, and it
+ * is asked only about a pair that would shorten a way. */
 #include "referee/corners.h"
 
 #include "referee/heap.h"
@@ -12,17 +13,22 @@
 /* Keeps the light a little wider than rounding could make it. */
 #define LEEWAY 1e-6
 
-enum { MOST_EDGES_KEPT = 1 << 25 };
+enum { MOST_EDGES_KEPT = 1 << 24 };
 
 typedef struct corner {
     gb_point at;
     int32_t leaning; /* 1 if its obstacle is north-west or south-east, else -1; 0 at an end */
     bool closed;
     uint64_t query;     /* that `closed` and `distance` belong to */
-    uint64_t sees_goal; /* the last query whose goal it sees */
+    uint64_t sees_goal; /* the last query whose goal it may see */
     double distance;
-    GPtrArray *neighbours; /* NULL until they are needed */
+    GArray *edges; /* NULL until they are needed */
 } corner;
+
+typedef struct edge {
+    corner *to;
+    enum { UNCHECKED, JOINED, APART } state;
+} edge;
 
 struct corner_search {
     const rules *game;
@@ -44,12 +50,12 @@ typedef struct view {
     corner_search *search;
     const corner *from;
     gb_point ahead, aside;
-    GPtrArray *seen;
+    GArray *seen;
 } view;
 
 static void corner_free(void *data) {
     corner *place = data;
-    g_clear_pointer(&place->neighbours, g_ptr_array_unref);
+    g_clear_pointer(&place->edges, g_array_unref);
     g_free(place);
 }
 
@@ -100,14 +106,14 @@ static bool is_free_in(const view *look, int32_t depth, int32_t side) {
     return rules_passable(look->search->game, MIN(near.x, far.x), MIN(near.y, far.y));
 }
 
-static void consider(const view *look, gb_point at) {
+/* Returns whether it is a corner that a shortest path could go to from there. */
+static bool consider(const view *look, gb_point at) {
     const rules *game = look->search->game;
     gb_point from = look->from->at;
     int64_t slant = (int64_t)(at.x - from.x) * (at.y - from.y);
     int32_t leaning = leaning_at(game, at);
-    if (leaning == 0 || slant * leaning > 0 || slant * look->from->leaning > 0 ||
-        !are_joined(game, from, at)) {
-        return;
+    if (leaning == 0 || slant * leaning > 0 || slant * look->from->leaning > 0) {
+        return false;
     }
     void *key = GINT_TO_POINTER(at.y * game->terrain->width + at.x);
     corner *place = g_hash_table_lookup(look->search->corners, key);
@@ -116,7 +122,8 @@ static void consider(const view *look, gb_point at) {
         *place = (corner){.at = at, .leaning = leaning};
         g_hash_table_insert(look->search->corners, key, place);
     }
-    g_ptr_array_add(look->seen, place);
+    g_array_append_val(look->seen, ((edge){place, UNCHECKED}));
+    return true;
 }
 
 static void keep_beam(GArray *beams, beam light) {
@@ -151,15 +158,17 @@ static void look_into_octant(const view *look) {
     }
 }
 
-static GPtrArray *corners_seen_from(corner_search *search, const corner *from) {
+static GArray *corners_seen_from(corner_search *search, const corner *from) {
     static const gb_point axes[4] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-    GPtrArray *seen = g_ptr_array_new();
+    GArray *seen = g_array_new(FALSE, FALSE, sizeof(edge));
     for (int i = 0; i < 4; i++) {
         view left = {search, from, axes[i], axes[(i + 1) % 4], seen};
         view right = {search, from, axes[i], axes[(i + 3) % 4], seen};
-        for (int32_t depth = 0; is_free_in(&left, depth, 0) || is_free_in(&right, depth, 0);
-             depth++) {
-            consider(&left, point_in(&left, depth + 1, 0));
+        /* On an axis, the way to any later corner leads through the first. */
+        int32_t depth = 0;
+        while ((is_free_in(&left, depth, 0) || is_free_in(&right, depth, 0)) &&
+               !consider(&left, point_in(&left, depth + 1, 0))) {
+            depth++;
         }
         look_into_octant(&left);
         look_into_octant(&right);
@@ -174,19 +183,23 @@ static double distance(gb_point from, gb_point to) {
 }
 
 static bool relax(corner_search *search, corner *here, gb_point goal) {
-    if (!here->neighbours) {
-        here->neighbours = corners_seen_from(search, here);
-        search->edges_kept += here->neighbours->len;
+    if (!here->edges) {
+        here->edges = corners_seen_from(search, here);
+        search->edges_kept += here->edges->len;
     }
-    for (unsigned i = 0; i < here->neighbours->len; i++) {
-        corner *next = g_ptr_array_index(here->neighbours, i);
+    for (unsigned i = 0; i < here->edges->len; i++) {
+        edge *way = &g_array_index(here->edges, edge, i);
+        corner *next = way->to;
         if (next->query != search->query) {
             next->query = search->query;
             next->closed = false;
             next->distance = INFINITY;
         }
         double through = next->closed ? INFINITY : here->distance + distance(here->at, next->at);
-        if (through < next->distance) {
+        if (through < next->distance && way->state == UNCHECKED) {
+            way->state = are_joined(search->game, here->at, next->at) ? JOINED : APART;
+        }
+        if (through < next->distance && way->state == JOINED) {
             next->distance = through;
             heap_entry entry = {through + distance(next->at, goal), .corner = next};
             if (!heap_push(&search->open, entry)) {
@@ -198,9 +211,9 @@ static bool relax(corner_search *search, corner *here, gb_point goal) {
 }
 
 static void mark_goal(corner_search *search, gb_point goal) {
-    g_autoptr(GPtrArray) last = corners_seen_from(search, &(corner){.at = goal});
+    g_autoptr(GArray) last = corners_seen_from(search, &(corner){.at = goal});
     for (unsigned i = 0; i < last->len; i++) {
-        ((corner *)g_ptr_array_index(last, i))->sees_goal = search->query;
+        g_array_index(last, edge, i).to->sees_goal = search->query;
     }
 }
 
@@ -216,11 +229,11 @@ bool corner_search_optimum(corner_search *search, gb_point start, gb_point goal,
     search->query++;
     search->open.count = 0;
     mark_goal(search, goal);
-    g_autoptr(GPtrArray) first = corners_seen_from(search, &(corner){.at = start});
-    bool has_memory = relax(search, &(corner){.at = start, .neighbours = first}, goal);
+    g_autoptr(GArray) first = corners_seen_from(search, &(corner){.at = start});
+    bool has_memory = relax(search, &(corner){.at = start, .edges = first}, goal);
     while (has_memory && search->open.count > 0) {
         corner *here = heap_pop(&search->open).corner;
-        if (here->sees_goal == search->query) {
+        if (here->sees_goal == search->query && are_joined(search->game, goal, here->at)) {
             *optimum = here->distance + distance(here->at, goal);
             break;
         }

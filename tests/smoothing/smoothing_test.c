@@ -224,3 +224,14 @@ Test(smoothing, the_referee_measures_length_turning_and_clearance) {
     cr_expect_float_eq(verdict.after.clearance, hypot(1.5, 0.5), 1e-12);
     cr_expect_float_eq(verdict.before.length, sqrt(5), 1e-12);
 }
+
+Test(smoothing, a_long_line_on_weighted_ground_is_still_straight) {
+    enum { WIDTH = 3000, HEIGHT = 40 };
+    g_autofree char *rows = g_strnfill(HEIGHT * (WIDTH + 1) - 1, '.');
+    for (int y = 1; y < HEIGHT; y++) {
+        rows[y * (WIDTH + 1) - 1] = '/';
+    }
+    rows[WIDTH - 1] = '3';
+    smoothed outcome = smooth_drawn(rows, "", (gb_point){0, 0}, (gb_point){WIDTH - 1, HEIGHT - 1});
+    cr_expect_eq(outcome.waypoints, 2);
+}

@@ -201,3 +201,10 @@ Test(solve, bad_usage_names_its_cause) {
         cr_assert_str_empty(ran.out);
     }
 }
+
+Test(solve, a_weight_that_does_not_fit_is_refused_by_its_search_and_options) {
+    output refused = shell("gridbench solve '{generate: open, width: 300, height: 300}' --from 0,0 "
+                           "--to 9,9 -a '{name: arastar, weight: 1000000, step: 0.000001}'");
+    cr_assert_eq(refused.exit_code, 2);
+    assert_contains(refused.err, "arastar with weight 1000000 and step 0.000001");
+}
