@@ -11,5 +11,6 @@ harness_sources += files(
   'recording.c',
   'reply.c',
   'service.c',
+  'service_answers.c',
   'trial.c',
 )

@@ -1,8 +1,7 @@
-/* The trial service's own side: it starts the children, and lays their faults on the right
- * answers. No other file starts a process that runs a trial. */
-#include "trial/board.h"
+/* The children of the trial service, and the problem that they hold. No other file starts a process
+ * that runs a trial. */
+#include "trial/service_state.h"
 
-#include "base/clock.h"
 #include "plugins/plugins.h"
 #include "process/instructions.h"
 #include "process/machine.h"
@@ -12,7 +11,6 @@
 #include <sys/mman.h>
 
 enum {
-    MOST_RETRIES = 2,
     MANY_PROBLEMS = 500,
     SMALL_MAP_CELLS = 128 * 128,
 
@@ -20,36 +18,7 @@ enum {
      * the unused ends of huge pages. */
     OWN_BYTES = 32 << 20,
     OWN_MAP_CELL_BYTES = 128, /* for a map, grid and referee that it does not inherit */
-    CALLGRIND_BYTES = 256 << 20,
-
-    /* A longer preparation is not paid for again only to give a repetition a child of its own. */
-    LONG_SETUP_NS = 250000000,
-    /* A child that is ready this soon stays between passes only while there is ample room. */
-    QUICK_SETUP_NS = 50000000,
-    AMPLE_BYTES = 256 << 20,
-    EMPTY_CHILD_BYTES = 1 << 20,
-    MOST_KEPT_CHILDREN = 200
-};
-
-typedef struct child {
-    watchdog guard;
-    bool is_loaded;     /* with the service's present problem */
-    bool is_reused;     /* it has served another */
-    int64_t held_bytes; /* as counted in the room; 0 if it is not */
-} child;
-
-struct service {
-    service_definition definition;
-    bool is_foreign;
-    board shared;
-    size_t shared_size, posed;
-    GHashTable *details; /* row_batch, by the index of an attempt that has some */
-    GByteArray *message;
-    child children[MOST_REPETITION_BLOCKS];
-
-    service_problem loaded; /* its task is NULL if there is none */
-    bool disqualified;      /* it could not be prepared, and every attempt gets this fault */
-    fault disqualification;
+    CALLGRIND_BYTES = 256 << 20
 };
 
 service *service_create(const service_definition *definition) {
@@ -73,7 +42,7 @@ service *service_create(const service_definition *definition) {
     return self;
 }
 
-static void leave_room(const service *self, child *who) {
+void service_leave_room(const service *self, child *who) {
     if (who->held_bytes) {
         self->definition.room->children--;
         self->definition.room->held_bytes -= who->held_bytes;
@@ -81,17 +50,17 @@ static void leave_room(const service *self, child *who) {
     }
 }
 
-static void stop(service *self, child *who) {
+void service_stop_child(service *self, child *who) {
     service_report *report = &self->shared.state->report;
     if (report->process_bytes >= 0 && !who->is_reused) {
         report->process_bytes = MAX(report->process_bytes, who->guard.family_bytes);
     }
     process_stop(&who->guard.child);
-    leave_room(self, who);
+    service_leave_room(self, who);
     *who = (child){0};
 }
 
-static void send_request(service *self, const child *who, const child_request *request,
+void service_send(service *self, const child *who, const child_request *request,
                          const void *rest, size_t size) {
     g_byte_array_set_size(self->message, 0);
     g_byte_array_append(self->message, (const guint8 *)request, sizeof *request);
@@ -99,20 +68,13 @@ static void send_request(service *self, const child *who, const child_request *r
     message_send(who->guard.child.channel, self->message->data, self->message->len);
 }
 
-static row_batch *new_details(service *self, size_t index) {
+row_batch *service_new_details(service *self, size_t index) {
     row_batch *details = row_batch_create();
     g_hash_table_insert(self->details, GSIZE_TO_POINTER(index), details);
     return details;
 }
 
-/* How a request ended. Unless it finished, the child is gone. */
-typedef struct ending {
-    bool finished; /* the rest of the reply is then in the service's message */
-    fault cause;
-    gb_error error; /* that the child returned, if it did not die */
-} ending;
-
-static ending await_reply(service *self, child *who) {
+ending service_await(service *self, child *who) {
     ending end = {0};
     while (watchdog_receive(&who->guard, self->message, &end.cause)) {
         int64_t kind = 0;
@@ -129,16 +91,16 @@ static ending await_reply(service *self, child *who) {
                        end.error.message);
             break;
         }
-        row_batch_unpack(new_details(self, (size_t)kind), self->message->data, self->message->len);
+        row_batch_unpack(service_new_details(self, (size_t)kind), self->message->data, self->message->len);
     }
-    stop(self, who);
+    service_stop_child(self, who);
     return end;
 }
 
 /* Has the search cleaned up, for REQUEST_UNLOAD or REQUEST_END. */
 static void clean_up(service *self, child *who, request_kind kind) {
-    send_request(self, who, &(child_request){.kind = kind}, NULL, 0);
-    ending end = await_reply(self, who);
+    service_send(self, who, &(child_request){.kind = kind}, NULL, 0);
+    ending end = service_await(self, who);
     if (!end.finished && !end.cause.from_outside && self->definition.search &&
         !self->definition.is_silent) {
         warning("%s %s while cleaning up after %s; its rows stand", self->definition.search->label,
@@ -146,16 +108,16 @@ static void clean_up(service *self, child *who, request_kind kind) {
     }
 }
 
-static void end_child(service *self, child *who) {
+void service_end_child(service *self, child *who) {
     if (who->guard.child.id) {
         clean_up(self, who, REQUEST_END);
-        stop(self, who);
+        service_stop_child(self, who);
     }
 }
 
 void service_restart(service *self) {
     for (size_t i = 0; i < MOST_REPETITION_BLOCKS; i++) {
-        end_child(self, &self->children[i]);
+        service_end_child(self, &self->children[i]);
     }
     self->shared.state->answered_count = 0;
 }
@@ -174,7 +136,7 @@ void service_unload(service *self) {
             who->is_reused = who->guard.child.id != 0;
         }
         if (!may_reuse || !(self->loaded.takes_any_child || self->shared.state->has_programs)) {
-            end_child(self, who);
+            service_end_child(self, who);
         }
     }
     self->loaded = (service_problem){0};
@@ -262,8 +224,7 @@ static gb_status start(service *self, child *who, gb_error *error) {
     return status;
 }
 
-/* Sees to it that the child runs and has the problem. */
-static gb_status make_ready(service *self, child *who, gb_error *error) {
+gb_status service_make_ready(service *self, child *who, gb_error *error) {
     const service_problem *loaded = &self->loaded;
     self->shared.state->kill_at = 0;
     self->shared.state->stage = who->is_loaded ? STAGE_ANSWERING : STAGE_LOADING;
@@ -277,15 +238,14 @@ static gb_status make_ready(service *self, child *who, gb_error *error) {
         child_request request = {.kind = REQUEST_LOAD,
                                  .number = loaded->number,
                                  .upcoming_count = loaded->upcoming_count};
-        send_request(self, who, &request, rest->data, rest->len);
+        service_send(self, who, &request, rest->data, rest->len);
     }
     who->is_loaded = true;
     who->guard.allowed_bytes = allowed_bytes(self, who);
     return GB_OK;
 }
 
-/* A problem that cannot be made is the caller's error, and a death meanwhile the cost model's. */
-static gb_status explain_loading(service *self, ending *end, gb_error *error) {
+gb_status service_explain_loading(service *self, ending *end, gb_error *error) {
     if (end->finished || self->shared.state->stage != STAGE_LOADING) {
         return GB_OK;
     }
@@ -307,10 +267,10 @@ static gb_status explain_loading(service *self, ending *end, gb_error *error) {
 static gb_status exchange(service *self, const child_request *request, const void *rest,
                           size_t size, fault *died, gb_error *error) {
     child *who = self->children;
-    TRY(make_ready(self, who, error));
-    send_request(self, who, request, rest, size);
-    ending end = await_reply(self, who);
-    TRY(explain_loading(self, &end, error));
+    TRY(service_make_ready(self, who, error));
+    service_send(self, who, request, rest, size);
+    ending end = service_await(self, who);
+    TRY(service_explain_loading(self, &end, error));
     if (end.error.status != GB_OK) {
         *error = end.error;
         return error->status;
@@ -335,217 +295,5 @@ gb_status service_call(service *self, service_work *work, GByteArray *bytes, fau
         g_byte_array_append(g_byte_array_set_size(bytes, 0), self->message->data,
                             self->message->len);
     }
-    return GB_OK;
-}
-
-void service_pose(service *self, const problem_query *queries, size_t count) {
-    memcpy(self->shared.queries, queries, count * sizeof *queries);
-    memset(self->shared.done, 0, count * self->shared.repetitions * sizeof(bool));
-    self->posed = count;
-    self->shared.state->report.busy_ns = 0;
-    g_hash_table_remove_all(self->details);
-}
-
-static const row_batch *details_of(const service *self, size_t index) {
-    return self->shared.attempts[index].has_details
-               ? g_hash_table_lookup(self->details, GSIZE_TO_POINTER(index))
-               : NULL;
-}
-
-bool service_has_answered(const service *self, size_t position) {
-    for (int32_t repetition = 0; (size_t)repetition < self->shared.repetitions; repetition++) {
-        size_t index = attempt_index(&self->shared, position, repetition);
-        bool done = self->shared.done[index];
-        atomic_thread_fence(memory_order_acquire);
-        if (!done || (self->shared.attempts[index].has_details && !details_of(self, index))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* A repetition must not profit from what its child remembers of an earlier one. */
-const trial_answer *service_answer(service *self, size_t position, int32_t repetition,
-                                   const row_batch **details) {
-    size_t index = attempt_index(&self->shared, position, repetition);
-    const attempt *attempts = self->shared.attempts;
-    size_t first = index;
-    if (repetition > 0 && attempts[index].child && self->is_foreign) {
-        first = attempt_index(&self->shared, position, 0);
-        while (attempts[first].child != attempts[index].child) {
-            first++;
-        }
-    }
-    if (first != index) {
-        const trial_answer *again = &attempts[index].answer;
-        self->shared.state->report.depends_on_earlier |=
-            answers_differ(&attempts[first].answer, again);
-        index = first_answer_stands(&attempts[first].answer, again) ? first : index;
-    }
-    *details = details_of(self, index);
-    return &attempts[index].answer;
-}
-
-static void blame(service *self, size_t index, const fault *cause, const char *when) {
-    self->shared.attempts[index] =
-        (attempt){.has_details = true, .answer = answer_missing(cause->outcome)};
-    self->shared.done[index] = true;
-    g_autofree char *reason =
-        g_strconcat(self->disqualified ? "its preparation " : "it ", cause->reason, when, NULL);
-    details_add_reason(new_details(self, index), reason);
-}
-
-/* The indices of the attempts that a request asks for and that are not done, in its order. */
-static GArray *pending_attempts(const service *self, const pass_request *request) {
-    GArray *pending = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (int32_t repetition = request->first_repetition; repetition < request->end_repetition;
-         repetition++) {
-        for (size_t position = request->first; position < request->end; position++) {
-            size_t index = attempt_index(&self->shared, position, repetition);
-            if (!self->shared.done[index]) {
-                g_array_append_val(pending, index);
-            }
-        }
-    }
-    return pending;
-}
-
-static void record_fault(service *self, const child_request *request, const ending *end) {
-    board_state *state = self->shared.state;
-    if (state->stage != STAGE_ANSWERING) {
-        self->disqualified = true;
-        self->disqualification = end->cause;
-        state->report.refusal = end->error;
-    } else if (state->current >= self->posed * self->shared.repetitions) {
-        return; /* a plugin has overwritten it */
-    } else if (!self->shared.done[state->current]) {
-        blame(self, state->current, &end->cause, "");
-    } else if (request->kind == REQUEST_ASK) {
-        blame(self, state->current, &end->cause, " while it was watched");
-    }
-}
-
-/* One request to a child. It is made again if somebody else stopped or killed the child, or if
- * memory ran out in one that may hold some from other problems: neither is this query's fault. */
-static gb_status try_request(service *self, child *who, const child_request *request,
-                             const GArray *pending, bool *finished, gb_error *error) {
-    for (int retries = 0;; retries++) {
-        TRY(make_ready(self, who, error));
-        bool last_try = retries == MOST_RETRIES;
-        bool was_reused = who->is_reused;
-        who->guard.ends_after_stop = !last_try;
-        int stops = who->guard.stops_before = watchdog_stops();
-        self->shared.state->current = g_array_index(pending, size_t, 0);
-        send_request(self, who, request, NULL, 0);
-        ending end = await_reply(self, who);
-        bool stopped = watchdog_stops() != stops;
-        who->guard.ends_after_stop = false;
-        if (stopped && last_try) {
-            warning("%s was suspended again and again on %s, so some of its times are too long",
-                    self->definition.search->label, self->loaded.task->name);
-        }
-        bool was_burdened = was_reused && end.cause.outcome == GB_MEMORY_LIMIT;
-        if (!(stopped || end.cause.from_outside || was_burdened) || last_try) {
-            TRY(explain_loading(self, &end, error));
-            if (!(*finished = end.finished)) {
-                record_fault(self, request, &end);
-            }
-            return GB_OK;
-        }
-        stop(self, who);
-        for (guint i = 0; i < pending->len; i++) {
-            self->shared.done[g_array_index(pending, size_t, i)] = false;
-        }
-    }
-}
-
-/* `*finished` is whether the last request to the child was. */
-static gb_status get_answers(service *self, child *who, child_request *request, bool *finished,
-                             gb_error *error) {
-    pass_request *pass = &request->pass;
-    int64_t began = clock_ns();
-    for (bool again = false;; again = true) {
-        g_autoptr(GArray) pending = pending_attempts(self, pass);
-        for (guint i = 0; self->disqualified && i < pending->len; i++) {
-            blame(self, g_array_index(pending, size_t, i), &self->disqualification, "");
-        }
-        if (pending->len == 0 || self->disqualified) {
-            return GB_OK;
-        }
-        size_t reached = g_array_index(pending, size_t, 0) / self->shared.repetitions;
-        if (again && pass->budget_ns && reached > pass->first &&
-            clock_ns() - began > pass->budget_ns) {
-            pass->end = reached;
-            return GB_OK;
-        }
-        TRY(try_request(self, who, request, pending, finished, error));
-    }
-}
-
-static int64_t child_bytes(const service *self) {
-    const service_report *report = &self->shared.state->report;
-    return MAX(MAX(report->process_bytes, report->figures.prepare_bytes), 0) + EMPTY_CHILD_BYTES;
-}
-
-static bool restarts_cheaply(const service *self) {
-    const board_state *state = self->shared.state;
-    /* A program would lose what its compiler has learnt, and a changing map its place. */
-    return state->setup_ns < QUICK_SETUP_NS && !state->has_programs &&
-           !state->report.depends_on_earlier && !trial_kind_of(self->loaded.task)->changes_map;
-}
-
-static bool has_room_for_child(const service *self) {
-    const service_room *room = self->definition.room;
-    int64_t budget = machine_memory_bytes() / 2;
-    budget = restarts_cheaply(self) ? MIN(budget, AMPLE_BYTES) : budget;
-    return !room || room->children == 0 ||
-           (room->children < MOST_KEPT_CHILDREN &&
-            room->held_bytes + child_bytes(self) <= budget / room->shares);
-}
-
-static child *child_for(service *self, int32_t repetition) {
-    child *own = &self->children[repetition_block(repetition, (int32_t)self->shared.repetitions)];
-    bool is_affordable = self->shared.state->setup_ns < LONG_SETUP_NS &&
-                         (restarts_cheaply(self) || has_room_for_child(self));
-    return own->is_loaded || is_affordable ? own : self->children;
-}
-
-gb_status service_pass(service *self, pass_request *request, gb_error *error) {
-    child *who = child_for(self, request->first_repetition);
-    child_request sent = {.kind = REQUEST_PASS, .pass = *request};
-    bool finished = false;
-    leave_room(self, who);
-    TRY(get_answers(self, who, &sent, &finished, error));
-    request->end = sent.pass.end;
-    service_room *room = self->definition.room;
-    if (!has_room_for_child(self)) {
-        end_child(self, who);
-    } else if (room && who->guard.child.id) {
-        who->held_bytes = child_bytes(self);
-        room->held_bytes += who->held_bytes;
-        room->children++;
-    }
-    return GB_OK;
-}
-
-gb_status service_ask(service *self, const problem_query *query, ask_options options,
-                      service_reply *reply, gb_error *error) {
-    recording_init(&reply->shown);
-    reply->rows = row_batch_create();
-    service_pose(self, query, 1);
-    child_request request = {
-        .kind = REQUEST_ASK, .pass = {.end = 1, .end_repetition = 1}, .asked = options};
-    bool finished = false;
-    TRY(get_answers(self, self->children, &request, &finished, error));
-    if (finished) {
-        recording_unpack(&reply->shown, self->message->data);
-    }
-    const row_batch *details = NULL;
-    reply->answer = *service_answer(self, 0, 0, &details);
-    answered_query asked = {.query = query,
-                            .search = self->definition.search,
-                            .bound = self->shared.state->report.bound,
-                            .settled = {.optimum = NAN}};
-    answer_add_rows(&reply->answer, details, &asked, reply->rows);
     return GB_OK;
 }
