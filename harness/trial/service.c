@@ -60,8 +60,8 @@ void service_stop_child(service *self, child *who) {
     *who = (child){0};
 }
 
-void service_send(service *self, const child *who, const child_request *request,
-                         const void *rest, size_t size) {
+void service_send(service *self, const child *who, const child_request *request, const void *rest,
+                  size_t size) {
     g_byte_array_set_size(self->message, 0);
     g_byte_array_append(self->message, (const guint8 *)request, sizeof *request);
     g_byte_array_append(self->message, rest, (guint)size);
@@ -91,7 +91,8 @@ ending service_await(service *self, child *who) {
                        end.error.message);
             break;
         }
-        row_batch_unpack(service_new_details(self, (size_t)kind), self->message->data, self->message->len);
+        row_batch_unpack(service_new_details(self, (size_t)kind), self->message->data,
+                         self->message->len);
     }
     service_stop_child(self, who);
     return end;

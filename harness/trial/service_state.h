@@ -34,8 +34,8 @@ typedef struct ending {
 
 void service_leave_room(const service *self, child *who);
 void service_stop_child(service *self, child *who);
-void service_send(service *self, const child *who, const child_request *request,
-                         const void *rest, size_t size);
+void service_send(service *self, const child *who, const child_request *request, const void *rest,
+                  size_t size);
 row_batch *service_new_details(service *self, size_t index);
 ending service_await(service *self, child *who);
 void service_end_child(service *self, child *who);
