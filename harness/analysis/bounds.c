@@ -150,8 +150,8 @@ static double without_stand_ins(double value) {
     return value < sqrt(tiny) ? 0 : value;
 }
 
-static estimate estimate_bound(const sample *values, uint64_t seed) {
-    estimate found = sample_estimate(values, seed);
+static estimate estimate_bound(const sample *values, noise_margin margin, uint64_t seed) {
+    estimate found = noise_widen(margin, sample_estimate(values, seed));
     double value = without_stand_ins(found.value);
     if (isinf(value) || (value == 0 && found.value > 0)) {
         return (estimate){value, value, value};
@@ -159,21 +159,22 @@ static estimate estimate_bound(const sample *values, uint64_t seed) {
     return (estimate){value, without_stand_ins(found.low), without_stand_ins(found.high)};
 }
 
-figure_bounds bounded_sample_finish(const bounded_sample *self, uint64_t seed) {
+figure_bounds bounded_sample_finish(const bounded_sample *self, noise_margin margin,
+                                    uint64_t seed) {
     figure_bounds found = {.gaps = self->gaps,
                            .least = {0, 0, 0},
                            .most = {INFINITY, INFINITY, INFINITY},
                            .units = sample_unit_count(&self->most)};
     statistic_kind kind = self->least.wanted.kind;
-    if (!evidence_has_gaps(self->gaps) || kind == STATISTIC_DEVIATION) {
+    if (!evidence_has_gaps(self->gaps) || statistic_is_spread(self->least.wanted)) {
         return found;
     }
     /* A logarithm makes the stand-ins look ordinary. */
     if (kind != STATISTIC_GEOMETRIC_MEAN || !self->has_no_floor) {
-        found.least = estimate_bound(&self->least, seed);
+        found.least = estimate_bound(&self->least, margin, seed);
     }
     if (kind != STATISTIC_GEOMETRIC_MEAN || !self->has_no_ceiling) {
-        found.most = estimate_bound(&self->most, seed);
+        found.most = estimate_bound(&self->most, margin, seed);
     }
     return found;
 }

@@ -3,13 +3,19 @@
 #ifndef HARNESS_ANALYSIS_BOUNDS_H
 #define HARNESS_ANALYSIS_BOUNDS_H
 
+#include "analysis/noise.h"
 #include "analysis/queries.h"
-#include "analysis/sample.h"
 #include "experiment/measure.h"
 
 /* Whether the figure is taken from every repetition, and not from one value for each query. Rare
  * slow calls are what an extreme or a percentile is asked about. */
 bool measure_sees_every_call(const measure *self);
+
+/* Whether a gap can be bounded at all. */
+static inline bool measure_has_bounds(const measure *self, average_unit average) {
+    return self->kind <= MEASURE_SPEEDUP && !self->per && !self->metric->formula &&
+           average == AVERAGE_QUERIES;
+}
 
 /* Whether a preparation's metric includes what its queries took. */
 static inline bool metric_covers_queries(const metric_info *metric) {
@@ -52,7 +58,7 @@ typedef struct bounded_query {
 } bounded_query;
 
 void bounded_sample_add(bounded_sample *self, const bounded_query *part);
-figure_bounds bounded_sample_finish(const bounded_sample *self, uint64_t seed);
+figure_bounds bounded_sample_finish(const bounded_sample *self, noise_margin margin, uint64_t seed);
 void bounded_sample_clear(bounded_sample *self);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/choice.h"
 
 #include "analysis/families.h"
+#include "analysis/grouping.h"
 #include "base/errors.h"
 
 #include <math.h>
@@ -78,9 +79,55 @@ static gb_status keep_best(const summary *training, const measure *deciding, GPt
     return GB_OK;
 }
 
+/* Adds the queries that pass `where` to `seen`, if it `collects`. Counts them, and those in `seen`.
+ */
+static gb_status walk_queries(const results *file, summary_request scope, GHashTable *seen,
+                              bool collects, size_t *all, size_t *known, gb_error *error) {
+    g_autoptr(grouping) groups = NULL;
+    TRY(grouping_create(results_catalog(file), &scope, &groups, error));
+    g_autoptr(query_cursor) cursor = query_cursor_create(file);
+    grouping_want(groups, cursor);
+    *all = *known = 0;
+    for (const query_record *query; (query = query_cursor_next(cursor));) {
+        if (grouping_place(groups, query) >= 0) {
+            void *identity = GSIZE_TO_POINTER(query_identity(results_catalog(file), query));
+            *known += collects ? !g_hash_table_add(seen, identity)
+                               : g_hash_table_contains(seen, identity);
+            ++*all;
+        }
+    }
+
+    return query_cursor_status(cursor, error);
+}
+
+/* A query that was chosen on is left out of the report under whatever name or tag it comes again.
+ */
+static gb_status leave_out_training(const results *file, const summary_request *request,
+                                    condition on, setting_choice *choice, size_t *repeated,
+                                    gb_error *error) {
+    size_t count = 0;
+    summary_request scope = {.baseline = request->baseline, .where = &on, .where_count = 1};
+    TRY(walk_queries(file, scope, choice->queries, true, &count, repeated, error));
+    on.excludes = !on.excludes;
+    g_array_append_vals(choice->where, request->where, (guint)request->where_count);
+    g_array_append_val(choice->where, on);
+    scope.where = (condition *)(void *)choice->where->data;
+    scope.where_count = choice->where->len;
+    TRY(walk_queries(file, scope, choice->queries, false, &count, repeated, error));
+    g_array_index(choice->where, condition, request->where_count).queries = choice->queries;
+    if (count > 0 && *repeated == count) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "--choose-on leaves nothing to report on: the other %zu queries are also "
+                       "among those that it chose on; give the test problems other maps or queries",
+                       count);
+    }
+    return GB_OK;
+}
+
 gb_status choose_settings(const results *file, const summary_request *request, condition on,
                           setting_choice *choice, gb_error *error) {
     *choice = (setting_choice){.labels = g_ptr_array_new(),
+                               .queries = g_hash_table_new(NULL, NULL),
                                .where = g_array_new(false, false, sizeof(condition))};
     const measure *deciding = request->measures;
     g_autofree char *title = measure_title(deciding);
@@ -96,19 +143,21 @@ gb_status choose_settings(const results *file, const summary_request *request, c
     g_assert(training);
     TRY(keep_best(training, deciding, choice->labels, error));
     g_ptr_array_add(choice->labels, NULL);
+    size_t repeated = 0;
+    TRY(leave_out_training(file, request, on, choice, &repeated, error));
+    g_autofree char *also =
+        g_strdup_printf(" So are %zu further queries that repeat them.", repeated);
     choice->explanation =
         g_strdup_printf("Each swept algorithm has the setting that was best in '%s' on the %zu "
-                        "queries with %s%s=%s, "
-                        "which are left out here.",
-                        title, training->rows->queries, on.key, on.excludes ? "!" : "", on.value);
-    on.excludes = !on.excludes;
-    g_array_append_vals(choice->where, request->where, (guint)request->where_count);
-    g_array_append_val(choice->where, on);
+                        "queries with %s%s=%s, which are left out here.%s",
+                        title, training->rows->queries, on.key, on.excludes ? "!" : "", on.value,
+                        repeated ? also : "");
     return GB_OK;
 }
 
 void setting_choice_clear(setting_choice *choice) {
     g_clear_pointer(&choice->labels, g_ptr_array_unref);
     g_clear_pointer(&choice->where, g_array_unref);
+    g_clear_pointer(&choice->queries, g_hash_table_unref);
     g_clear_pointer(&choice->explanation, g_free);
 }

@@ -6,9 +6,10 @@
 #include "analysis/summary.h"
 
 typedef struct setting_choice {
-    GPtrArray *labels; /* the algorithms that are left; it ends with NULL */
-    GArray *where;     /* of condition: the request's, without the queries that were chosen on */
-    char *explanation; /* a sentence */
+    GPtrArray *labels;   /* the algorithms that are left; it ends with NULL */
+    GArray *where;       /* of condition: the request's, without the queries that were chosen on */
+    GHashTable *queries; /* the query_identity of those */
+    char *explanation;   /* a sentence */
 } setting_choice;
 
 /* The request's one measure decides. Clear the choice even after a failure. */

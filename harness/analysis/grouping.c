@@ -2,11 +2,7 @@
 
 #include "base/errors.h"
 
-typedef struct filter {
-    group_key key;
-    const char *value;
-    bool excludes;
-} filter;
+#include <math.h>
 
 struct grouping {
     const catalog *contents;
@@ -14,7 +10,9 @@ struct grouping {
     GArray *keys;    /* of group_key */
     GArray *filters; /* of filter */
     bool *chosen;    /* by algorithm; NULL for all */
-    bool uses_buckets;
+    int32_t baseline;
+    bool uses_buckets, uses_metrics;
+    query_cursor *cursor;
 
     GHashTable *numbers; /* from a group's joined values to its number + 1 */
     GPtrArray *values;   /* by group: its value of each key that is not an algorithm's */
@@ -23,6 +21,12 @@ struct grouping {
     int32_t problem;
     GHashTable *places; /* from a bucket to its place + 2 */
 };
+
+gb_status check_baseline(const char *needing, int32_t baseline, gb_error *error) {
+    return needing && baseline < 0
+               ? gb_fail(error, GB_BAD_INPUT, "%s needs a baseline; add --baseline LABEL", needing)
+               : GB_OK;
+}
 
 static bool has_variants(const catalog *contents) {
     for (int32_t i = 0; i < (int32_t)contents->problems->len; i++) {
@@ -37,24 +41,35 @@ static bool same_key(group_key first, group_key second) {
     return first.kind == second.kind && g_strcmp0(first.name, second.name) == 0;
 }
 
-static void add_key(grouping *self, group_key key) {
-    g_array_append_val(self->keys, key);
+static gb_status note_key(grouping *self, group_key key, gb_error *error) {
     self->uses_buckets |= key.kind == KEY_BUCKET;
+    self->uses_metrics |= key.kind == KEY_METRIC;
+    if (metric_is_of_map_means(key.metric)) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "'%s' is made of maps' means, and cannot group or pick queries", key.name);
+    }
+    return check_baseline(metric_needs_baseline(key.metric) ? key.name : NULL, self->baseline,
+                          error);
 }
 
 /* Variants stay apart, since a mean over them means little. Where one of their settings is the
- * last key, the others part them. */
+ * last key, or is the seed, the others part them. */
 static void add_default_keys(grouping *self, group_key across) {
     g_autoptr(GPtrArray) swept = swept_problem_settings(self->contents);
     guint place = 0;
-    if (across.kind == KEY_PROBLEM_SETTING &&
-        g_ptr_array_find_with_equal_func(swept, across.name, g_str_equal, &place)) {
-        g_ptr_array_remove_index(swept, place);
+    bool is_across = across.kind == KEY_PROBLEM_SETTING &&
+                     g_ptr_array_find_with_equal_func(swept, across.name, g_str_equal, &place);
+    if (across.kind == KEY_VARIANT) {
+        return;
+    }
+    if (is_across || has_seeds(self->contents)) {
         for (guint i = 0; i < swept->len; i++) {
-            add_key(self, (group_key){.kind = KEY_PROBLEM_SETTING, .name = swept->pdata[i]});
+            group_key key = {.kind = KEY_PROBLEM_SETTING, .name = swept->pdata[i]};
+            g_array_append_vals(self->keys, &key, !is_across || i != place);
         }
-    } else if (across.kind != KEY_VARIANT && has_variants(self->contents)) {
-        add_key(self, (group_key){.kind = KEY_VARIANT, .name = fixed_key_names[KEY_VARIANT]});
+    } else if (has_variants(self->contents)) {
+        g_array_append_vals(
+            self->keys, &(group_key){.kind = KEY_VARIANT, .name = fixed_key_names[KEY_VARIANT]}, 1);
     }
 }
 
@@ -72,24 +87,26 @@ static gb_status read_keys(grouping *self, const summary_request *request, gb_er
         }
         group_key key;
         TRY(group_key_find_binned(self->contents, *name, &key, error));
-        if (!same_key(key, across)) {
-            add_key(self, key);
-        }
+        g_array_append_vals(self->keys, &key, !same_key(key, across));
     }
-    if (request->across) {
-        add_key(self, across);
+    g_array_append_vals(self->keys, &across, request->across != NULL);
+    for (guint i = 0; i < self->keys->len; i++) {
+        TRY(note_key(self, g_array_index(self->keys, group_key, i), error));
     }
     return GB_OK;
 }
 
 static gb_status read_request(grouping *self, const summary_request *request, gb_error *error) {
+    TRY(request->baseline
+            ? algorithm_find(self->contents, request->baseline, &self->baseline, error)
+            : GB_OK);
     TRY(read_keys(self, request, error));
     for (size_t i = 0; i < request->where_count; i++) {
-        filter added = {.value = g_string_chunk_insert(self->strings, request->where[i].value),
-                        .excludes = request->where[i].excludes};
-        TRY(group_key_find(self->contents, request->where[i].key, &added.key, error));
+        filter added = {.wanted = request->where[i]};
+        added.wanted.value = g_string_chunk_insert(self->strings, added.wanted.value);
+        TRY(group_key_find(self->contents, added.wanted.key, &added.key, error));
+        TRY(note_key(self, added.key, error));
         g_array_append_val(self->filters, added);
-        self->uses_buckets |= added.key.kind == KEY_BUCKET;
     }
     self->chosen = request->algorithms ? g_new0(bool, self->contents->algorithms->len) : NULL;
     for (const char *const *label = request->algorithms; label && *label; label++) {
@@ -109,6 +126,7 @@ gb_status grouping_create(const catalog *contents, const summary_request *reques
                        .filters = g_array_new(false, false, sizeof(filter)),
                        .numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        .values = g_ptr_array_new_with_free_func(g_free),
+                       .baseline = -1,
                        .problem = -1,
                        .places = g_hash_table_new(NULL, NULL)};
     gb_status status = read_request(self, request, error);
@@ -136,49 +154,66 @@ group_key *grouping_keys(const grouping *self, size_t *count) {
     return (group_key *)(void *)self->keys->data;
 }
 
-/* A query on a problem, or else an algorithm. */
+void grouping_want(grouping *self, query_cursor *cursor) {
+    self->cursor = cursor;
+    for (guint i = 0; i < self->keys->len + self->filters->len; i++) {
+        group_key key = i < self->keys->len
+                            ? g_array_index(self->keys, group_key, i)
+                            : g_array_index(self->filters, filter, i - self->keys->len).key;
+        if (key.metric) {
+            query_cursor_want(cursor, key.metric, self->baseline);
+        }
+    }
+}
+
+/* A query, or else an algorithm. */
 typedef struct subject {
-    int32_t problem, algorithm;
-    const char *bucket;
+    const query_record *query;
+    int32_t algorithm;
 } subject;
 
 static bool key_applies(group_key key, subject of) {
-    return (key.kind == KEY_ALGORITHM_SETTING) == (of.algorithm >= 0);
+    return (key.kind == KEY_ALGORITHM_SETTING) == !of.query;
 }
 
-static const char *value_of(const grouping *self, group_key key, subject of) {
-    return key.kind == KEY_BUCKET ? of.bucket
-                                  : group_key_value(self->contents, key, of.problem, of.algorithm);
+/* All algorithms must put a query into one group. So its value is the baseline's, or else that of
+ * the first algorithm that has one. */
+static double metric_of(const grouping *self, const metric_info *metric,
+                        const query_record *query) {
+    size_t slot = query_cursor_want(self->cursor, metric, self->baseline);
+    double value = self->baseline >= 0 ? query->answers[self->baseline].values[slot] : NAN;
+    for (guint i = 0; isnan(value) && i < self->contents->algorithms->len; i++) {
+        value = query->answers[i].values[slot];
+    }
+    return value;
+}
+
+/* The caller frees it with g_free. */
+static char *value_of(const grouping *self, group_key key, subject of) {
+    if (!of.query || (key.kind != KEY_BUCKET && key.kind != KEY_METRIC)) {
+        return g_strdup(
+            group_key_value(self->contents, key, of.query ? of.query->problem : 0, of.algorithm));
+    }
+    double number = key.metric ? metric_of(self, key.metric, of.query) : of.query->bucket;
+    return isnan(number) || (!key.metric && number < 0) ? g_strdup("")
+                                                        : g_strdup_printf("%.12g", number);
 }
 
 static const char *binned_value_of(const grouping *self, group_key key, subject of) {
-    g_autofree char *bin = group_key_bin(key, value_of(self, key, of));
+    g_autofree char *value = value_of(self, key, of);
+    g_autofree char *bin = group_key_bin(key, value);
     return g_string_chunk_insert_const(self->strings, bin);
 }
 
-static bool passes_key(const grouping *self, group_key key, subject of) {
-    const char *value = value_of(self, key, of);
-    for (size_t i = 0; i < self->filters->len; i++) {
-        const filter *other = &g_array_index(self->filters, filter, i);
-        if (!other->excludes && same_key(other->key, key) &&
-            group_key_matches(key.kind, other->value, value)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool passes(const grouping *self, subject of) {
+    filter *filters = (filter *)(void *)self->filters->data;
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < self->filters->len; i++) {
-        const filter *each = &g_array_index(self->filters, filter, i);
-        group_key key = each->key;
-        if (key_applies(key, of) &&
-            (each->excludes ? group_key_matches(key.kind, each->value, value_of(self, key, of))
-                            : !passes_key(self, key, of))) {
-            return false;
-        }
+        g_ptr_array_add(values, key_applies(filters[i].key, of) ? value_of(self, filters[i].key, of)
+                                                                : NULL);
+        filters[i].value = values->pdata[i];
     }
-    return true;
+    return filters_pass(filters, self->filters->len);
 }
 
 bool grouping_takes_algorithm(const grouping *self, int32_t algorithm) {
@@ -187,9 +222,7 @@ bool grouping_takes_algorithm(const grouping *self, int32_t algorithm) {
 }
 
 static int32_t find_place(grouping *self, const query_record *query) {
-    g_autofree char *bucket =
-        query->bucket < 0 ? g_strdup("") : g_strdup_printf("%d", query->bucket);
-    subject of = {query->problem, -1, g_string_chunk_insert_const(self->strings, bucket)};
+    subject of = {.query = query};
     if (!passes(self, of)) {
         return -1;
     }
@@ -211,6 +244,16 @@ static int32_t find_place(grouping *self, const query_record *query) {
 }
 
 int32_t grouping_place(grouping *self, const query_record *query) {
+    for (guint i = 0; i < self->filters->len; i++) {
+        GHashTable *dropped = g_array_index(self->filters, filter, i).wanted.queries;
+        if (dropped && g_hash_table_contains(
+                           dropped, GSIZE_TO_POINTER(query_identity(self->contents, query)))) {
+            return -1;
+        }
+    }
+    if (self->uses_metrics) {
+        return find_place(self, query);
+    }
     if (query->problem != self->problem) {
         self->problem = query->problem;
         g_hash_table_remove_all(self->places);

@@ -4,11 +4,18 @@
 
 #include "analysis/summary.h"
 
+/* Fails if the baseline is -1, unless `needing`, the name of what needs it, is NULL. */
+gb_status check_baseline(const char *needing, int32_t baseline, gb_error *error);
+
 typedef struct grouping grouping;
 
 gb_status grouping_create(const catalog *contents, const summary_request *request,
                           grouping **result, gb_error *error);
 void grouping_destroy(grouping *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(grouping, grouping_destroy)
+
+/* Before the first query is placed. */
+void grouping_want(grouping *self, query_cursor *cursor);
 
 /* They last as long as the grouping. */
 group_key *grouping_keys(const grouping *self, size_t *count);

@@ -6,6 +6,7 @@ harness_sources += files(
   'families.c',
   'gauge.c',
   'grouping.c',
+  'noise.c',
   'queries.c',
   'query_cost.c',
   'regression.c',
@@ -16,7 +17,10 @@ harness_sources += files(
   'reproduction.c',
   'reproduction_fit.c',
   'sample.c',
+  'signed_rank.c',
   'statistics.c',
   'summary.c',
+  'summary_order.c',
   'verdicts.c',
+  'worst.c',
 )

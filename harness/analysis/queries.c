@@ -2,42 +2,35 @@
 
 #include "analysis/statistics.h"
 #include "base/errors.h"
+#include "base/files.h"
 
 #include <math.h>
 
 typedef struct wanted_metric {
     metric_reader reader;
-    size_t slot;
+    int32_t baseline; /* these two are a formula's */
+    size_t *inputs;
 } wanted_metric;
-
-/* One table of the file, read in step with the runs. */
-typedef struct source {
-    row_cursor *cursor; /* NULL when nothing is wanted of it */
-    const void *row;    /* the next one; NULL at the end */
-    wanted_metric *metrics;
-    size_t metric_count;
-} source;
 
 struct query_cursor {
     const results *file;
     int32_t algorithm_count;
-    source sources[ROW_KIND_COUNT];
+    row_cursor *tables[ROW_KIND_COUNT]; /* NULL where nothing is wanted */
+    wanted_metric *wanted;              /* by slot; a formula comes after its inputs */
     size_t slot_count;
     query_record record;
     GArray *scratch; /* double */
 };
 
-static void advance(source *from) {
-    from->row = row_cursor_next(from->cursor);
+uint64_t query_identity(const catalog *contents, const query_record *query) {
+    gb_point ends[] = {query->start, query->goal};
+    return problem_identity(catalog_problem(contents, query->problem)) ^
+           hash_bytes(ends, sizeof ends);
 }
 
-static source *open_source(query_cursor *self, row_kind kind) {
-    source *from = &self->sources[kind];
-    if (!from->cursor) {
-        from->cursor = results_rows(self->file, kind);
-        advance(from);
-    }
-    return from;
+uint64_t query_unit(const query_record *query) {
+    int32_t parts[] = {query->start.x, query->start.y, query->goal.x, query->goal.y, query->index};
+    return hash_bytes(parts, sizeof parts);
 }
 
 query_cursor *query_cursor_create(const results *file) {
@@ -47,21 +40,29 @@ query_cursor *query_cursor_create(const results *file) {
     self->record.problem = -1;
     self->scratch = g_array_new(FALSE, FALSE, sizeof(double));
     self->record.answers = g_new0(query_answer, self->algorithm_count);
-    open_source(self, ROWS_RUNS);
+    self->tables[ROWS_RUNS] = results_rows(file, ROWS_RUNS);
     return self;
 }
 
-size_t query_cursor_want(query_cursor *self, const metric_info *metric) {
-    source *from = open_source(self, metric->source);
-    for (size_t i = 0; i < from->metric_count; i++) {
-        if (from->metrics[i].reader.metric == metric) {
-            return from->metrics[i].slot;
+size_t query_cursor_want(query_cursor *self, const metric_info *metric, int32_t baseline) {
+    baseline = metric_needs_baseline(metric) ? baseline : -1;
+    for (size_t slot = 0; slot < self->slot_count; slot++) {
+        if (self->wanted[slot].reader.metric == metric && self->wanted[slot].baseline == baseline) {
+            return slot;
         }
     }
+    size_t input_count = metric->formula ? metric->formula->input_count : 0;
+    wanted_metric added = {metric_reader_for(results_catalog(self->file), metric), baseline,
+                           g_new(size_t, input_count)};
+    for (size_t i = 0; i < input_count; i++) {
+        added.inputs[i] = query_cursor_want(self, metric->formula->inputs[i].metric, baseline);
+    }
+    if (!self->tables[metric->source]) {
+        self->tables[metric->source] = results_rows(self->file, metric->source);
+    }
     size_t slot = self->slot_count++;
-    from->metrics = g_renew(wanted_metric, from->metrics, from->metric_count + 1);
-    from->metrics[from->metric_count++] =
-        (wanted_metric){metric_reader_for(results_catalog(self->file), metric), slot};
+    self->wanted = g_renew(wanted_metric, self->wanted, self->slot_count);
+    self->wanted[slot] = added;
     for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
         query_answer *answer = &self->record.answers[algorithm];
         answer->values = g_renew(double, answer->values, self->slot_count);
@@ -72,13 +73,16 @@ size_t query_cursor_want(query_cursor *self, const metric_info *metric) {
     return slot;
 }
 
+const size_t *query_cursor_inputs(const query_cursor *self, size_t slot) {
+    return self->wanted[slot].inputs;
+}
+
 void query_cursor_destroy(query_cursor *self) {
     if (!self) {
         return;
     }
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        g_clear_pointer(&self->sources[kind].cursor, row_cursor_destroy);
-        g_free(self->sources[kind].metrics);
+        row_cursor_destroy(self->tables[kind]);
     }
     for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
         const query_answer *answer = &self->record.answers[algorithm];
@@ -88,6 +92,10 @@ void query_cursor_destroy(query_cursor *self) {
         g_free(answer->calls);
         g_free(answer->values);
     }
+    for (size_t slot = 0; slot < self->slot_count; slot++) {
+        g_free(self->wanted[slot].inputs);
+    }
+    g_free(self->wanted);
     g_free(self->record.answers);
     g_array_unref(self->scratch);
     g_free(self);
@@ -95,8 +103,8 @@ void query_cursor_destroy(query_cursor *self) {
 
 gb_status query_cursor_status(const query_cursor *self, gb_error *error) {
     for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        if (self->sources[kind].cursor) {
-            TRY(row_cursor_status(self->sources[kind].cursor, error));
+        if (self->tables[kind]) {
+            TRY(row_cursor_status(self->tables[kind], error));
         }
     }
     return GB_OK;
@@ -113,28 +121,6 @@ static answer_kind answer_of(const run_row *row) {
         [GB_CRASHED] = ANSWER_CRASHED};
     return row->status != GB_CRASHED && run_row_is_finding(row) ? ANSWER_WRONG
                                                                 : by_status[row->status];
-}
-
-/* Keeps the first `count` calls, and forgets what was folded from them. */
-static void trim_calls(query_answer *answer, const source *from, guint count) {
-    for (size_t i = 0; i < from->metric_count; i++) {
-        GArray *calls = answer->calls[from->metrics[i].slot];
-        if (calls->len != count) {
-            g_array_set_size(calls, count);
-        }
-        answer->values[from->metrics[i].slot] = NAN;
-    }
-}
-
-/* It writes over the last query's calls, since growing an array costs more than reading a row. */
-static void keep_call(query_answer *answer, const source *from, guint place) {
-    for (size_t i = 0; i < from->metric_count; i++) {
-        GArray *calls = answer->calls[from->metrics[i].slot];
-        if (calls->len <= place) {
-            g_array_set_size(calls, place + 1);
-        }
-        g_array_index(calls, double, place) = metric_read(&from->metrics[i].reader, from->row);
-    }
 }
 
 double calls_fold(const metric_info *metric, double *calls, size_t count) {
@@ -163,77 +149,90 @@ static double fold_copy(query_cursor *self, const metric_info *metric, const GAr
     return calls_fold(metric, (double *)(void *)self->scratch->data, calls->len);
 }
 
-/* Where a row stands against the current query and one algorithm. */
-static int compare_row(const query_cursor *self, const void *row, int32_t algorithm) {
-    const row_key *key = row;
-    if (key->problem != self->record.problem) {
-        return key->problem < self->record.problem ? -1 : 1;
-    }
-    if (key->query != self->record.index) {
-        return key->query < self->record.index ? -1 : 1;
-    }
-    return key->algorithm - algorithm;
-}
-
 static void note_run(query_record *record, query_answer *answer, const run_row *row) {
     answer_kind kind = answer_of(row);
-    bool has_path = kind == ANSWER_SOLVED ||
-                    (kind != ANSWER_WRONG && !answer_denies_path(kind) && isfinite(row->cost));
+    bool has_path = run_row_has_legal_path(row);
     answer->has_path = has_path && (answer->has_path || answer->kind == ANSWER_MISSING);
     answer->kind = MAX(answer->kind, kind);
     record->has_path |= has_path;
     record->bucket = MAX(record->bucket, row->bucket);
 }
 
+static bool is_read_from(const wanted_metric *wanted, row_kind kind) {
+    return wanted->reader.metric->source == kind && !wanted->reader.metric->formula;
+}
+
+/* It writes over the last query's calls, since growing an array costs more than reading a row. */
+static void keep_call(GArray *calls, guint place, double value) {
+    if (calls->len <= place) {
+        g_array_set_size(calls, place + 1);
+    }
+    g_array_index(calls, double, place) = value;
+}
+
 static void read_answer(query_cursor *self, row_kind kind, int32_t algorithm) {
-    source *from = &self->sources[kind];
     query_answer *answer = &self->record.answers[algorithm];
+    bool of_problem = kind == ROWS_PREPARATIONS;
+    const int32_t key[] = {self->record.problem, of_problem ? algorithm : self->record.index,
+                           algorithm};
     guint count = 0;
-    for (int order; from->row && (order = compare_row(self, from->row, algorithm)) <= 0;
-         advance(from)) {
-        if (order == 0) {
-            keep_call(answer, from, count++);
+    for (const void *row; (row = row_cursor_find(self->tables[kind], key, of_problem ? 2 : 3));
+         count++) {
+        for (size_t slot = 0; slot < self->slot_count; slot++) {
+            if (is_read_from(&self->wanted[slot], kind)) {
+                keep_call(answer->calls[slot], count, metric_read(&self->wanted[slot].reader, row));
+            }
         }
-        if (order == 0 && kind == ROWS_RUNS) {
-            note_run(&self->record, answer, from->row);
+        if (kind == ROWS_RUNS) {
+            note_run(&self->record, answer, row);
         }
     }
-    trim_calls(answer, from, count);
-    for (size_t i = 0; i < from->metric_count; i++) {
-        const metric_info *metric = from->metrics[i].reader.metric;
-        size_t slot = from->metrics[i].slot;
-        if (answer_gives(answer, metric)) {
-            answer->values[slot] = fold_copy(self, metric, answer->calls[slot]);
+    for (size_t slot = 0; slot < self->slot_count; slot++) {
+        if (is_read_from(&self->wanted[slot], kind)) {
+            const metric_info *metric = self->wanted[slot].reader.metric;
+            GArray *calls = answer->calls[slot];
+            calls = calls->len == count ? calls : g_array_set_size(calls, count);
+            answer->values[slot] =
+                of_problem || answer_gives(answer, metric) ? fold_copy(self, metric, calls) : NAN;
         }
     }
 }
 
-static void read_preparations(query_cursor *self, int32_t problem) {
-    source *from = &self->sources[ROWS_PREPARATIONS];
-    for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
-        trim_calls(&self->record.answers[algorithm], from, 0);
+/* For one repetition, or with G_MAXUINT for the query. `*calls` gets the most that an input has. */
+static double evaluate(const query_cursor *self, const wanted_metric *wanted,
+                       const query_answer *answer, guint call, guint *calls) {
+    const formula *defined = wanted->reader.metric->formula;
+    for (size_t i = 0; i < defined->input_count; i++) {
+        const query_answer *source =
+            defined->inputs[i].of_baseline ? &self->record.answers[wanted->baseline] : answer;
+        const GArray *all = source->calls[wanted->inputs[i]];
+        *calls = MAX(*calls, all->len);
+        defined->values[i] =
+            call < all->len ? g_array_index(all, double, call) : source->values[wanted->inputs[i]];
     }
-    for (const preparation_row *row; (row = from->row) && row->problem <= problem; advance(from)) {
-        if (row->problem != problem) {
-            continue;
-        }
-        query_answer *answer = &self->record.answers[row->algorithm];
-        keep_call(answer, from, 0);
-        for (size_t i = 0; i < from->metric_count; i++) {
-            size_t slot = from->metrics[i].slot;
-            answer->values[slot] = g_array_index(answer->calls[slot], double, 0);
+    return formula_evaluate(defined);
+}
+
+static void evaluate_formula(query_cursor *self, size_t slot) {
+    const wanted_metric *wanted = &self->wanted[slot];
+    for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
+        query_answer *answer = &self->record.answers[algorithm];
+        guint count = 0;
+        answer->values[slot] = evaluate(self, wanted, answer, G_MAXUINT, &count);
+        g_array_set_size(answer->calls[slot], count);
+        for (guint call = 0; call < count; call++) {
+            keep_call(answer->calls[slot], call, evaluate(self, wanted, answer, call, &count));
         }
     }
 }
 
 const query_record *query_cursor_next(query_cursor *self) {
-    const run_row *first = self->sources[ROWS_RUNS].row;
+    static const row_kind kinds[] = {ROWS_RUNS, ROWS_JOURNEYS, ROWS_SMOOTHINGS, ROWS_PREPARATIONS};
+    const run_row *first = row_cursor_peek(self->tables[ROWS_RUNS]);
     if (!first) {
         return NULL;
     }
-    if (first->key.problem != self->record.problem) {
-        read_preparations(self, first->key.problem);
-    }
+    size_t kind_count = G_N_ELEMENTS(kinds) - (first->key.problem == self->record.problem);
     self->record = (query_record){.problem = first->key.problem,
                                   .index = first->key.query,
                                   .bucket = first->bucket,
@@ -243,9 +242,17 @@ const query_record *query_cursor_next(query_cursor *self) {
     for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
         self->record.answers[algorithm].kind = ANSWER_MISSING;
         self->record.answers[algorithm].has_path = false;
-        read_answer(self, ROWS_RUNS, algorithm);
-        read_answer(self, ROWS_JOURNEYS, algorithm);
-        read_answer(self, ROWS_SMOOTHINGS, algorithm);
+        for (size_t i = 0; i < kind_count; i++) {
+            if (self->tables[kinds[i]]) {
+                read_answer(self, kinds[i], algorithm);
+            }
+        }
+    }
+    for (size_t slot = 0; slot < self->slot_count; slot++) {
+        const formula *defined = self->wanted[slot].reader.metric->formula;
+        if (defined && !defined->of_map_means) {
+            evaluate_formula(self, slot);
+        }
     }
     return &self->record;
 }

@@ -3,7 +3,7 @@
 #ifndef HARNESS_ANALYSIS_QUERIES_H
 #define HARNESS_ANALYSIS_QUERIES_H
 
-#include "store/metrics.h"
+#include "experiment/formula.h"
 #include "store/results.h"
 
 /* The worst of a query's repetitions; later ones are worse. */
@@ -26,11 +26,11 @@ static inline bool answer_denies_path(answer_kind kind) {
 
 typedef struct query_answer {
     answer_kind kind;
-    bool has_path; /* in every repetition: it was solved, or kept a path when it met a limit */
+    bool has_path; /* a legal one in every repetition, even if too long, or kept at a limit */
 
     /* By the slots of query_cursor_want. NaN where the search gave none, and for a query that was
-     * not solved; but `arrived` and the preparation's metrics do not depend on a path, and a
-     * path that was kept at a limit is described like any other. */
+     * not solved; but `arrived` and the preparation's metrics do not depend on a path, and
+     * every legal path is described. */
     double *values;
 
     /* By the same slots: the double of each stored repetition, solved or not. */
@@ -40,7 +40,8 @@ typedef struct query_answer {
 /* Whether the metric is of the path, and not of the work that found it. */
 static inline bool metric_describes_path(const metric_info *metric) {
     return metric->source == ROWS_RUNS &&
-           (metric->quantity == QUANTITY_LENGTH || metric->quantity == QUANTITY_FRACTION);
+           (metric->quantity == QUANTITY_LENGTH || metric->quantity == QUANTITY_FRACTION ||
+            metric_is(metric, "turning"));
 }
 
 /* Whether a limit or a failure has left the answer's value of the metric whole. */
@@ -56,6 +57,12 @@ typedef struct query_record {
     query_answer *answers; /* by algorithm */
 } query_record;
 
+/* Equal for the same start and goal on the same problem, whatever they are called. */
+uint64_t query_identity(const catalog *contents, const query_record *query);
+
+/* Tells apart the queries of one map. The same query under several variants is one unit. */
+uint64_t query_unit(const query_record *query);
+
 /* A query's value: the median of its calls, which drops the noise of a clock, but their mean for
  * instructions, which have none. Reorders `calls`, and leaves out NaN. */
 double calls_fold(const metric_info *metric, double *calls, size_t count);
@@ -66,8 +73,17 @@ query_cursor *query_cursor_create(const results *file);
 void query_cursor_destroy(query_cursor *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(query_cursor, query_cursor_destroy)
 
-/* Gives the metric's slot in query_answer.values. Call it before the first query_cursor_next. */
-size_t query_cursor_want(query_cursor *self, const metric_info *metric);
+/* Gives the metric's slot in query_answer.values. Call it before the first query_cursor_next.
+ * A formula may need the baseline, which is -1 without one. */
+size_t query_cursor_want(query_cursor *self, const metric_info *metric, int32_t baseline);
+
+/* The same for a built-in metric. */
+static inline size_t query_cursor_want_named(query_cursor *self, const char *name) {
+    return query_cursor_want(self, metric_named(name), -1);
+}
+
+/* The slots of the inputs of the formula in `slot`. They last as long as the cursor. */
+const size_t *query_cursor_inputs(const query_cursor *self, size_t slot);
 
 /* The record lasts until the next call. NULL at the end, and after a failure. */
 const query_record *query_cursor_next(query_cursor *self);

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-static void destroy_summary(void *destroyed) {
-    summary_destroy(destroyed);
-}
-
 static void clear_fit(void *cleared) {
     g_free(((setting_fit *)cleared)->setting);
 }
@@ -20,25 +16,18 @@ void reproduction_destroy(reproduction *self) {
     }
 }
 
-/* `keys` are those of the conditions. One on an option leaves alone what lacks that option, so that
- * it can pick an algorithm's setting and keep its baseline. */
-static bool meets_options(const catalog *contents, const claim_scope *scope, const group_key *keys,
+/* A condition on an option leaves alone what lacks that option, so that it can pick an algorithm's
+ * setting and keep its baseline. */
+static bool meets_options(const catalog *contents, filter *filters, size_t count,
                           const char *label) {
     int32_t index = catalog_find_algorithm(contents, label);
-    for (size_t i = 0; i < scope->where_count; i++) {
-        const char *value = keys[i].kind == KEY_ALGORITHM_SETTING
-                                ? catalog_setting(contents->algorithm_settings, index, keys[i].name)
-                                : NULL;
-        bool matches = !value;
-        for (size_t k = 0; !matches && k < scope->where_count; k++) {
-            matches = g_str_equal(keys[k].name, keys[i].name) &&
-                      group_key_matches(keys[k].kind, scope->where[k].value, value);
-        }
-        if (!matches) {
-            return false;
-        }
+    for (size_t i = 0; i < count; i++) {
+        filters[i].value =
+            filters[i].key.kind == KEY_ALGORITHM_SETTING
+                ? catalog_setting(contents->algorithm_settings, index, filters[i].key.name)
+                : NULL;
     }
-    return true;
+    return filters_pass(filters, count);
 }
 
 /* A summary for each baseline, with a row for each variant and algorithm. */
@@ -46,15 +35,16 @@ static gb_status add_summaries(reproduction *self, const catalog *contents, size
                                gb_error *error) {
     const published_figure *figure = &self->published->figures[place];
     const claim_scope *scope = &figure->scope;
-    g_autofree group_key *keys = g_new(group_key, scope->where_count + 1);
+    g_autofree filter *filters = g_new(filter, scope->where_count + 1);
     g_autoptr(GArray) where = g_array_new(false, false, sizeof(condition));
     for (size_t i = 0; i < scope->where_count; i++) {
-        TRY(group_key_find(contents, scope->where[i].key, &keys[i], error));
-        g_array_append_vals(where, &scope->where[i], keys[i].kind != KEY_ALGORITHM_SETTING);
+        filters[i].wanted = scope->where[i];
+        TRY(group_key_find(contents, scope->where[i].key, &filters[i].key, error));
+        g_array_append_vals(where, &scope->where[i], filters[i].key.kind != KEY_ALGORITHM_SETTING);
     }
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (const char *const *label = figure->algorithms; *label; label++) {
-        if (meets_options(contents, scope, keys, *label)) {
+        if (meets_options(contents, filters, scope->where_count, *label)) {
             g_ptr_array_add(labels, (void *)*label);
         }
     }
@@ -62,17 +52,19 @@ static gb_status add_summaries(reproduction *self, const catalog *contents, size
     g_autoptr(GPtrArray) by = swept_problem_settings(contents);
     g_ptr_array_add(by, NULL);
     measure wanted = figure->measure;
-    wanted.interval = measure_has_interval(&wanted);
+    wanted.interval = measure_has_interval(&wanted) || statistic_is_extreme(wanted.statistic);
     summary_request request = {.measures = &wanted,
                                .measure_count = 1,
                                .algorithms = (const char *const *)labels->pdata,
                                .by = (const char *const *)by->pdata,
-                               .per_map = figure->per_map,
+                               .average = figure->average,
                                .where = (condition *)(void *)where->data,
-                               .where_count = where->len};
+                               .where_count = where->len,
+                               .with_bounds = figure->tolerance != NULL};
     for (size_t i = 0; figure->baselines ? figure->baselines[i] != NULL : i == 0; i++) {
         request.baseline = figure->baselines ? figure->baselines[i] : NULL;
-        if (!request.baseline || meets_options(contents, scope, keys, request.baseline)) {
+        if (!request.baseline ||
+            meets_options(contents, filters, scope->where_count, request.baseline)) {
             summary *added = NULL;
             TRY(summary_create(contents, &request, &added, error));
             g_ptr_array_add(self->summaries, added);
@@ -86,11 +78,12 @@ gb_status reproduction_create(const catalog *contents, const published_table *pu
                               reproduction **result, gb_error *error) {
     size_t count = published->row_count * published->column_count;
     g_autoptr(reproduction) self = g_new(reproduction, 1);
-    *self = (reproduction){.published = published,
-                           .summaries = g_ptr_array_new_with_free_func(destroy_summary),
-                           .figure_of = g_array_new(false, false, sizeof(size_t)),
-                           .outcomes = g_new0(figure_outcome, count),
-                           .fits = g_array_new(false, false, sizeof(setting_fit))};
+    *self =
+        (reproduction){.published = published,
+                       .summaries = g_ptr_array_new_with_free_func((GDestroyNotify)summary_destroy),
+                       .figure_of = g_array_new(false, false, sizeof(size_t)),
+                       .outcomes = g_new0(figure_outcome, count),
+                       .fits = g_array_new(false, false, sizeof(setting_fit))};
     g_array_set_clear_func(self->fits, clear_fit);
     for (size_t i = 0; i < count; i++) {
         if (published->figures[i].printed && !published->figures[i].is_not_run) {
@@ -101,40 +94,24 @@ gb_status reproduction_create(const catalog *contents, const published_table *pu
     return GB_OK;
 }
 
-/* Why the measured figure is not the whole of what the paper's stands for; else NULL. */
-static const char *find_gap(const published_figure *figure, const figure_outcome *outcome) {
-    const summary_row *row = outcome->row;
-    if (!row) {
-        return outcome->verdict.reason ? outcome->verdict.reason : "not run";
-    }
-    if (summary_row_is_incomplete(row) || row->baseline_is_incomplete) {
-        return "not every query was answered";
-    }
-    if (measure_is_timed(&figure->measure) && !figure->unjudged &&
-        (row->timing.disturbed > 0 || row->timing.baseline_disturbed)) {
-        return passes_disturbed;
-    }
-    return row->measurements->unknown > 0 && row->measurements->count > 0 ? values_lacking : NULL;
-}
-
 static claim_verdict judge(const published_figure *figure, const figure_outcome *outcome) {
-    const char *gap = find_gap(figure, outcome);
-    if (gap || figure->unjudged) {
-        return (claim_verdict){CLAIM_UNDECIDED, gap ? gap : figure->unjudged};
+    if (!outcome->row) {
+        return (claim_verdict){CLAIM_UNDECIDED,
+                               outcome->verdict.reason ? outcome->verdict.reason : "not run"};
+    }
+    if (figure->unjudged) {
+        return (claim_verdict){CLAIM_UNDECIDED, figure->unjudged};
     }
     const measure *meant = &figure->measure;
     measurement measured = *outcome->row->measurements;
     if (outcome->is_exact) {
-        measured.estimate.low = measured.estimate.high = measured.estimate.value;
+        measured.possible.low = measured.possible.high = measured.possible.value;
     } else if (!measure_has_interval(meant) && !statistic_is_extreme(meant->statistic)) {
         return (claim_verdict){CLAIM_UNDECIDED, "it has no interval, and needs the same queries"};
     }
     summary_row row = *outcome->row;
     row.measurements = &measured;
-    claim judged = {.metric = meant->metric,
-                    .statistic = meant->statistic,
-                    .divided_by = meant->kind != MEASURE_VALUE || meant->per ? "" : NULL,
-                    .range = figure->range};
+    claim judged = {.measure = *meant, .average = figure->average, .range = figure->range};
     claim_verdict verdict = claim_judge(&judged, outcome->source->contents, &row);
     if (verdict.outcome == CLAIM_UNDECIDED && !verdict.reason) {
         verdict.reason = "the interval reaches beyond the tolerance";

@@ -192,13 +192,13 @@ gb_status reproduction_fit(reproduction *self, gb_error *error) {
     for (guint i = 0; i < open->len && count <= MOST_SETTINGS; i++) {
         count *= g_array_index(open, open_setting, i).values->len;
     }
-    if (count > MOST_SETTINGS && !self->published->is_short) {
+    if (count > MOST_SETTINGS) {
         return gb_fail(error, GB_BAD_INPUT,
                        "a published table leaves more than %d swept settings open; fix some with "
                        "'where'",
                        MOST_SETTINGS);
     }
-    for (size_t number = 0; open->len > 0 && count <= MOST_SETTINGS && number < count; number++) {
+    for (size_t number = 0; open->len > 0 && number < count; number++) {
         g_autoptr(GArray) values = list_values(open, number);
         choose_candidates(self, candidates, values);
         setting_fit fit = measure_fit(self, values, number);

@@ -26,7 +26,7 @@ void sample_clear(sample *self) {
     g_clear_pointer(&self->origins, g_array_unref);
 }
 
-static void add_to_unit(GArray **units, uint16_t number, unit_sum added) {
+void unit_sums_add(GArray **units, size_t number, unit_sum added) {
     if (!*units) {
         *units = g_array_new(false, true, sizeof(unit_sum));
     }
@@ -68,7 +68,7 @@ void sample_add(sample *self, sample_origin origin, double value, double divisor
         self->greatest = -INFINITY;
     }
     self->several_maps |= origin.map != self->first_map;
-    if (kind == STATISTIC_DEVIATION && self->total.count > 0) {
+    if (statistic_is_spread(self->wanted) && self->total.count > 0) {
         double count = (double)self->total.count;
         double distance = added.values - self->total.values / count;
         self->squares += distance * distance * count / (count + 1);
@@ -78,13 +78,13 @@ void sample_add(sample *self, sample_origin origin, double value, double divisor
     self->total.count++;
     self->least = fmin(self->least, added.values / added.divisors);
     self->greatest = fmax(self->greatest, added.values / added.divisors);
-    if (kind == STATISTIC_QUANTILE) {
+    if (kind == STATISTIC_QUANTILE || kind == STATISTIC_INTERQUARTILE_RANGE) {
         keep_value(self, origin, added.values);
     }
     if (self->with_interval) {
-        add_to_unit(&self->by_map, origin.map, added);
+        unit_sums_add(&self->by_map, origin.map, added);
         if (!self->several_maps) {
-            add_to_unit(&self->by_query, origin.query, added);
+            unit_sums_add(&self->by_query, origin.query, added);
         }
     }
 }
@@ -174,6 +174,16 @@ static void keep_among_queries(const sample *self, estimate *result) {
     }
 }
 
+static double spread_of(const sample *self) {
+    size_t count = self->total.count;
+    if (self->wanted.kind == STATISTIC_INTERQUARTILE_RANGE) {
+        g_autofree double *copy = g_memdup2(self->values->data, count * sizeof(double));
+        return statistics_quantile(copy, count, 0.75) - statistics_quantile(copy, count, 0.25);
+    }
+    double variance = count > 1 ? self->squares / (double)(count - 1) : NAN;
+    return sqrt(self->wanted.kind == STATISTIC_DEVIATION ? variance : variance / (double)count);
+}
+
 estimate sample_estimate(const sample *self, uint64_t seed) {
     statistic_kind kind = self->wanted.kind;
     if (self->total.count == 0 || self->total.divisors == 0) {
@@ -183,8 +193,8 @@ estimate sample_estimate(const sample *self, uint64_t seed) {
         return (estimate){kind == STATISTIC_MINIMUM ? self->least : self->greatest, NAN, NAN};
     }
     double count = (double)self->total.count;
-    if (kind == STATISTIC_DEVIATION) {
-        return (estimate){count > 1 ? sqrt(self->squares / (count - 1)) : NAN, NAN, NAN};
+    if (statistic_is_spread(self->wanted)) {
+        return (estimate){spread_of(self), NAN, NAN};
     }
     unit_list units;
     list_units(self, &units);

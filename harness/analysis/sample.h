@@ -31,6 +31,9 @@ typedef struct unit_sum {
     size_t count;
 } unit_sum;
 
+/* Makes the array, which starts as NULL, and grows it as needed. */
+void unit_sums_add(GArray **units, size_t number, unit_sum added);
+
 /* Set the first four fields and zero the others. */
 typedef struct sample {
     statistic wanted;
@@ -59,7 +62,7 @@ void sample_add(sample *self, sample_origin origin, double value, double divisor
 /* 0 without `with_interval`. */
 size_t sample_unit_count(const sample *self);
 
-/* The least and the greatest value have no interval, nor has a standard deviation. */
+/* The least and the greatest value have no interval, nor has a spread. */
 estimate sample_estimate(const sample *self, uint64_t seed);
 
 #endif

@@ -68,7 +68,7 @@ static double incomplete_beta(double a, double b, double x) {
     return exp(logarithm) / (a * tail);
 }
 
-static double student_probability(double t, double degrees) {
+double student_probability(double t, double degrees) {
     double tail = incomplete_beta(degrees / 2, 0.5, degrees / (degrees + t * t)) / 2;
     return t > 0 ? 1 - tail : tail;
 }

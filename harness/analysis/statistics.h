@@ -11,7 +11,8 @@
  * NaN if there are none. */
 double statistics_quantile(double *values, size_t count, double fraction);
 
-/* The value that Student's t stays below with this probability. */
+/* The probability that Student's t stays below a value, and the reverse. */
+double student_probability(double t, double degrees);
 double student_quantile(double probability, double degrees);
 
 #endif

@@ -1,10 +1,9 @@
 #include "analysis/summary.h"
 
 #include "analysis/grouping.h"
-#include "base/files.h"
+#include "analysis/signed_rank.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* One algorithm's running totals in one group. */
 typedef struct tally {
@@ -12,11 +11,17 @@ typedef struct tally {
     gauge *gauges; /* by measure */
 } tally;
 
+/* A map, or when seeds are averaged, a map under one seed. */
+typedef struct group_map {
+    reading_origin origin;
+    size_t pool; /* what it is averaged in: its own place, or its seed's */
+} group_map;
+
 typedef struct query_group {
     GHashTable *map_numbers, *query_numbers; /* for unit_number */
     GHashTable *contents, *variants;         /* sets of the maps' hashes, and of names */
-    GHashTable *map_places;                  /* from a map's name and hash to its place + 1 */
-    GArray *map_units;                       /* uint16_t: by place, its number */
+    GHashTable *map_places, *seed_places;    /* from a name to its place + 1 */
+    GArray *maps;                            /* of group_map */
     int32_t problem;                         /* of its last query */
     size_t map;                              /* the place of that problem's map */
     tally *tallies;                          /* by summary_state.algorithms */
@@ -30,9 +35,9 @@ typedef struct summary_state {
     size_t measure_count;
     measure_slots *slots; /* by measure */
     size_t optimal_slot, time_slot;
-    size_t disturbed_slot, prepare_disturbed_slot;
+    size_t disturbed_slot, prepare_disturbed_slot, dependent_slot;
     size_t round_trip_slot; /* NO_SLOT where there is no such metric */
-    bool has_intervals, with_bounds, per_map;
+    bool has_intervals, with_bounds;
     reading *readings;   /* room for one measure of each algorithm */
     int32_t *algorithms; /* those that are taken in */
     size_t algorithm_count;
@@ -48,10 +53,14 @@ gb_status summary_create(const catalog *contents, const summary_request *request
     bool has_intervals = false;
     for (size_t i = 0; i < request->measure_count; i++) {
         has_intervals |= request->measures[i].interval;
-        if (measure_needs_baseline(&request->measures[i]) && baseline < 0) {
-            return gb_fail(error, GB_BAD_INPUT, "%s needs a baseline; add --baseline LABEL",
-                           measure_is_ratio(&request->measures[i]) ? "a ratio" : "payoff");
-        }
+        g_autofree char *key = measure_key(&request->measures[i]);
+        TRY(check_baseline(measure_needs_baseline(&request->measures[i]) ? key : NULL, baseline,
+                           error));
+    }
+    if (request->average == AVERAGE_SEEDS && !has_seeds(contents)) {
+        return gb_fail(error, GB_BAD_INPUT,
+                       "these results have one seed; run the experiment with several, as in 'seed: "
+                       "[1, 2, 3]'");
     }
     grouping *groups = NULL;
     TRY(grouping_create(contents, request, &groups, error));
@@ -62,7 +71,7 @@ gb_status summary_create(const catalog *contents, const summary_request *request
         .measures = g_memdup2(request->measures, request->measure_count * sizeof(measure)),
         .measure_count = request->measure_count,
         .slots = g_new(measure_slots, request->measure_count),
-        .per_map = request->per_map,
+
         .readings = g_new(reading, contents->algorithms->len),
         .has_intervals = has_intervals,
         .with_bounds = request->with_bounds,
@@ -74,7 +83,8 @@ gb_status summary_create(const catalog *contents, const summary_request *request
         }
     }
     *result = g_new(summary, 1);
-    **result = (summary){.contents = contents, .baseline = baseline, .state = state};
+    **result = (summary){
+        .contents = contents, .baseline = baseline, .average = request->average, .state = state};
     (*result)->keys = grouping_keys(groups, &(*result)->key_count);
     return GB_OK;
 }
@@ -85,7 +95,9 @@ static void add_group(summary_state *state) {
                          .contents = g_hash_table_new(g_int64_hash, g_int64_equal),
                          .variants = g_hash_table_new(g_str_hash, g_str_equal),
                          .map_places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         .map_units = g_array_new(false, false, sizeof(uint16_t)),
+                         .seed_places =
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .maps = g_array_new(false, false, sizeof(group_map)),
                          .problem = -1,
                          .tallies = g_new0(tally, state->algorithm_count)};
     for (size_t i = 0; i < state->algorithm_count; i++) {
@@ -111,16 +123,8 @@ static void clear_group(const summary_state *state, query_group *group) {
     g_hash_table_unref(group->contents);
     g_hash_table_unref(group->variants);
     g_hash_table_unref(group->map_places);
-    g_array_unref(group->map_units);
-}
-
-/* The same query under several variants is one unit. */
-static uint64_t query_identity(const query_record *query) {
-    struct {
-        gb_point start, goal;
-        int32_t index;
-    } identity = {query->start, query->goal, query->index};
-    return hash_bytes(&identity, sizeof identity);
+    g_hash_table_unref(group->seed_places);
+    g_array_unref(group->maps);
 }
 
 static bool is_answered(const query_record *query, int32_t algorithm) {
@@ -152,6 +156,7 @@ static void count_answer(const summary *self, summary_row *row, const query_reco
         row->timing.own_clock += answer->values[state->time_slot] < round_trip;
         row->timing.round_trip += answer->values[state->time_slot] >= round_trip;
     }
+    row->depends_on_earlier |= answer->values[state->dependent_slot] > 0;
     row->timing.disturbed += is_disturbed(state, answer);
     row->timing.baseline_disturbed |=
         self->baseline >= 0 && is_disturbed(state, &query->answers[self->baseline]);
@@ -160,6 +165,14 @@ static void count_answer(const summary *self, summary_row *row, const query_reco
 
 /* What a query is the first of in its group. Each includes those before it. */
 typedef enum beginning { BEGINS_NOTHING, BEGINS_PROBLEM, BEGINS_MAP } beginning;
+
+static size_t place_of(GHashTable *places, const char *name) {
+    if (!g_hash_table_contains(places, name)) {
+        g_hash_table_insert(places, g_strdup(name),
+                            GSIZE_TO_POINTER(g_hash_table_size(places) + 1));
+    }
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(places, name)) - 1;
+}
 
 static beginning enter_problem(const summary *self, query_group *group, int32_t problem) {
     const problem_entry *entry = catalog_problem(self->contents, problem);
@@ -172,18 +185,21 @@ static beginning enter_problem(const summary *self, query_group *group, int32_t 
         const results *part = results_part_with(self->file, problem, row->algorithm);
         row->timing.later_file |= part && part != results_part(self->file, 0);
         row->timing.across_files |= part && baseline && part != baseline;
+        row->timing.one_process |= part && results_catalog(part)->separate_processes != 1;
     }
-    g_autofree char *name =
-        g_strdup_printf("%" G_GUINT64_FORMAT " %s", entry->map_hash, entry->map);
-    size_t known = GPOINTER_TO_SIZE(g_hash_table_lookup(group->map_places, name));
-    group->map = known ? known - 1 : group->map_units->len;
-    if (known) {
+    const char *seed = catalog_setting(self->contents->problem_settings, problem, "seed");
+    size_t seed_place = seed ? place_of(group->seed_places, seed) : 0;
+    bool by_seed = self->average == AVERAGE_SEEDS;
+    g_autofree char *name = g_strdup_printf("%" G_GUINT64_FORMAT " %zu %s", entry->map_hash,
+                                            by_seed ? seed_place : 0, entry->map);
+    group->map = place_of(group->map_places, name);
+    if (group->map < group->maps->len) {
         return BEGINS_PROBLEM;
     }
-    uint16_t unit = unit_number(group->map_numbers, entry->map_hash);
-    g_array_append_val(group->map_units, unit);
-    g_hash_table_insert(group->map_places, g_steal_pointer(&name),
-                        GSIZE_TO_POINTER(group->map + 1));
+    group_map added = {
+        {.numbers.map = unit_number(group->map_numbers, entry->map_hash), .map = entry->map_hash},
+        by_seed ? seed_place : group->map};
+    g_array_append_val(group->maps, added);
     return BEGINS_MAP;
 }
 
@@ -195,7 +211,7 @@ static beginning counts_at(const metric_info *metric) {
 }
 
 /* Gives the state's readings to each algorithm's gauge of one measure. */
-static void add_readings(const summary *self, query_group *group, size_t m, sample_origin origin) {
+static void add_readings(const summary *self, query_group *group, size_t m, reading_origin origin) {
     const summary_state *state = self->state;
     if (measure_is_count(&state->measures[m]) && self->baseline < 0) {
         readings_set_against_rivals(&state->measures[m], state->readings, state->algorithm_count);
@@ -205,34 +221,50 @@ static void add_readings(const summary *self, query_group *group, size_t m, samp
     }
 }
 
+/* The same, or to the map's pool where those are averaged. */
+static void take_readings(const summary *self, query_group *group, size_t m, group_map source) {
+    for (size_t i = 0; self->average != AVERAGE_QUERIES && i < self->state->algorithm_count; i++) {
+        gauge_add_to_pool(&group->tallies[i].gauges[m], source.pool, self->state->readings[i]);
+    }
+    if (self->average == AVERAGE_QUERIES) {
+        add_readings(self, group, m, source.origin);
+    }
+}
+
 static void measure_query(const summary *self, query_group *group, size_t m,
-                          const query_record *query, sample_origin origin) {
+                          const query_record *query, group_map source) {
     const summary_state *state = self->state;
     const measure *wanted = &state->measures[m];
     size_t slot = state->slots[m].metric;
-    bool by_call = measure_sees_every_call(wanted);
+    bool by_call = measure_sees_every_call(wanted) && self->average == AVERAGE_QUERIES;
+    bool by_map = metric_is_of_map_means(wanted->metric);
     const query_answer *baseline = self->baseline >= 0 ? &query->answers[self->baseline] : NULL;
     for (size_t i = 0; i < state->algorithm_count; i++) {
         const query_answer *answer = &query->answers[state->algorithms[i]];
         gauge *measuring = &group->tallies[i].gauges[m];
+        if (by_map) {
+            gauge_add_inputs(measuring, group->map, &state->slots[m], answer, baseline);
+            continue;
+        }
+        gauge_add_noise(measuring, &state->slots[m], answer, baseline);
         state->readings[i] = measure_read(wanted, &state->slots[m], answer, baseline);
         measuring->unknown += answer->kind == ANSWER_SOLVED && isnan(answer->values[slot]);
-        if (state->with_bounds) {
+        if (state->with_bounds && measure_has_bounds(wanted, self->average)) {
             size_t marks = wanted->metric->source == ROWS_PREPARATIONS
                                ? state->prepare_disturbed_slot
                                : state->disturbed_slot;
-            bounded_query part = {self->contents,       query,          wanted, slot, marks,
-                                  state->algorithms[i], self->baseline, origin};
+            bounded_query part = {self->contents, query,
+                                  wanted,         slot,
+                                  marks,          state->algorithms[i],
+                                  self->baseline, source.origin.numbers};
             bounded_sample_add(&measuring->bounds, &part);
         }
-        if (state->per_map) {
-            gauge_add_to_map(measuring, group->map, state->readings[i]);
-        } else if (by_call && !isnan(answer->values[slot])) {
-            gauge_add_calls(measuring, origin, answer->calls[slot]);
+        if (by_call && !isnan(answer->values[slot])) {
+            gauge_add_calls(measuring, source.origin.numbers, answer->calls[slot]);
         }
     }
-    if (!state->per_map && !by_call) {
-        add_readings(self, group, m, origin);
+    if (!by_call && !by_map) {
+        take_readings(self, group, m, source);
     }
 }
 
@@ -249,9 +281,10 @@ static void add_query(summary *self, const query_record *query) {
     beginning begins = group->problem == query->problem
                            ? BEGINS_NOTHING
                            : enter_problem(self, group, query->problem);
-    sample_origin origin = {.map = g_array_index(group->map_units, uint16_t, group->map)};
+    group_map source = g_array_index(group->maps, group_map, group->map);
+    source.origin.query = query_unit(query);
     if (state->has_intervals) {
-        origin.query = unit_number(group->query_numbers, query_identity(query));
+        source.origin.numbers.query = unit_number(group->query_numbers, source.origin.query);
     }
     for (size_t i = 0; i < state->algorithm_count; i++) {
         count_answer(self, &group->tallies[i].row, query);
@@ -260,21 +293,31 @@ static void add_query(summary *self, const query_record *query) {
         const measure *wanted = &state->measures[m];
         if (begins >= counts_at(wanted->metric) ||
             (wanted->per && begins >= counts_at(wanted->per))) {
-            measure_query(self, group, m, query, origin);
+            measure_query(self, group, m, query, source);
         }
     }
 }
 
-static void add_map_means(const summary *self, query_group *group) {
+static void add_means(const summary *self, query_group *group, size_t m) {
     const summary_state *state = self->state;
-    for (size_t map = 0; map < group->map_units->len; map++) {
-        sample_origin origin = {.map = g_array_index(group->map_units, uint16_t, map)};
-        for (size_t m = 0; m < state->measure_count; m++) {
-            for (size_t i = 0; i < state->algorithm_count; i++) {
-                state->readings[i] = gauge_map_mean(&group->tallies[i].gauges[m], map);
-            }
-            add_readings(self, group, m, origin);
+    const group_map *maps = (group_map *)(void *)group->maps->data;
+    for (size_t map = 0;
+         metric_is_of_map_means(state->measures[m].metric) && map < group->maps->len; map++) {
+        for (size_t i = 0; i < state->algorithm_count; i++) {
+            gauge *measuring = &group->tallies[i].gauges[m];
+            state->readings[i] = gauge_read_map(measuring, map, self->baseline >= 0);
+            measuring->unknown += isnan(state->readings[i].own) != 0;
         }
+        take_readings(self, group, m, maps[map]);
+    }
+    const size_t pools[] = {
+        [AVERAGE_MAPS] = group->maps->len, [AVERAGE_SEEDS] = g_hash_table_size(group->seed_places)};
+    for (size_t pool = 0; pool < pools[self->average]; pool++) {
+        for (size_t i = 0; i < state->algorithm_count; i++) {
+            state->readings[i] = gauge_pool_mean(&group->tallies[i].gauges[m], pool);
+        }
+        reading_origin of_seed = {.numbers.map = pool % MOST_UNITS, .map = pool};
+        add_readings(self, group, m, self->average == AVERAGE_MAPS ? maps[pool].origin : of_seed);
     }
 }
 
@@ -286,63 +329,31 @@ static summary_row finish_row(const summary *self, int32_t place, const tally *t
     summary_row row = totals->row;
     row.keys = grouping_values(state->grouping, place, row.algorithm);
     row.maps = g_hash_table_size(group->contents);
-    row.map_copies = group->map_units->len - row.maps;
+    row.map_copies = self->average == AVERAGE_SEEDS ? 0 : group->maps->len - row.maps;
+    row.seeds = g_hash_table_size(group->seed_places);
     row.variants = g_hash_table_size(group->variants);
     row.measurements = g_new(measurement, state->measure_count);
     for (size_t m = 0; m < state->measure_count; m++) {
+        totals->gauges[m].noise.is_unknown |=
+            row.timing.one_process ||
+            (row.timing.across_files && measure_needs_baseline(&state->measures[m]));
         row.measurements[m] = gauge_finish(&totals->gauges[m], seed);
     }
     return row;
 }
 
-typedef struct row_order {
-    size_t key_count;
-    GHashTable *appearances; /* from a key's value to its turn */
-} row_order;
-
-/* Numbers go by size, and before names. Names keep the experiment's order. */
-static int compare_keys(const summary_row *first, const summary_row *second,
-                        const row_order *order) {
-    for (size_t i = 0; i < order->key_count; i++) {
-        double a = group_key_order(first->keys[i]);
-        double b = group_key_order(second->keys[i]);
-        if (a != b) {
-            return a < b ? -1 : 1;
-        }
-        int turns = GPOINTER_TO_INT(g_hash_table_lookup(order->appearances, first->keys[i])) -
-                    GPOINTER_TO_INT(g_hash_table_lookup(order->appearances, second->keys[i]));
-        if (turns != 0) {
-            return turns;
-        }
+/* `rows` are those of one group. The baseline is not tested against itself. */
+static void correct_p_values(const summary *self, summary_row *rows, size_t m) {
+    size_t count = self->state->algorithm_count;
+    g_autofree double *values = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        values[i] =
+            rows[i].algorithm == self->baseline ? NAN : rows[i].measurements[m].estimate.value;
     }
-    return 0;
-}
-
-static int compare_rows(const void *first, const void *second, void *order) {
-    const summary_row *a = first;
-    const summary_row *b = second;
-    int sign = compare_keys(a, b, order);
-    sign = sign ? sign : summary_row_is_incomplete(a) - summary_row_is_incomplete(b);
-    return sign ? sign : a->algorithm - b->algorithm;
-}
-
-static void sort_rows(summary *self) {
-    g_autoptr(GHashTable) appearances = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < self->row_count; i++) {
-        const char **keys = self->rows[i].keys;
-        g_assert(keys);
-        for (const char **value = keys; *value; value++) {
-            if (!g_hash_table_contains(appearances, *value)) {
-                g_hash_table_insert(appearances, (void *)*value,
-                                    GINT_TO_POINTER(g_hash_table_size(appearances)));
-            }
-        }
-    }
-    row_order order = {self->key_count, appearances};
-    qsort_r(self->rows, self->row_count, sizeof(summary_row), compare_rows, &order);
-    for (size_t i = 1; i < self->row_count; i++) {
-        bool differs = compare_keys(&self->rows[i - 1], &self->rows[i], &order) != 0;
-        self->rows[i].section = self->rows[i - 1].section + (differs ? 1 : 0);
+    holm_correct(values, count);
+    for (size_t i = 0; i < count; i++) {
+        rows[i].measurements[m].estimate.value = values[i];
+        rows[i].measurements[m].possible = (estimate){values[i], values[i], values[i]};
     }
 }
 
@@ -351,32 +362,40 @@ static void finish(summary *self) {
     self->rows = g_new0(summary_row, state->groups->len * state->algorithm_count + 1);
     for (int32_t place = 0; place < (int32_t)state->groups->len; place++) {
         query_group *group = &g_array_index(state->groups, query_group, place);
-        if (state->per_map) {
-            add_map_means(self, group);
+        summary_row *rows = &self->rows[self->row_count];
+        for (size_t m = 0; m < state->measure_count; m++) {
+            add_means(self, group, m);
         }
         for (size_t i = 0; i < state->algorithm_count; i++) {
             self->rows[self->row_count++] = finish_row(self, place, &group->tallies[i]);
         }
+        for (size_t m = 0; m < state->measure_count; m++) {
+            if (state->measures[m].kind == MEASURE_P_VALUE) {
+                correct_p_values(self, rows, m);
+            }
+        }
     }
-    sort_rows(self);
+    summary_sort(self);
 }
 
 static size_t want_if_known(const summary *self, query_cursor *cursor, const char *name) {
     const metric_info *metric = NULL;
     return metric_find(self->contents, name, &metric, NULL) == GB_OK
-               ? query_cursor_want(cursor, metric)
+               ? query_cursor_want(cursor, metric, -1)
                : NO_SLOT;
 }
 
 static void want_metrics(const summary *self, query_cursor *cursor) {
     summary_state *state = self->state;
-    state->optimal_slot = query_cursor_want(cursor, metric_named("optimal"));
-    state->time_slot = query_cursor_want(cursor, metric_named("time_ns"));
+    grouping_want(state->grouping, cursor);
+    state->dependent_slot = query_cursor_want_named(cursor, "depends_on_earlier");
+    state->optimal_slot = query_cursor_want_named(cursor, "optimal");
+    state->time_slot = query_cursor_want_named(cursor, "time_ns");
     state->round_trip_slot = want_if_known(self, cursor, "round_trip_ns");
-    state->disturbed_slot = query_cursor_want(cursor, metric_named("disturbed"));
-    state->prepare_disturbed_slot = query_cursor_want(cursor, metric_named("prepare_disturbed"));
+    state->disturbed_slot = query_cursor_want_named(cursor, "disturbed");
+    state->prepare_disturbed_slot = query_cursor_want_named(cursor, "prepare_disturbed");
     for (size_t m = 0; m < state->measure_count; m++) {
-        state->slots[m] = measure_want(&state->measures[m], cursor);
+        state->slots[m] = measure_want(&state->measures[m], cursor, self->baseline);
     }
 }
 

@@ -9,7 +9,7 @@
 typedef struct summary_request {
     const measure *measures;
     size_t measure_count;
-    const char *baseline;          /* a label; needed only by ratios */
+    const char *baseline;          /* a label; or NULL */
     const char *const *algorithms; /* labels, ending with NULL; NULL for all */
 
     /* Names of keys, ending with NULL. NULL stands for `variant` where there are variants. The
@@ -17,7 +17,7 @@ typedef struct summary_request {
     const char *const *by;
     const char *across; /* one more key, which comes last; the default `by` makes way for it */
 
-    bool per_map; /* a map's mean takes the place of its queries */
+    average_unit average;
 
     const condition *where;
     size_t where_count;
@@ -29,6 +29,7 @@ typedef struct summary_request {
 typedef struct timing_origin {
     bool later_file;   /* some are not from the first of the joined files */
     bool across_files; /* some are from another file than the baseline's on the same query */
+    bool one_process;  /* all repetitions of some had the same, as in older files */
     size_t own_clock, round_trip; /* queries that a program timed, and that were timed around it */
     size_t disturbed;             /* queries, in any of their repetitions */
     size_t prepare_disturbed;     /* queries on the problems whose set-up was */
@@ -43,12 +44,13 @@ typedef struct summary_row {
     size_t queries;
     size_t answers[ANSWER_KIND_COUNT];
     size_t unanswered; /* neither solved, nor rightly found to have no path */
-    size_t kept;       /* those of them that met a limit with a path in hand */
+    size_t kept;       /* those of them with a legal path: too long, or in hand at a limit */
     size_t longer;     /* paths above the optimum */
-    size_t maps, variants;
+    size_t maps, variants, seeds;
     size_t map_copies; /* further maps, with the same cells as one of those */
     timing_origin timing;
     bool baseline_is_incomplete;
+    bool depends_on_earlier; /* so it may have kept the work of one query for the next */
 
     measurement *measurements; /* by the request's measures */
 } summary_row;
@@ -62,7 +64,8 @@ typedef struct summary {
     const catalog *contents;
     group_key *keys;
     size_t key_count;
-    int32_t baseline;    /* or -1 */
+    int32_t baseline; /* or -1 */
+    average_unit average;
     const results *file; /* once it is filled */
 
     /* By section. Within one, in the experiment's order, but the incomplete rows last. */
@@ -81,6 +84,9 @@ gb_status summary_create(const catalog *contents, const summary_request *request
                          gb_error *error);
 gb_status summaries_fill(const results *file, summary *const *summaries, size_t count,
                          gb_error *error);
+
+/* Puts the rows in order and numbers their sections. Filling does that. */
+void summary_sort(summary *self);
 
 void summary_destroy(summary *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(summary, summary_destroy)

@@ -6,6 +6,7 @@
 
 const char *const claim_outcome_names[CLAIM_OUTCOME_COUNT] = {"holds", "fails", "undecided"};
 const char too_few_samples[] = "too few samples";
+const char too_few_repetitions[] = "too few repetitions";
 const char queries_cut_short[] = "queries met a limit";
 const char values_lacking[] = "values are lacking";
 const char passes_disturbed[] = "passes were disturbed";
@@ -16,13 +17,12 @@ static const double rounding = 1e-12;
 
 gb_status claim_summary_create(const catalog *contents, const claim *judged, summary **result,
                                gb_error *error) {
-    measure wanted = {.metric = judged->metric,
-                      .statistic = judged->statistic,
-                      .kind = judged->divided_by ? MEASURE_RATIO : MEASURE_VALUE,
-                      .interval = true};
+    measure wanted = judged->measure;
+    wanted.interval = measure_has_interval(&wanted) || statistic_is_extreme(wanted.statistic);
     summary_request request = {.measures = &wanted,
                                .measure_count = 1,
-                               .baseline = judged->divided_by,
+                               .baseline = judged->baseline,
+                               .average = judged->average,
                                .algorithms = (const char *[]){judged->algorithm, NULL},
                                .by = judged->scope.by,
                                .where = judged->scope.where,
@@ -31,19 +31,24 @@ gb_status claim_summary_create(const catalog *contents, const claim *judged, sum
     return summary_create(contents, &request, result, error);
 }
 
+static bool is_about_share(const claim *judged) {
+    return judged->measure.metric->is_share && judged->measure.kind == MEASURE_VALUE &&
+           !judged->measure.per && judged->measure.statistic.kind == STATISTIC_MEAN;
+}
+
 /* What the truth may be. Some of that is known from however few queries: more of them could not
  * lower a maximum, raise a minimum, or undo a counterexample to "always" or "never". */
 static estimate possible_values(const claim *judged, estimate possible, size_t units) {
-    statistic_kind kind = judged->statistic.kind;
+    statistic_kind kind = judged->measure.statistic.kind;
     bool has_enough = units >= LEAST_UNITS;
-    bool is_extreme = statistic_is_extreme(judged->statistic);
+    bool is_extreme = statistic_is_extreme(judged->measure.statistic);
     if (isnan(possible.low)) {
         possible.low =
             is_extreme && (has_enough || kind == STATISTIC_MAXIMUM) ? possible.value : -INFINITY;
         possible.high =
             is_extreme && (has_enough || kind == STATISTIC_MINIMUM) ? possible.value : INFINITY;
     }
-    if (judged->metric->is_share && !judged->divided_by) {
+    if (is_about_share(judged)) {
         possible.high = fmin(possible.high, possible.value < 1 ? 1 - 4 * rounding : 1);
         possible.low = fmax(possible.low, possible.value > 0 ? rounding : 0);
     }
@@ -71,7 +76,7 @@ static const char *bound_values(const claim *judged, const catalog *contents,
     const measurement *measured = row->measurements;
     const figure_bounds *bounds = &measured->bounds;
     const char *gap = catalog_lacks_rows(contents) ? partial_results : NULL;
-    *possible = possible_in_file(judged, contents, measured->estimate, measured->units);
+    *possible = possible_in_file(judged, contents, measured->possible, measured->units);
     if (evidence_has_gaps(bounds->gaps)) {
         possible->low =
             fmax(possible_in_file(judged, contents, bounds->least, bounds->units).low, 0);
@@ -80,7 +85,15 @@ static const char *bound_values(const claim *judged, const catalog *contents,
         gap = gap ? gap : name_gap(bounds->gaps);
     }
     bool is_own_cut = summary_row_is_incomplete(row);
-    if (metric_covers_queries(judged->metric) && (is_own_cut || row->baseline_is_incomplete)) {
+    bool is_lacking = is_own_cut || row->baseline_is_incomplete || measured->unknown > 0;
+    bool is_disturbed = measure_is_timed(&judged->measure) &&
+                        (row->timing.disturbed > 0 || row->timing.baseline_disturbed);
+    if (!measure_has_bounds(&judged->measure, judged->average) && (is_lacking || is_disturbed)) {
+        *possible = (estimate){possible->value, -INFINITY, INFINITY};
+        gap = gap ? gap : (is_lacking ? values_lacking : passes_disturbed);
+    }
+    if (metric_covers_queries(judged->measure.metric) &&
+        (is_own_cut || row->baseline_is_incomplete)) {
         possible->low = row->baseline_is_incomplete ? 0 : possible->low;
         possible->high = is_own_cut ? INFINITY : possible->high;
         gap = gap ? gap : queries_cut_short;
@@ -100,7 +113,7 @@ static bool reaches(double value, double bound, bool strictly) {
 static bool lacks_exception(const claim *judged, const measurement *measured) {
     const claimed_range *range = &judged->range;
     double value = measured->estimate.value;
-    if (!judged->metric->is_share || judged->divided_by || measured->units < LEAST_UNITS) {
+    if (!is_about_share(judged) || measured->units < LEAST_UNITS) {
         return false;
     }
     if (value == 1) {
@@ -112,16 +125,13 @@ static bool lacks_exception(const claim *judged, const measurement *measured) {
 claim_verdict claim_judge(const claim *judged, const catalog *contents, const summary_row *row) {
     const measurement *measured = row->measurements;
     const claimed_range *range = &judged->range;
-    if (judged->unjudged) {
-        return (claim_verdict){CLAIM_UNDECIDED, judged->unjudged};
-    }
     if (isnan(measured->estimate.value) && measured->bounds.gaps.cut == 0) {
         return (claim_verdict){CLAIM_UNDECIDED, "nothing was measured"};
     }
-    if (claim_quantity(judged) == QUANTITY_TIME && !isnan(range->value)) {
+    if (measure_quantity(&judged->measure) == QUANTITY_TIME && !isnan(range->value)) {
         return (claim_verdict){CLAIM_UNDECIDED, TIMES_NEED_RATIOS};
     }
-    if (judged->metric->quantity == QUANTITY_TIME && row->timing.across_files) {
+    if (measure_is_timed(&judged->measure) && row->timing.across_files) {
         return (claim_verdict){CLAIM_UNDECIDED, "timed in different runs"};
     }
     estimate possible;
@@ -138,6 +148,8 @@ claim_verdict claim_judge(const claim *judged, const catalog *contents, const su
         reaches(-possible.high, -range->maximum, range->below)) {
         return (claim_verdict){CLAIM_HOLDS, reason};
     }
-    bool lacks_samples = !reason && isnan(measured->estimate.low);
-    return (claim_verdict){CLAIM_UNDECIDED, lacks_samples ? too_few_samples : reason};
+    if (!reason && isnan(measured->estimate.low)) {
+        reason = isnan(measured->possible.low) ? too_few_samples : too_few_repetitions;
+    }
+    return (claim_verdict){CLAIM_UNDECIDED, reason};
 }

@@ -2,6 +2,7 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/summary_flags.h"
 #include "gate/benchmark_export.h"
 #include "store/input_files.h"
 
@@ -23,7 +24,8 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
     g_autofree char *format_name = NULL;
     g_autofree char *table_name = NULL;
     g_autofree char *inputs = NULL;
-    int experiment = 0;
+    g_auto(GStrv) where = NULL;
+    int as_yaml = 0;
     struct poptOption options[] = {
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
          "csv (the default), json, or github-action-benchmark for the means", "FORMAT"},
@@ -33,7 +35,8 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
          "counters or "
          "provenance",
          "NAME"},
-        {"experiment", 0, POPT_ARG_NONE, &experiment, 0,
+        {"where", 0, POPT_ARG_ARGV, &where, 0, HELP_WHERE, "KEY=VALUE"},
+        {"experiment", 0, POPT_ARG_NONE, &as_yaml, 0,
          "print the experiment's text instead, and warn of inputs that have changed", NULL},
         {"inputs", 0, POPT_ARG_STRING, &inputs, 0,
          "with --experiment: the folder that its paths are relative to", "FOLDER"},
@@ -41,9 +44,9 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
     };
     g_auto(GStrv) operands = NULL;
     TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5", 1, 1, options}, &operands, error));
-    if (experiment && (format_name || table_name)) {
+    if (as_yaml && (format_name || table_name || where)) {
         return gb_fail(error, GB_BAD_INPUT,
-                       "--experiment prints YAML; leave out --format and --table");
+                       "--experiment prints YAML; leave out --format, --table and --where");
     }
 
     static const char *const formats[] = {"csv", "json", "github-action-benchmark"};
@@ -52,23 +55,30 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
         tables[i] = stored_table_at(i)->name;
     }
     int format = 0;
-    int table = 0;
+    int index = 0;
     TRY(arguments_choose("format", format_name, formats, G_N_ELEMENTS(formats), &format, error));
-    TRY(arguments_choose("table", table_name, tables, STORED_TABLE_COUNT, &table, error));
+    TRY(arguments_choose("table", table_name, tables, STORED_TABLE_COUNT, &index, error));
     bool means = format > EXPORT_JSON;
-    if (means && table != ROWS_RUNS) {
-        return gb_fail(error, GB_BAD_INPUT, "%s summarises the runs; leave out --table",
+    if (means && (index != ROWS_RUNS || where)) {
+        return gb_fail(error, GB_BAD_INPUT, "%s summarises the runs; leave out --table and --where",
                        formats[format]);
+    }
+
+    g_autoptr(GArray) conditions = g_array_new(false, false, sizeof(condition));
+    for (char **text = where; text && *text; text++) {
+        condition added;
+        TRY(read_condition("where", *text, &added, error));
+        g_array_append_val(conditions, added);
     }
 
     g_autoptr(results) file = NULL;
     TRY(results_open(operands[0], &file, error));
-    if (experiment) {
+    if (as_yaml) {
         print_experiment(file, inputs);
         return GB_OK;
     }
     if (means) {
         return export_benchmarks(file, stdout, error);
     }
-    return export_table(file, (size_t)table, (export_format)format, stdout, error);
+    return export_table(file, (size_t)index, (export_format)format, conditions, stdout, error);
 }

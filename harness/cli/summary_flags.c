@@ -6,7 +6,8 @@ void summary_flags_init(summary_flags *flags) {
     *flags = (summary_flags){
         .table = {
             {"by", 0, POPT_ARG_ARGV, &flags->by, 0,
-             "group by problem, variant, map, family, bucket, a tag or a swept option; bucket:100 "
+             "group by problem, variant, map, family, bucket, a tag, an option or a metric; "
+             "bucket:100 "
              "bins a number; none pools all",
              "KEY,..."},
             {"wide", 0, POPT_ARG_STRING, &flags->wide, 0,
@@ -15,7 +16,13 @@ void summary_flags_init(summary_flags *flags) {
             {"algorithm", 'a', POPT_ARG_ARGV, &flags->algorithms, 0,
              "show only this algorithm; may be repeated", "LABEL"},
             {"columns", 0, POPT_ARG_ARGV, &flags->columns, 0,
-             "the columns, such as solved,expanded,time:p95,speedup", "NAME,..."},
+             "the columns, such as solved,expanded_p,time:p95,speedup@1; @1 sets the decimals",
+             "NAME,..."},
+            {"define", 0, POPT_ARG_ARGV, &flags->definitions, 0, HELP_DEFINE, "NAME=FORMULA"},
+            {"sort", 0, POPT_ARG_STRING, &flags->sort, 0,
+             "order each section's rows by this column, as CSV names it; -NAME puts the highest "
+             "first",
+             "NAME"},
             {"baseline", 0, POPT_ARG_STRING, &flags->baseline, 0,
              "add ratios against this algorithm, paired by query", "LABEL"},
             {"statistic", 0, POPT_ARG_STRING, &flags->statistic, 0, HELP_STATISTIC, "NAME"},
@@ -35,10 +42,12 @@ void summary_flags_clear(summary_flags *flags) {
     g_strfreev(flags->where);
     g_strfreev(flags->algorithms);
     g_strfreev(flags->columns);
+    g_strfreev(flags->definitions);
     g_free(flags->baseline);
     g_free(flags->statistic);
     g_free(flags->claims);
     g_free(flags->wide);
+    g_free(flags->sort);
     g_free(flags->average);
     g_free(flags->choose_on);
     setting_choice_clear(&flags->choice);
@@ -57,8 +66,7 @@ void split_at_commas(char ***list) {
     }
 }
 
-/* The condition borrows `text`, and spoils it. */
-static gb_status read_condition(const char *flag, char *text, condition *result, gb_error *error) {
+gb_status read_condition(const char *flag, char *text, condition *result, gb_error *error) {
     size_t length = strcspn(text, "=<>");
     if (text[length] != '=') {
         return gb_fail(error, GB_BAD_INPUT,
@@ -68,7 +76,7 @@ static gb_status read_condition(const char *flag, char *text, condition *result,
     }
     bool excludes = length > 0 && text[length - 1] == '!';
     text[length - excludes] = '\0';
-    *result = (condition){g_strstrip(text), g_strstrip(text + length + 1), excludes};
+    *result = (condition){g_strstrip(text), g_strstrip(text + length + 1), .excludes = excludes};
     return GB_OK;
 }
 
@@ -88,35 +96,49 @@ gb_status summary_flags_read(summary_flags *flags, summary_options *options, gb_
     options->algorithms = (const char *const *)flags->algorithms;
     options->baseline = flags->baseline;
     options->claims_path = flags->claims;
+    options->sort = flags->sort;
     options->wide = flags->wide;
     options->intervals = flags->no_intervals ? INTERVALS_OF_NONE : options->intervals;
     int unit = 0;
-    TRY(arguments_choose("average", flags->average, (const char *[]){"queries", "maps"}, 2, &unit,
+    TRY(arguments_choose("average", flags->average, average_names, AVERAGE_UNIT_COUNT, &unit,
                          error));
-    options->per_map = unit == 1;
+    options->average = (average_unit)unit;
     return flags->statistic ? statistic_parse(flags->statistic, &options->statistic, error) : GB_OK;
+}
+
+static gb_status define_metrics(const summary_flags *flags, const catalog *contents,
+                                gb_error *error) {
+    TRY(definitions_load(contents, flags->claims, error));
+    for (char **text = flags->definitions; text && *text; text++) {
+        g_auto(GStrv) parts = g_strsplit(*text, "=", 2);
+        if (g_strv_length(parts) < 2) {
+            return gb_fail(error, GB_BAD_INPUT, "--define takes NAME=FORMULA, not '%s'", *text);
+        }
+        TRY(formula_define((catalog *)contents, g_strstrip(parts[0]), parts[1], error));
+    }
+    return GB_OK;
+}
+
+gb_status first_measure(const results *file, const char *const *names, statistic general,
+                        measure *found, gb_error *error) {
+    while (names && *names && count_named(*names) != NOT_A_COUNT) {
+        names++;
+    }
+    g_autofree char *name = column_name(names && *names ? *names : "expanded");
+    return measure_parse(results_catalog(file), name, general, found, error);
 }
 
 gb_status summary_flags_choose(summary_flags *flags, const results *file, const char *const *names,
                                summary_options *options, gb_error *error) {
+    TRY(define_metrics(flags, results_catalog(file), error));
     if (!flags->choose_on) {
         return GB_OK;
-    }
-    while (names && *names && count_named(*names) != NOT_A_COUNT) {
-        names++;
     }
     condition on = {0};
     measure deciding;
     TRY(read_condition("choose-on", flags->choose_on, &on, error));
-    TRY(measure_parse(results_catalog(file), names && *names ? *names : "expanded",
-                      options->statistic, &deciding, error));
-    summary_request request = {.measures = &deciding,
-                               .measure_count = 1,
-                               .baseline = options->baseline,
-                               .algorithms = options->algorithms,
-                               .per_map = options->per_map,
-                               .where = options->where,
-                               .where_count = options->where_count};
+    TRY(first_measure(file, names, options->statistic, &deciding, error));
+    summary_request request = summary_request_of(options, &deciding, 1);
     TRY(choose_settings(file, &request, on, &flags->choice, error));
     options->algorithms = (const char *const *)flags->choice.labels->pdata;
     options->where = (condition *)(void *)flags->choice.where->data;

@@ -7,12 +7,12 @@
 #include "report/summary.h"
 
 typedef struct summary_flags {
-    char **by, **where, **algorithms, **columns;
-    char *baseline, *statistic, *claims, *wide, *average, *choose_on;
+    char **by, **where, **algorithms, **columns, **definitions;
+    char *baseline, *statistic, *claims, *wide, *average, *choose_on, *sort;
     int strict, no_intervals;
     condition *conditions;
     setting_choice choice;
-    struct poptOption table[13]; /* for POPT_ARG_INCLUDE_TABLE */
+    struct poptOption table[15]; /* for POPT_ARG_INCLUDE_TABLE */
 } summary_flags;
 
 void summary_flags_init(summary_flags *flags);
@@ -22,11 +22,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(summary_flags, summary_flags_clear)
 /* A list may be given by repeating its flag, with commas, or both. */
 void split_at_commas(char ***list);
 
+/* The condition borrows `text`, and spoils it. */
+gb_status read_condition(const char *flag, char *text, condition *result, gb_error *error);
+
+/* The first of the columns `names` that is no count; `expanded` if there is none. */
+gb_status first_measure(const results *file, const char *const *names, statistic general,
+                        measure *found, gb_error *error);
+
 /* After parsing. The options borrow from the flags. */
 gb_status summary_flags_read(summary_flags *flags, summary_options *options, gb_error *error);
 
-/* Then, with --choose-on, narrows the options to the chosen settings and the other queries. The
- * first metric among `names`, which may be NULL, decides. */
+/* Then defines the file's metrics and the flags'. With --choose-on, it narrows the options to the
+ * chosen settings and the other queries. The first metric among `names`, which may be NULL,
+ * decides. */
 gb_status summary_flags_choose(summary_flags *flags, const results *file, const char *const *names,
                                summary_options *options, gb_error *error);
 
@@ -35,7 +43,9 @@ gb_status summary_flags_choose(summary_flags *flags, const results *file, const 
     "keep only what has this value, or lies in a range such as 10..20; KEY!=VALUE drops it; may " \
     "be repeated"
 #define HELP_STATISTIC STATISTIC_NAMES "; mean by default"
-#define HELP_AVERAGE "queries (the default), or maps, for which each map's mean stands"
+#define HELP_AVERAGE "queries (the default), maps or seeds; each of those stands for its mean"
+#define HELP_DEFINE \
+    "a metric of your own, such as 'saved=1 - expanded / baseline.expanded'; may be repeated"
 #define HELP_CHOOSE_ON \
     "pick each algorithm's best swept setting on these queries, and show it on the others"
 

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/summary_flags.h"
 #include "report/summary_rows.h"
+#include "report/worst.h"
 
 static gb_status print_part(const summary_tables *tables, summary_part part, table_format format,
                             gb_error *error) {
@@ -12,11 +13,27 @@ static gb_status print_part(const summary_tables *tables, summary_part part, tab
     return GB_OK;
 }
 
+static gb_status print_worst(const results *file, const summary_options *options, const char *text,
+                             gb_error *error) {
+    guint64 count = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, 1, 10000, &count, NULL)) {
+        return gb_fail(error, GB_BAD_INPUT, "--worst takes a number from 1 to 10000, not '%s'",
+                       text);
+    }
+    measure deciding;
+    TRY(first_measure(file, options->columns, options->statistic, &deciding, error));
+    for (size_t i = 0; i < options->where_count; i++) {
+        TRY(condition_check(results_catalog(file), options->where[i], error));
+    }
+    return worst_print(file, options, &deciding, count, error);
+}
+
 gb_status command_table(int argc, const char **argv, gb_error *error) {
     g_auto(summary_flags) flags;
     summary_flags_init(&flags);
     g_autofree char *format_name = NULL;
     g_autofree char *part_name = NULL;
+    g_autofree char *worst = NULL;
     int intervals = 0;
     struct poptOption own[] = {
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
@@ -27,6 +44,10 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
          "TABLE"},
         {"intervals", 0, POPT_ARG_NONE, &intervals, 0,
          "give every figure its 95% interval, not only the ratios", NULL},
+        {"worst", 0, POPT_ARG_STRING, &worst, 0,
+         "list each algorithm's N worst queries against the baseline, by the first of --columns or "
+         "expanded",
+         "N"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, flags.table, 0, NULL, NULL},
         POPT_TABLEEND,
     };
@@ -52,6 +73,14 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
     g_auto(summary_tables) tables = {0};
     TRY(results_open_joined((const char *const *)operands, &file, error));
     TRY(summary_flags_choose(&flags, file, options.columns, &options, error));
+    if (worst) {
+        return part_name || flags.strict || options.by || options.wide || options.average ||
+                       options.sort
+                   ? gb_fail(error, GB_BAD_INPUT,
+                             "--worst lists single queries; leave out --show, --strict, --by, "
+                             "--wide, --average and --sort")
+                   : print_worst(file, &options, worst, error);
+    }
     TRY(summary_tables_create(file, &options, &tables, error));
     bool holds_one_table = !format_is_for_people(options.format) || format == TABLE_LATEX;
     if (part_name || options.columns || holds_one_table) {

@@ -14,18 +14,27 @@ gb_status read_label(const claim_reader *reader, const yaml_node *node, const ch
                : locate(error, node->where);
 }
 
-gb_status read_metric(const claim_reader *reader, const yaml_node *node, const metric_info **metric,
-                      gb_error *error) {
+gb_status read_measure(const claim_reader *reader, const yaml_node *fields, measure *result,
+                       average_unit *average, gb_error *error) {
+    const yaml_node *metric = NULL;
     const char *name = NULL;
-    TRY(yaml_text(node, "metric", &name, error));
-    if (node && (g_str_has_suffix(name, "speedup") || g_str_has_suffix(name, "_ratio"))) {
-        return fail_at(error, node->where,
-                       "a ratio is written with 'divided_by', as in {metric: time, algorithm: "
-                       "SLOW, divided_by: FAST}");
+    statistic general = {0};
+    int unit = 0;
+    TRY(yaml_require(fields, "metric", &metric, error));
+    TRY(yaml_text(metric, "metric", &name, error));
+    TRY(read_statistic(yaml_get(fields, "statistic"), &general, error));
+    TRY(yaml_choice(yaml_get(fields, "average"), "average", average_names, &unit, error));
+    *average = (average_unit)unit;
+    bool may_lack = is_listed_as_not_run(reader, name);
+    if (measure_parse(reader->contents, name, general, result, may_lack ? NULL : error) != GB_OK) {
+        result->metric = NULL;
+        return may_lack ? GB_OK : locate(error, metric->where);
     }
-    return !node || metric_find(reader->contents, name, metric, error) == GB_OK
-               ? GB_OK
-               : locate(error, node->where);
+    if (uses_baseline(result) && !yaml_get(fields, "baseline")) {
+        return fail_at(error, metric->where,
+                       "'%s' is against another algorithm; name that as 'baseline'", name);
+    }
+    return GB_OK;
 }
 
 gb_status read_statistic(const yaml_node *node, statistic *result, gb_error *error) {

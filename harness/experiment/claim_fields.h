@@ -17,8 +17,13 @@ gb_status claim_set_read(claim_set *self, const catalog *contents, const yaml_no
 
 gb_status read_label(const claim_reader *reader, const yaml_node *node, const char **label,
                      gb_error *error);
-gb_status read_metric(const claim_reader *reader, const yaml_node *node, const metric_info **metric,
-                      gb_error *error);
+static inline bool uses_baseline(const measure *meant) {
+    return measure_needs_baseline(meant) || measure_is_count(meant);
+}
+
+/* From `metric`, `statistic` and `average`. The metric is NULL if it is listed as not run. */
+gb_status read_measure(const claim_reader *reader, const yaml_node *fields, measure *result,
+                       average_unit *average, gb_error *error);
 gb_status read_statistic(const yaml_node *node, statistic *result, gb_error *error);
 
 /* Reads the keys `where` and `by` of a mapping. */

@@ -37,37 +37,43 @@ static gb_status read_range(const yaml_node *node, quantity kind, claimed_range 
 }
 
 static char *describe(const claim *described) {
-    g_autofree char *title =
-        measure_title(&(measure){.metric = described->metric, .statistic = described->statistic});
+    measure shown = described->measure;
+    shown.kind = shown.kind == MEASURE_RATIO ? MEASURE_VALUE : shown.kind;
+    g_autofree char *title = measure_title(&shown);
     title[0] = g_ascii_tolower(title[0]);
-    return g_strdup_printf("%s%s%s: %s", described->algorithm,
-                           described->divided_by ? " over " : "",
-                           described->divided_by ? described->divided_by : "", title);
-}
-
-quantity claim_quantity(const claim *self) {
-    return self->divided_by ? QUANTITY_RATIO : self->metric->quantity;
+    const char *baseline = described->baseline;
+    return g_strdup_printf("%s%s%s: %s", described->algorithm, baseline ? " over " : "",
+                           baseline ? baseline : "", title);
 }
 
 static gb_status read_claim(const claim_reader *reader, const yaml_node *node, gb_error *error) {
     static const char *const keys[] = {
-        "text",  "metric", "statistic", "algorithm", "divided_by", "at_least", "at_most",
-        "above", "below",  "value",     "tolerance", "where",      "by",       NULL};
+        "text",  "metric", "statistic", "algorithm", "divided_by", "at_least", "at_most", "above",
+        "below", "value",  "tolerance", "where",     "by",         "baseline", "average", NULL};
     claim added = {0};
     const yaml_node *required = NULL;
     TRY(yaml_check_keys(node, "a claim", keys, error));
-    TRY(yaml_require(node, "metric", &required, error));
-    TRY(read_metric(reader, required, &added.metric, error));
+    TRY(read_measure(reader, node, &added.measure, &added.average, error));
     TRY(yaml_require(node, "algorithm", &required, error));
     TRY(read_label(reader, required, &added.algorithm, error));
-    TRY(read_label(reader, yaml_get(node, "divided_by"), &added.divided_by, error));
-    TRY(read_statistic(yaml_get(node, "statistic"), &added.statistic, error));
-    if (added.metric->is_share && added.statistic.kind != STATISTIC_MEAN) {
+    TRY(read_label(reader, yaml_get(node, "baseline"), &added.baseline, error));
+    const yaml_node *divisor = yaml_get(node, "divided_by");
+    if (divisor && (added.baseline || added.measure.per)) {
+        return fail_at(error, divisor->where,
+                       "'divided_by' takes a plain metric, and no 'baseline'");
+    }
+    TRY(read_label(reader, divisor, &added.baseline, error));
+    added.measure.kind = divisor ? MEASURE_RATIO : added.measure.kind;
+    statistic named = {0};
+    TRY(read_statistic(yaml_get(node, "statistic"), &named, error));
+    if (added.measure.metric->is_share && named.kind != STATISTIC_MEAN) {
         return fail_at(error, yaml_get(node, "statistic")->where,
                        "'%s' is a share of the queries, and takes no statistic",
-                       added.metric->name);
+                       added.measure.metric->name);
     }
-    TRY(read_range(node, claim_quantity(&added), &added.range, error));
+    added.measure.statistic =
+        divisor && named.kind == STATISTIC_MEAN_OF_RATIOS ? named : added.measure.statistic;
+    TRY(read_range(node, measure_quantity(&added.measure), &added.range, error));
     TRY(read_scope(reader, node, &added.scope, error));
     added.text = arena_keep(reader->set->arena, describe(&added));
     TRY(yaml_text(yaml_get(node, "text"), "text", &added.text, error));
@@ -103,34 +109,40 @@ gb_status claim_set_read(claim_set *self, const catalog *contents, const yaml_no
     return GB_OK;
 }
 
-static gb_status parse_file(memory_arena *arena, const char *path, const yaml_node **root,
-                            gb_error *error) {
+static gb_status parse_source(memory_arena *arena, const catalog *contents, const char *path,
+                              const yaml_node **root, gb_error *error) {
+    const char *text = contents->experiment_text;
+    if (!path) {
+        return text[0]
+                   ? yaml_parse(arena, text, strlen(text), contents->experiment_path, root, error)
+                   : GB_OK;
+    }
     TRY(yaml_parse_file(arena, path, root, error));
-    if (!yaml_get(*root, "published") && !yaml_get(*root, "claims")) {
-        return fail_at(error, (*root)->where, "there is neither 'claims' nor 'published'");
+    if (!yaml_get(*root, "published") && !yaml_get(*root, "claims") && !yaml_get(*root, "define")) {
+        return fail_at(error, (*root)->where,
+                       "there is neither 'claims' nor 'published' nor 'define'");
     }
     return GB_OK;
 }
 
-static gb_status load(claim_set *self, const catalog *contents, const char *path, gb_error *error) {
-    const yaml_node *root = NULL;
-    const char *text = contents->experiment_text;
-    if (path) {
-        TRY(parse_file(self->arena, path, &root, error));
-    } else if (text[0]) {
-        TRY(yaml_parse(self->arena, text, strlen(text), contents->experiment_path, &root, error));
+gb_status definitions_load(const catalog *contents, const char *path, gb_error *error) {
+    g_autoptr(memory_arena) arena = arena_create();
+    int sources = contents->defined_metrics ? 0 : 1 + (path != NULL);
+    for (int i = 0; i < sources; i++) {
+        const yaml_node *root = NULL;
+        TRY(parse_source(arena, contents, i > 0 ? path : NULL, &root, error));
+        TRY(formulas_read((catalog *)contents, root, error));
     }
-    return claim_set_read(self, contents, root, error);
+    return GB_OK;
 }
 
 gb_status claim_set_load(const catalog *contents, const char *path, claim_set **result,
                          gb_error *error) {
-    claim_set *self = claim_set_create();
-    gb_status status = load(self, contents, path, error);
-    if (status != GB_OK) {
-        claim_set_destroy(self);
-        return status;
-    }
-    *result = self;
+    g_autoptr(claim_set) self = claim_set_create();
+    const yaml_node *root = NULL;
+    TRY(definitions_load(contents, path, error));
+    TRY(parse_source(self->arena, contents, path, &root, error));
+    TRY(claim_set_read(self, contents, root, error));
+    *result = g_steal_pointer(&self);
     return GB_OK;
 }

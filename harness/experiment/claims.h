@@ -1,4 +1,4 @@
-/* An experiment's `published:` figures and its `claims:`. */
+/* An experiment's `published:` tables, its `claims:` and the metrics under `define:`. */
 #ifndef HARNESS_EXPERIMENT_CLAIMS_H
 #define HARNESS_EXPERIMENT_CLAIMS_H
 
@@ -6,7 +6,7 @@
 #include "experiment/keys.h"
 #include "experiment/measure.h"
 
-/* The `where:` and `by:` of a claim or of the published table. */
+/* The `where:` and `by:` of a claim . */
 typedef struct claim_scope {
     const condition *where;
     size_t where_count;
@@ -22,36 +22,34 @@ typedef struct claimed_range {
 
 typedef struct claim {
     const char *text;
-    const metric_info *metric;
-    statistic statistic;
+    measure measure;
+    average_unit average;
     const char *algorithm;
-    const char *divided_by; /* or NULL */
+    const char *baseline; /* or NULL */
     claimed_range range;
     claim_scope scope;
-    bool is_published;    /* made from a published figure */
-    const char *unjudged; /* why no measurement can decide it, or NULL */
 } claim;
 
 #define TIMES_NEED_RATIOS "times are judged as ratios"
 
-/* Of its range and of what is measured for it. */
-quantity claim_quantity(const claim *self);
-
 typedef struct claim_set {
     GArray *published; /* of published_table */
-    GArray *claims;    /* of claim: the published figures that have a tolerance, then `claims:` */
+    GArray *claims;
     memory_arena *arena;
 } claim_set;
 
-/* Reads both keys from the YAML file at `path`, or if that is NULL from the experiment that the
- * catalog holds. */
+/* Defines the metrics of the catalog's experiment, and then those of the YAML file at `path`, which
+ * may be NULL. It does nothing once the catalog has some. */
+gb_status definitions_load(const catalog *contents, const char *path, gb_error *error);
+
+/* Reads the three keys from that file, or if `path` is NULL from the catalog's experiment. */
 gb_status claim_set_load(const catalog *contents, const char *path, claim_set **result,
                          gb_error *error);
 void claim_set_destroy(claim_set *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(claim_set, claim_set_destroy)
 
-/* Checks both keys, and `thresholds:`, before a run. The experiment's algorithms and recipes are
- * already made. */
+/* Checks the three keys, and `thresholds:`, before a run. The experiment's algorithms and recipes
+ * are already made. */
 gb_status claims_check(const experiment *checked, gb_error *error);
 
 #endif

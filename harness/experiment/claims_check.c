@@ -37,11 +37,13 @@ static catalog *foresee_catalog(const experiment *checked) {
 }
 
 gb_status claims_check(const experiment *checked, gb_error *error) {
-    if (!checked->claims && !checked->published && !checked->thresholds) {
+    if (!checked->claims && !checked->published && !checked->thresholds &&
+        !yaml_get(checked->root, "define")) {
         return GB_OK;
     }
     g_autoptr(catalog) contents = foresee_catalog(checked);
     g_autoptr(claim_set) set = claim_set_create();
-    TRY(claim_set_read(set, contents, checked->root, error));
-    return thresholds_check(contents, checked->thresholds, error);
+    TRY(thresholds_check(contents, checked->thresholds, error));
+    TRY(formulas_read(contents, checked->root, error));
+    return claim_set_read(set, contents, checked->root, error);
 }

@@ -29,9 +29,16 @@ GPtrArray *swept_problem_settings(const catalog *contents) {
     list_settings(contents->problem_settings, KEY_PROBLEM_SETTING, true, keys);
     GPtrArray *names = g_ptr_array_new();
     for (guint i = 0; i < keys->len; i++) {
-        g_ptr_array_add(names, (void *)g_array_index(keys, group_key, i).name);
+        const char *name = g_array_index(keys, group_key, i).name;
+        if (!g_str_equal(name, "seed")) {
+            g_ptr_array_add(names, (void *)name);
+        }
     }
     return names;
+}
+
+bool has_seeds(const catalog *contents) {
+    return catalog_setting(contents->problem_settings, 0, "seed") != NULL;
 }
 
 /* In the order in which they win a name: what was swept comes before what was not. */
@@ -69,6 +76,11 @@ gb_status group_key_find(const catalog *contents, const char *name, group_key *k
             found = known;
         }
     }
+    const metric_info *metric = NULL;
+    if (!found && metric_find(contents, name, &metric, NULL) == GB_OK) {
+        *key = (group_key){.kind = KEY_METRIC, .name = metric->name, .metric = metric};
+        return GB_OK;
+    }
     if (!found) {
         return gb_fail_unknown(error, "key", name, (const char **)names->pdata, names->len);
     }
@@ -99,6 +111,7 @@ const char *group_key_value(const catalog *contents, group_key key, int32_t prob
         value = catalog_setting(contents->algorithm_settings, algorithm, key.name);
         break;
     case KEY_BUCKET:
+    case KEY_METRIC:
         break;
     }
     return value ? value : "";
@@ -121,7 +134,7 @@ gb_status group_key_find_binned(const catalog *contents, const char *name, group
         return gb_fail(error, GB_BAD_INPUT,
                        "the bins of '%s' need a width above 0, as in bucket:100", name);
     }
-    key->is_whole = key->bin_width == floor(key->bin_width);
+    key->is_whole = !key->metric && key->bin_width == floor(key->bin_width);
     for (int32_t i = 0; i < (int32_t)owners_of(contents, *key)->len; i++) {
         const char *value = group_key_value(contents, *key, i, i);
         double number = 0;
@@ -162,7 +175,7 @@ static bool is_generated_from(const char *name, const char *value) {
     return rest[0] == '-' && rest[1] && rest[1 + strspn(rest + 1, "0123456789")] == '\0';
 }
 
-bool group_key_matches(key_kind kind, const char *wanted, const char *value) {
+static bool matches(key_kind kind, const char *wanted, const char *value) {
     double wanted_number = 0;
     double number = 0;
     if (text_is_number(wanted, &wanted_number) && text_is_number(value, &number)) {
@@ -176,10 +189,39 @@ bool group_key_matches(key_kind kind, const char *wanted, const char *value) {
            (kind == KEY_PROBLEM && is_generated_from(wanted, value));
 }
 
+bool filters_pass(const filter *filters, size_t count) {
+    for (const filter *each = filters; each < filters + count; each++) {
+        bool passes = !each->value || matches(each->key.kind, each->wanted.value, each->value) !=
+                                          each->wanted.excludes;
+        for (const filter *other = filters;
+             !passes && !each->wanted.excludes && other < filters + count; other++) {
+            passes = !other->wanted.excludes && g_str_equal(other->key.name, each->key.name) &&
+                     matches(each->key.kind, other->wanted.value, each->value);
+        }
+        if (!passes) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool problem_passes(const catalog *contents, const condition *where, size_t count,
+                    int32_t problem) {
+    g_autofree filter *filters = g_new0(filter, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        filters[i].wanted = where[i];
+        group_key_find(contents, where[i].key, &filters[i].key, NULL);
+        if (filters[i].key.kind < KEY_BUCKET || filters[i].key.kind == KEY_PROBLEM_SETTING) {
+            filters[i].value = group_key_value(contents, filters[i].key, problem, 0);
+        }
+    }
+    return filters_pass(filters, count);
+}
+
 gb_status condition_check(const catalog *contents, condition wanted, gb_error *error) {
     group_key key = {0};
     TRY(group_key_find(contents, wanted.key, &key, error));
-    if (key.kind == KEY_BUCKET) {
+    if (key.kind == KEY_BUCKET || key.kind == KEY_METRIC) {
         return GB_OK;
     }
     const GArray *owners = owners_of(contents, key);
@@ -187,7 +229,7 @@ gb_status condition_check(const catalog *contents, condition wanted, gb_error *e
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     for (int32_t i = 0; i < (int32_t)owners->len; i++) {
         const char *value = group_key_value(contents, key, i, i);
-        if (group_key_matches(key.kind, wanted.value, value)) {
+        if (matches(key.kind, wanted.value, value)) {
             return GB_OK;
         }
         if (g_hash_table_add(seen, (void *)value)) {

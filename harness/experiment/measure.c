@@ -9,7 +9,8 @@ static const struct {
                [MEASURE_SPEEDUP] = {"_speedup", " speed-up"},
                [MEASURE_SAVING] = {"_saving", " saving"},
                [MEASURE_WINS] = {"_wins", " wins"},
-               [MEASURE_LOSSES] = {"_losses", " losses"}};
+               [MEASURE_LOSSES] = {"_losses", " losses"},
+               [MEASURE_P_VALUE] = {"_p", " p-value"}};
 
 statistic statistic_for(const metric_info *metric, statistic general) {
     return metric->is_share ? (statistic){STATISTIC_MEAN, 0} : general;
@@ -21,14 +22,21 @@ static gb_status parse_name(const catalog *contents, char *name, measure *result
     if (slash) {
         *slash = '\0';
         TRY(metric_find(contents, g_strstrip(slash + 1), &result->per, error));
-        return metric_find(contents, g_strstrip(name), &result->metric, error);
+        TRY(metric_find(contents, g_strstrip(name), &result->metric, error));
+        return metric_is_of_map_means(result->metric) || metric_is_of_map_means(result->per)
+                   ? gb_fail(error, GB_BAD_INPUT,
+                             "divide maps' means inside the formula that defines them")
+                   : GB_OK;
+    }
+    if (metric_find(contents, name, &result->metric, NULL) == GB_OK) {
+        return GB_OK;
     }
     if (strcmp(name, "speedup") == 0 || strcmp(name, "payoff") == 0) {
         result->kind = strcmp(name, "speedup") == 0 ? MEASURE_SPEEDUP : MEASURE_PAYOFF;
         result->metric = metric_named("time_ns");
         return GB_OK;
     }
-    for (measure_kind kind = MEASURE_RATIO; kind <= MEASURE_LOSSES; kind++) {
+    for (measure_kind kind = MEASURE_RATIO; kind <= MEASURE_P_VALUE; kind++) {
         if (result->kind == MEASURE_VALUE && g_str_has_suffix(name, endings[kind].key)) {
             name[strlen(name) - strlen(endings[kind].key)] = '\0';
             result->kind = kind;
@@ -73,19 +81,14 @@ quantity measure_quantity(const measure *self) {
 
 bool measure_has_interval(const measure *self) {
     return self->kind < MEASURE_WINS && !statistic_is_extreme(self->statistic) &&
-           self->statistic.kind != STATISTIC_DEVIATION && !self->metric->of_map;
-}
-
-bool measure_is_timed(const measure *self) {
-    return self->metric->quantity == QUANTITY_TIME ||
-           (self->per && self->per->quantity == QUANTITY_TIME);
+           !statistic_is_spread(self->statistic) && !self->metric->of_map;
 }
 
 int measure_direction(const measure *self) {
     if (measure_is_count(self)) {
         return self->kind == MEASURE_WINS ? BETTER_HIGHER : BETTER_LOWER;
     }
-    if (self->kind == MEASURE_PAYOFF || self->statistic.kind == STATISTIC_DEVIATION ||
+    if (self->kind >= MEASURE_P_VALUE || statistic_is_spread(self->statistic) ||
         (self->per && self->per->quantity == QUANTITY_TIME)) {
         return BETTER_NEITHER;
     }
@@ -130,8 +133,9 @@ char *measure_title(const measure *self) {
     if (kind == STATISTIC_MEAN_OF_RATIOS) {
         g_string_append(title, ", mean of ratios");
     } else if (kind != STATISTIC_MEAN) {
+        g_autofree char *lower = statistic_name(self->statistic);
         g_autofree char *name =
-            kind == STATISTIC_DEVIATION ? g_strdup("SD") : statistic_name(self->statistic);
+            statistic_is_spread(self->statistic) ? g_ascii_strup(lower, -1) : g_strdup(lower);
         title->str[0] = g_ascii_tolower(title->str[0]);
         g_string_prepend(title, kind >= STATISTIC_SUM ? " of " : " ");
         g_string_prepend(title, name);

@@ -1,9 +1,9 @@
-/* One figure of a table: a statistic of a metric, alone or against a baseline. */
+/* One number of a table: a statistic of a metric, alone or against a baseline. */
 #ifndef HARNESS_EXPERIMENT_MEASURE_H
 #define HARNESS_EXPERIMENT_MEASURE_H
 
+#include "experiment/formula.h"
 #include "experiment/statistic.h"
-#include "store/metrics.h"
 
 typedef enum measure_kind {
     MEASURE_VALUE,   /* over the queries that the algorithm solved */
@@ -15,7 +15,8 @@ typedef enum measure_kind {
     MEASURE_WINS,
     MEASURE_LOSSES,
 
-    MEASURE_PAYOFF /* the queries that make up for preparing longer than the baseline */
+    MEASURE_P_VALUE, /* of the differences from the baseline */
+    MEASURE_PAYOFF   /* the queries that make up for preparing longer than the baseline */
 } measure_kind;
 
 typedef struct measure {
@@ -35,13 +36,16 @@ static inline bool measure_is_count(const measure *self) {
 }
 
 static inline bool measure_needs_baseline(const measure *self) {
-    return measure_is_ratio(self) || self->kind == MEASURE_PAYOFF;
+    return (self->kind != MEASURE_VALUE && !measure_is_count(self)) ||
+           metric_needs_baseline(self->metric) || metric_needs_baseline(self->per);
 }
 
 bool measure_has_interval(const measure *self);
 
 /* Whether it comes from a clock. */
-bool measure_is_timed(const measure *self);
+static inline bool measure_is_timed(const measure *self) {
+    return metric_is_timed(self->metric) || metric_is_timed(self->per);
+}
 
 /* BETTER_LOWER, BETTER_HIGHER or BETTER_NEITHER. */
 int measure_direction(const measure *self);

@@ -10,6 +10,7 @@ harness_sources += files(
   'estimates.c',
   'experiment.c',
   'foreign.c',
+  'formula.c',
   'keys.c',
   'labels.c',
   'limits.c',

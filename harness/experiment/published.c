@@ -11,12 +11,12 @@ static bool is_one_of(const char *text, const char *const *words) {
     return g_strv_contains(words, lower);
 }
 
-gb_status read_printed(const yaml_node *node, published_figure *figure, gb_error *error) {
+static gb_status read_printed(const yaml_node *node, published_figure *figure, gb_error *error) {
     const measure *meant = &figure->measure;
     TRY(yaml_text(node, "a figure", &figure->printed, error));
     g_assert(figure->printed);
     figure->quantity = measure_quantity(meant);
-    if (meant->per && g_str_has_suffix(figure->printed, "%")) {
+    if ((meant->per || meant->metric->formula) && g_str_has_suffix(figure->printed, "%")) {
         figure->quantity = QUANTITY_FRACTION;
     }
     if (meant->metric->is_share && meant->kind == MEASURE_VALUE &&
@@ -30,8 +30,8 @@ gb_status read_printed(const yaml_node *node, published_figure *figure, gb_error
     return read_amount(node, meant->metric->name, figure->quantity, &figure->value, error);
 }
 
-gb_status read_figure_tolerance(const claim_reader *reader, const yaml_node *tolerances,
-                                published_figure *figure, gb_error *error) {
+static gb_status read_figure_tolerance(const claim_reader *reader, const yaml_node *tolerances,
+                                       published_figure *figure, gb_error *error) {
     bool is_mapping = tolerances && tolerances->kind == YAML_MAPPING;
     const yaml_node *node = is_mapping ? NULL : tolerances;
     for (size_t i = 0; is_mapping && i < tolerances->count; i++) {
@@ -54,7 +54,7 @@ gb_status read_figure_tolerance(const claim_reader *reader, const yaml_node *tol
     }
     TRY(read_tolerance(node, figure->quantity, figure->value, &figure->range, error));
     if (figure->is_word && isnan(figure->value)) {
-        figure->unjudged = "a word is no figure";
+        figure->unjudged = "the paper prints only a word";
     } else if (figure->is_word) {
         figure->range = figure->value == 1
                             ? (claimed_range){1, INFINITY, .value = NAN}
@@ -101,27 +101,6 @@ static gb_status read_labels(const claim_reader *reader, const yaml_node *node,
     return GB_OK;
 }
 
-static gb_status read_measure(const claim_reader *reader, const yaml_node *fields,
-                              published_figure *figure, gb_error *error) {
-    static const char *const averages[] = {"queries", "maps", NULL};
-    const yaml_node *metric = yaml_get(fields, "metric");
-    const char *name = NULL;
-    statistic general = {0};
-    int average = 0;
-    TRY(yaml_text(metric, "metric", &name, error));
-    TRY(read_statistic(yaml_get(fields, "statistic"), &general, error));
-    TRY(yaml_choice(yaml_get(fields, "average"), "average", averages, &average, error));
-    figure->per_map = average == 1;
-    bool may_lack = is_listed_as_not_run(reader, name);
-    if (measure_parse(reader->contents, name, general, &figure->measure, may_lack ? NULL : error) ==
-        GB_OK) {
-        return GB_OK;
-    }
-    figure->measure.metric = NULL;
-    figure->is_not_run = true;
-    return may_lack ? GB_OK : locate(error, metric->where);
-}
-
 static gb_status read_figure(const claim_reader *reader, const yaml_node *fields,
                              const yaml_node *node, published_figure *figure, gb_error *error) {
     *figure = (published_figure){.value = NAN};
@@ -135,7 +114,8 @@ static gb_status read_figure(const claim_reader *reader, const yaml_node *fields
                        yaml_get(fields, "metric") ? "algorithm" : "metric");
     }
     TRY(read_labels(reader, yaml_get(fields, "algorithm"), figure, &figure->algorithms, error));
-    TRY(read_measure(reader, fields, figure, error));
+    TRY(read_measure(reader, fields, &figure->measure, &figure->average, error));
+    figure->is_not_run |= !figure->measure.metric;
     TRY(read_scope(reader, fields, &figure->scope, error));
     TRY(yaml_integer(yaml_get(fields, "same_queries"), "same_queries", 1, INT64_MAX,
                      &figure->same_queries, error));
@@ -144,12 +124,7 @@ static gb_status read_figure(const claim_reader *reader, const yaml_node *fields
         figure->tolerance = tolerance ? tolerance->text : NULL;
         return yaml_text(node, "a figure", &figure->printed, error);
     }
-    if (figure->measure.kind != MEASURE_VALUE && !baseline) {
-        return fail_at(error, yaml_get(fields, "metric")->where,
-                       "'%s' is against another algorithm; name that as 'baseline'",
-                       yaml_get(fields, "metric")->text);
-    }
-    if (figure->measure.kind != MEASURE_VALUE) {
+    if (uses_baseline(&figure->measure)) {
         TRY(read_labels(reader, baseline, figure, &figure->baselines, error));
     }
     TRY(read_printed(node, figure, error));
@@ -227,6 +202,8 @@ static gb_status read_row(const claim_reader *reader, const yaml_node *table, si
 
 static gb_status read_grid(const claim_reader *outer, const yaml_node *node,
                            published_table *published, gb_error *error) {
+    bool is_short = !yaml_get(node, "columns");
+    TRY(is_short ? expand_short_table(outer, &node, error) : GB_OK);
     static const char *const keys[] = {"title", "group", FIGURE_FIELDS, NULL};
     const claim_reader reader = {outer->set, outer->contents, yaml_get(node, "not_run")};
     memory_arena *arena = reader.set->arena;
@@ -237,9 +214,13 @@ static gb_status read_grid(const claim_reader *outer, const yaml_node *node,
         return fail_at(error, columns->count ? rows->where : columns->where,
                        "a published table needs at least one column and one row");
     }
-    if (yaml_get(node, "by")) {
+    if (yaml_get(node, "by") && !is_short) {
         return fail_at(error, yaml_get(node, "by")->where,
                        "'by' has no use beside 'columns'; give each row or column its 'where'");
+    }
+    enum { MOST_FIGURES = 10000 };
+    if (rows->count * columns->count > MOST_FIGURES) {
+        return fail_at(error, rows->where, "the table has more than %d figures", MOST_FIGURES);
     }
     published->row_count = rows->count;
     published->column_count = columns->count;
@@ -260,7 +241,7 @@ static gb_status read_grid(const claim_reader *outer, const yaml_node *node,
 static gb_status read_table(const claim_reader *reader, const yaml_node *node, gb_error *error) {
     static const char *const keys[] = {"name",    "title",   "source",      "rows", "by",
                                        "columns", "not_run", FIGURE_FIELDS, NULL};
-    enum { MOST_FIGURES = 10000 };
+
     published_table added = {0};
     const yaml_node *rows = NULL;
     TRY(yaml_check_keys(node, "published", keys, error));
@@ -276,10 +257,7 @@ static gb_status read_table(const claim_reader *reader, const yaml_node *node, g
                            "two published tables have the name '%s'", added.name);
         }
     }
-    if (rows->count * yaml_count(yaml_get(node, "columns")) > MOST_FIGURES) {
-        return fail_at(error, rows->where, "the table has more than %d figures", MOST_FIGURES);
-    }
-    TRY((yaml_get(node, "columns") ? read_grid : read_short_table)(reader, node, &added, error));
+    TRY(read_grid(reader, node, &added, error));
     g_array_append_val(reader->set->published, added);
     return GB_OK;
 }

@@ -14,7 +14,7 @@ typedef struct published_figure {
     const char *const *algorithms, *const *baselines;
     bool is_not_run; /* the results lack one of them, or the metric, which is then NULL */
     measure measure;
-    bool per_map;
+    average_unit average;
     claim_scope scope;
     int64_t same_queries; /* how many the paper used, if they are these very ones; else 0 */
 
@@ -32,12 +32,8 @@ typedef struct published_table {
     const char *name, *title, *source; /* each may be NULL */
     published_heading *rows, *columns;
     size_t row_count, column_count;
-    published_figure *figures; /* row by row; an empty one also has its measure */
+    published_figure *figures; /* row by row */
 
-    /* It has no `columns`: a row is an algorithm and a column a metric, with a speed-up over
-     * `baseline` after each time. Its figures are judged as claims. */
-    bool is_short;
-    const char *baseline;
 } published_table;
 
 static inline published_figure *published_at(const published_table *self, size_t row,

@@ -3,6 +3,15 @@
 
 #include <math.h>
 
+typedef struct short_table {
+    const claim_reader *reader;
+    memory_arena *arena;
+    const yaml_node *node, *rows;
+    const yaml_node *baseline; /* its row */
+    GPtrArray *columns;
+    GPtrArray *figures; /* for each row, an array of its figures */
+} short_table;
+
 static gb_status fail_needs_columns(const yaml_node *node, const char *what, gb_error *error) {
     return fail_at(error, node->where,
                    "'%s' needs a published table with 'columns'; without them, a row has only an "
@@ -10,200 +19,203 @@ static gb_status fail_needs_columns(const yaml_node *node, const char *what, gb_
                    what);
 }
 
-static gb_status read_field(const claim_reader *reader, const yaml_node *key,
-                            const metric_info **metric, gb_error *error) {
+static const yaml_node *with_text(const short_table *self, const yaml_node *mapping,
+                                  const char *key, const char *text) {
+    return yaml_with(self->arena, mapping, key,
+                     yaml_new_scalar(self->arena, text, self->node->where));
+}
+
+static const yaml_node *list_of(const short_table *self, const GPtrArray *items) {
+    return yaml_new_list(self->arena, (const yaml_node *const *)items->pdata, items->len,
+                         self->node->where);
+}
+
+/* Adds the row's metrics that are new. */
+static gb_status read_row(const short_table *self, const yaml_node *row, GPtrArray *metrics,
+                          gb_error *error) {
     static const char *const of_grids[] = {"figures", "where", "title", "group", "metric", NULL};
-    measure named = {0};
-    if (g_strv_contains(of_grids, key->text)) {
-        return fail_needs_columns(key, key->text, error);
-    }
-    if (measure_parse(reader->contents, key->text, (statistic){0}, &named, error) != GB_OK) {
-        return locate(error, key->where);
-    }
-    if (named.kind != MEASURE_VALUE || named.per || strchr(key->text, ':')) {
-        return fail_needs_columns(key, key->text, error);
-    }
-    *metric = named.metric;
-    return GB_OK;
-}
-
-/* The first column of this metric, or the count of the columns. */
-static size_t find_column(const GArray *measures, const metric_info *metric) {
-    size_t place = 0;
-    while (place < measures->len && g_array_index(measures, measure, place).metric != metric) {
-        place++;
-    }
-    return place;
-}
-
-/* In the order in which they first appear. */
-static gb_status list_measures(const claim_reader *reader, const yaml_node *rows, statistic general,
-                               GArray *measures, gb_error *error) {
-    for (size_t r = 0; r < rows->count; r++) {
-        const yaml_node *row = rows->items[r];
-        TRY(yaml_check_kind(row, "a published row", YAML_MAPPING, error));
-        for (size_t i = 0; i < row->count; i++) {
-            measure added = {0};
-            if (strcmp(row->keys[i]->text, "algorithm") != 0) {
-                TRY(read_field(reader, row->keys[i], &added.metric, error));
-            }
-            if (added.metric && find_column(measures, added.metric) == measures->len) {
-                added.statistic = statistic_for(added.metric, general);
-                g_array_append_val(measures, added);
-                added.kind = MEASURE_SPEEDUP;
-                g_array_append_vals(measures, &added, measure_is_timed(&added) && rows->count > 1);
-            }
-        }
-    }
-    if (measures->len == 0) {
-        return fail_at(error, rows->where,
-                       "no figure is given; a row looks like {algorithm: astar, expanded: 2890}");
-    }
-    return GB_OK;
-}
-
-static const char *const *list_of(const claim_reader *reader, const char *label) {
-    const char **list = arena_allocate(reader->set->arena, 2, sizeof *list);
-    list[0] = label;
-    return list;
-}
-
-/* The first row of this algorithm, or the count of the rows. */
-static size_t find_row(const published_table *published, const char *label) {
-    size_t place = 0;
-    while (place < published->row_count && g_strcmp0(published->rows[place].title, label) != 0) {
-        place++;
-    }
-    return place;
-}
-
-static gb_status read_row(const claim_reader *reader, const yaml_node *node, const GArray *measures,
-                          claim_scope scope, published_table *published, gb_error *error) {
-    const yaml_node *label = NULL;
-    size_t row = published->row_count;
-    TRY(yaml_require(node, "algorithm", &label, error));
-    TRY(read_label(reader, label, &published->rows[row].title, error));
-    if (find_row(published, label->text) < row) {
-        return fail_at(error, node->where, "'%s' already has a published row", label->text);
-    }
-    published->row_count++;
-    for (size_t i = 0; i < measures->len; i++) {
-        const measure *meant = &g_array_index(measures, measure, i);
-        *published_at(published, row, i) =
-            (published_figure){.value = NAN,
-                               .quantity = measure_quantity(meant),
-                               .algorithms = list_of(reader, label->text),
-                               .measure = *meant,
-                               .scope = scope};
-    }
-    for (size_t i = 0; i < node->count; i++) {
-        const metric_info *metric = NULL;
-        if (strcmp(node->keys[i]->text, "algorithm") == 0) {
+    g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < row->count; i++) {
+        const yaml_node *key = row->keys[i];
+        measure named = {0};
+        if (g_str_equal(key->text, "algorithm")) {
             continue;
         }
-        TRY(read_field(reader, node->keys[i], &metric, error));
-        published_figure *figure = published_at(published, row, find_column(measures, metric));
-        if (figure->printed) {
-            return fail_at(error, node->keys[i]->where, "this row already gives %s",
-                           figure->measure.metric->name);
+        if (!g_strv_contains(of_grids, key->text) &&
+            measure_parse(self->reader->contents, key->text, (statistic){0}, &named, error) !=
+                GB_OK) {
+            return locate(error, key->where);
         }
-        TRY(read_printed(node->items[i], figure, error));
-    }
-    return GB_OK;
-}
-
-static void add_claim(claim_set *set, const published_table *published,
-                      const published_figure *figure) {
-    const measure *meant = &figure->measure;
-    bool is_speedup = meant->kind == MEASURE_SPEEDUP;
-    g_autofree char *title =
-        measure_title(&(measure){.metric = meant->metric, .kind = meant->kind});
-    title[0] = g_ascii_tolower(title[0]);
-    const char *name = published->name;
-    claim added = {.text = arena_format(set->arena, "%s%s%s: %s", name ? name : "",
-                                        name ? ", " : "", figure->algorithms[0], title),
-                   .metric = meant->metric,
-                   .statistic = meant->statistic,
-                   .algorithm = is_speedup ? published->baseline : figure->algorithms[0],
-                   .divided_by = is_speedup ? figure->algorithms[0] : NULL,
-                   .range = figure->range,
-                   .scope = figure->scope,
-                   .is_published = true,
-                   .unjudged = figure->unjudged};
-    g_array_append_val(set->claims, added);
-}
-
-/* `column` is that of the speed-ups, after their times. Returns whether there is one to judge. */
-static bool derive_speedups(const claim_reader *reader, const published_table *published,
-                            size_t column) {
-    size_t baseline = find_row(published, published->baseline);
-    bool has_one = false;
-    for (size_t row = 0; row < published->row_count; row++) {
-        published_figure *figure = published_at(published, row, column);
-        figure->baselines = list_of(reader, published->baseline);
-        figure->value = published_at(published, baseline, column - 1)->value / figure[-1].value;
-        if (isfinite(figure->value) && row != baseline) {
-            figure->printed = arena_format(reader->set->arena, "%.2fx", figure->value);
-            has_one = true;
+        if (!named.metric || named.kind != MEASURE_VALUE || named.per || strchr(key->text, ':')) {
+            return fail_needs_columns(key, key->text, error);
         }
-    }
-    return has_one;
-}
-
-/* A time that goes into a speed-up is judged by that. */
-static gb_status judge_column(const claim_reader *reader, const yaml_node *tolerances,
-                              const published_table *published, size_t column, gb_error *error) {
-    bool has_speedups = column + 1 < published->column_count &&
-                        published_at(published, 0, column + 1)->measure.kind == MEASURE_SPEEDUP &&
-                        derive_speedups(reader, published, column + 1);
-    for (size_t row = 0; row < published->row_count; row++) {
-        published_figure *figure = published_at(published, row, column);
-        if (figure->printed && !(has_speedups && isfinite(figure[1].value))) {
-            TRY(read_figure_tolerance(reader, tolerances, figure, error));
+        if (!g_hash_table_add(given, (void *)named.metric)) {
+            return fail_at(error, key->where, "this row already gives %s", named.metric->name);
         }
-        if (figure->tolerance) {
-            add_claim(reader->set, published, figure);
+        if (!g_ptr_array_find(metrics, named.metric, NULL)) {
+            g_ptr_array_add(metrics, (void *)named.metric);
         }
     }
     return GB_OK;
 }
 
-gb_status read_short_table(const claim_reader *reader, const yaml_node *node,
-                           published_table *published, gb_error *error) {
-    static const char *const of_grids[] = {"algorithm", "metric",       "average",
-                                           "not_run",   "same_queries", NULL};
-    for (const char *const *key = of_grids; *key; key++) {
-        if (yaml_get(node, *key)) {
-            return fail_needs_columns(yaml_get(node, *key), *key, error);
+static gb_status read_rows(short_table *self, GPtrArray *metrics, gb_error *error) {
+    const char *baseline = NULL;
+    TRY(read_label(self->reader, yaml_get(self->node, "baseline"), &baseline, error));
+    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t r = 0; r < self->rows->count; r++) {
+        const yaml_node *row = self->rows->items[r];
+        const yaml_node *label_node = NULL;
+        const char *label = NULL;
+        TRY(yaml_check_kind(row, "a published row", YAML_MAPPING, error));
+        TRY(yaml_require(row, "algorithm", &label_node, error));
+        TRY(read_label(self->reader, label_node, &label, error));
+        if (!g_hash_table_add(labels, (void *)label)) {
+            return fail_at(error, row->where, "'%s' already has a published row", label);
+        }
+        self->baseline = (baseline ? g_str_equal(baseline, label) : r == 0) ? row : self->baseline;
+        TRY(read_row(self, row, metrics, error));
+        g_ptr_array_add(self->figures, g_ptr_array_new());
+    }
+    if (metrics->len == 0) {
+        return fail_at(error, self->rows->where,
+                       "no figure is given; a row looks like {algorithm: astar, expanded: 2890}");
+    }
+    return self->baseline ? GB_OK
+                          : fail_at(error, yaml_get(self->node, "baseline")->where,
+                                    "the baseline '%s' has no published row", baseline);
+}
+
+/* NULL if the row has none. */
+static const yaml_node *figure_in(const short_table *self, const yaml_node *row,
+                                  const metric_info *metric) {
+    for (size_t i = 0; i < row->count; i++) {
+        const metric_info *named = NULL;
+        if (metric_find(self->reader->contents, row->keys[i]->text, &named, NULL) == GB_OK &&
+            named == metric) {
+            return row->items[i];
         }
     }
-    memory_arena *arena = reader->set->arena;
-    const yaml_node *rows = yaml_get(node, "rows");
-    g_autoptr(GArray) measures = g_array_new(false, false, sizeof(measure));
-    statistic general = {0};
+    return NULL;
+}
+
+/* `figures` are by row, and NULL for an empty cell. */
+static void add_column(const short_table *self, measure meant, bool is_judged,
+                       const yaml_node **figures) {
+    g_autofree char *title = measure_title(&meant);
+    g_autofree char *name = measure_key(&meant);
+    const yaml_node *column =
+        with_text(self, with_text(self, NULL, "title", title), "metric", name);
+    g_ptr_array_add(self->columns,
+                    (void *)(is_judged ? column : with_text(self, column, "tolerance", "none")));
+    for (size_t r = 0; r < self->rows->count; r++) {
+        const yaml_node *figure =
+            figures[r] ? figures[r] : yaml_new_scalar(self->arena, "~", self->node->where);
+        g_ptr_array_add(self->figures->pdata[r], (void *)figure);
+    }
+}
+
+/* Times are from another machine, so they are judged by their speed-ups, where there are any. */
+static gb_status add_metric(const short_table *self, const metric_info *metric, gb_error *error) {
+    const yaml_node **figures = arena_allocate(self->arena, self->rows->count, sizeof(void *));
+    const yaml_node **speedups = arena_allocate(self->arena, self->rows->count, sizeof(void *));
+    bool has_speedups = false;
+    for (size_t r = 0; r < self->rows->count; r++) {
+        figures[r] = figure_in(self, self->rows->items[r], metric);
+        double own = NAN;
+        double other = NAN;
+        if (metric->quantity == QUANTITY_TIME && self->rows->items[r] != self->baseline) {
+            TRY(read_amount(figures[r], metric->name, QUANTITY_TIME, &own, error));
+            TRY(read_amount(figure_in(self, self->baseline, metric), metric->name, QUANTITY_TIME,
+                            &other, error));
+        }
+        if (isfinite(other / own)) {
+            const char *text =
+                arena_format(self->arena, other < own ? "%.3gx" : "%.2fx", other / own);
+            speedups[r] = yaml_new_scalar(self->arena, text, figures[r]->where);
+            has_speedups = true;
+        }
+    }
+    add_column(self, (measure){.metric = metric}, !has_speedups, figures);
+    if (has_speedups) {
+        add_column(self, (measure){.metric = metric, .kind = MEASURE_SPEEDUP}, true, speedups);
+    }
+    return GB_OK;
+}
+
+/* The start of a row for one problem: its `group` and `where` under the keys of `by`. */
+static gb_status group_fields(const short_table *self, const char *const *by, int32_t place,
+                              const yaml_node **fields, gb_error *error) {
+    const yaml_node *where = NULL;
+    g_autoptr(GString) group = g_string_new(NULL);
+    for (; by && *by; by++) {
+        group_key key = {.kind = KEY_ALGORITHM_SETTING};
+        if (!group_key_is_none(*by)) {
+            TRY(group_key_find_binned(self->reader->contents, *by, &key, error));
+        }
+        if (key.kind == KEY_BUCKET || key.kind == KEY_METRIC) {
+            return fail_needs_columns(yaml_get(self->node, "by"), *by, error);
+        }
+        const char *value = key.kind == KEY_ALGORITHM_SETTING
+                                ? ""
+                                : group_key_value(self->reader->contents, key, place, 0);
+        if (value[0]) {
+            const char *bin = arena_keep(self->arena, group_key_bin(key, value));
+            where = with_text(self, where, key.name, bin);
+            g_string_append_printf(group, "%s%s", group->len > 0 ? ", " : "", bin);
+        }
+    }
+    *fields =
+        where ? with_text(self, yaml_with(self->arena, NULL, "where", where), "group", group->str)
+              : NULL;
+    return GB_OK;
+}
+
+/* With `by`, the rows are repeated for each group of the problems that `where` keeps. */
+static gb_status list_rows(const short_table *self, GPtrArray *rows, gb_error *error) {
+    const catalog *contents = self->reader->contents;
     claim_scope scope = {0};
-    TRY(read_statistic(yaml_get(node, "statistic"), &general, error));
-    TRY(read_scope(reader, node, &scope, error));
-    TRY(list_measures(reader, rows, general, measures, error));
-    published->is_short = true;
-    published->column_count = measures->len;
-    published->rows = arena_allocate(arena, rows->count, sizeof *published->rows);
-    published->columns = arena_allocate(arena, measures->len, sizeof *published->columns);
-    published->figures =
-        arena_allocate(arena, rows->count * measures->len, sizeof *published->figures);
-    for (size_t i = 0; i < rows->count; i++) {
-        TRY(read_row(reader, rows->items[i], measures, scope, published, error));
+    TRY(read_scope(self->reader, self->node, &scope, error));
+    g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int32_t place = 0; place < (scope.by ? (int32_t)contents->problems->len : 1); place++) {
+        const yaml_node *fields = NULL;
+        TRY(group_fields(self, scope.by, place, &fields, error));
+        if ((scope.by && !problem_passes(contents, scope.where, scope.where_count, place)) ||
+            !g_hash_table_add(groups, (void *)(fields ? yaml_get(fields, "group")->text : ""))) {
+            continue;
+        }
+        for (size_t r = 0; r < self->rows->count; r++) {
+            const yaml_node *label = yaml_get(self->rows->items[r], "algorithm");
+            const yaml_node *row = yaml_with(self->arena, fields, "algorithm", label);
+            row = yaml_with(self->arena, row, "title", label);
+            g_ptr_array_add(rows, (void *)yaml_with(self->arena, row, "figures",
+                                                    list_of(self, self->figures->pdata[r])));
+        }
     }
-    published->baseline = published->rows[0].title;
-    TRY(read_label(reader, yaml_get(node, "baseline"), &published->baseline, error));
-    if (find_row(published, published->baseline) == published->row_count) {
-        return fail_at(error, yaml_get(node, "baseline")->where,
-                       "the baseline '%s' has no published row", published->baseline);
+    return GB_OK;
+}
+
+gb_status expand_short_table(const claim_reader *reader, const yaml_node **table, gb_error *error) {
+    static const char *const of_grids[] = {"algorithm", "metric", "not_run", NULL};
+    for (const char *const *key = of_grids; *key; key++) {
+        if (yaml_get(*table, *key)) {
+            return fail_needs_columns(yaml_get(*table, *key), *key, error);
+        }
     }
-    for (size_t i = 0; i < measures->len; i++) {
-        published->columns[i].title =
-            arena_keep(arena, measure_title(&g_array_index(measures, measure, i)));
-        TRY(judge_column(reader, yaml_get(node, "tolerance"), published, i, error));
+    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    g_autoptr(GPtrArray) figures =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    short_table self = {reader, reader->set->arena, *table, yaml_get(*table, "rows"), NULL, columns,
+                        figures};
+    TRY(read_rows(&self, metrics, error));
+    for (guint i = 0; i < metrics->len; i++) {
+        TRY(add_metric(&self, metrics->pdata[i], error));
     }
+    TRY(list_rows(&self, rows, error));
+    *table = yaml_with(self.arena, *table, "baseline", yaml_get(self.baseline, "algorithm"));
+    *table = yaml_with(self.arena, *table, "columns", list_of(&self, columns));
+    *table = yaml_with(self.arena, *table, "rows", list_of(&self, rows));
     return GB_OK;
 }

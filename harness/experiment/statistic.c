@@ -9,7 +9,10 @@ static const struct {
     {"mean", {STATISTIC_MEAN, 0}},         {"geomean", {STATISTIC_GEOMETRIC_MEAN, 0}},
     {"median", {STATISTIC_QUANTILE, 0.5}}, {"min", {STATISTIC_MINIMUM, 0}},
     {"max", {STATISTIC_MAXIMUM, 0}},       {"mean_of_ratios", {STATISTIC_MEAN_OF_RATIOS, 0}},
-    {"sum", {STATISTIC_SUM, 0}},           {"sd", {STATISTIC_DEVIATION, 0}}};
+    {"sum", {STATISTIC_SUM, 0}},           {"sd", {STATISTIC_DEVIATION, 0}},
+    {"se", {STATISTIC_STANDARD_ERROR, 0}}, {"iqr", {STATISTIC_INTERQUARTILE_RANGE, 0}}};
+
+const char *const average_names[] = {"queries", "maps", "seeds", NULL};
 
 gb_status statistic_parse(const char *text, statistic *result, gb_error *error) {
     for (size_t i = 0; i < G_N_ELEMENTS(named_statistics); i++) {

@@ -12,7 +12,9 @@ typedef enum statistic_kind {
     STATISTIC_MAXIMUM,
     STATISTIC_MEAN_OF_RATIOS, /* where STATISTIC_MEAN is the ratio of the means */
     STATISTIC_SUM,
-    STATISTIC_DEVIATION /* the sample's, over n - 1 */
+    STATISTIC_DEVIATION, /* the sample's, over n - 1 */
+    STATISTIC_STANDARD_ERROR,
+    STATISTIC_INTERQUARTILE_RANGE
 } statistic_kind;
 
 /* A zeroed one is the mean. */
@@ -25,8 +27,19 @@ static inline bool statistic_is_extreme(statistic named) {
     return named.kind == STATISTIC_MINIMUM || named.kind == STATISTIC_MAXIMUM;
 }
 
-#define STATISTIC_NAMES \
-    "mean, mean_of_ratios, geomean, median, min, max, sum, sd or a percentile such as p95"
+static inline bool statistic_is_spread(statistic named) {
+    return named.kind >= STATISTIC_DEVIATION;
+}
+
+/* What a statistic is taken over. A map or a seed stands for the mean of its queries. */
+typedef enum average_unit { AVERAGE_QUERIES, AVERAGE_MAPS, AVERAGE_SEEDS } average_unit;
+
+enum { AVERAGE_UNIT_COUNT = AVERAGE_SEEDS + 1 };
+extern const char *const average_names[AVERAGE_UNIT_COUNT + 1]; /* it ends with NULL */
+
+#define STATISTIC_NAMES                                                                          \
+    "mean, mean_of_ratios, geomean, median, min, max, sum, sd, se, iqr or a percentile such as " \
+    "p95"
 
 /* Reads one of STATISTIC_NAMES. */
 gb_status statistic_parse(const char *text, statistic *result, gb_error *error);

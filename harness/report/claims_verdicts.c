@@ -45,17 +45,6 @@ static bool is_incomplete(const verdict_line *line) {
            line->row->measurements->bounds.gaps.lacking > 0;
 }
 
-static bool counts_problems(const verdict_line *line) {
-    return line->judged->metric->source == ROWS_PREPARATIONS;
-}
-
-static const char *counted_name(const verdict_line *line, size_t count) {
-    if (counts_problems(line)) {
-        return count == 1 ? "problem" : "problems";
-    }
-    return count == 1 ? "query" : "queries";
-}
-
 static void add_range(table *out, quantity kind, const claimed_range *range) {
     g_autofree char *minimum = quantity_text(kind, fmax(range->minimum, 0));
     g_autofree char *maximum = quantity_text(kind, range->maximum);
@@ -76,7 +65,7 @@ typedef struct verdict_columns {
 } verdict_columns;
 
 static void add_line_for_people(table *out, const verdict_line *line, verdict_columns shown) {
-    quantity kind = claim_quantity(line->judged);
+    quantity kind = measure_quantity(&line->judged->measure);
     const measurement *measured = line->row->measurements;
     estimate found = measured->estimate;
     g_autofree char *value = quantity_text(kind, found.value);
@@ -88,15 +77,17 @@ static void add_line_for_people(table *out, const verdict_line *line, verdict_co
         table_add_text(out, line->group);
     }
     add_range(out, kind, &line->judged->range);
-    if (line->judged->statistic.kind == STATISTIC_MEAN) {
+    if (line->judged->measure.statistic.kind == STATISTIC_MEAN) {
         table_add_text(out, value);
     } else {
-        g_autofree char *statistic_text = statistic_name(line->judged->statistic);
+        g_autofree char *statistic_text = statistic_name(line->judged->measure.statistic);
         table_add_printf(out, "%s %s", statistic_text, value);
     }
     table_add_text(out, line->verdict.reason ? line->verdict.reason : interval);
     if (shown.counts) {
-        table_add_printf(out, "%zu %s", measured->count, counted_name(line, measured->count));
+        table_add_printf(
+            out, "%zu %s", measured->count,
+            counted_name(&line->judged->measure, line->judged->average, measured->count));
     }
 }
 
@@ -121,28 +112,30 @@ static void fill_for_people(table *out, const GArray *lines) {
     verdict_columns shown = {0};
     bool has_incomplete = false;
     bool lacks_samples = false;
+    bool lacks_repetitions = false;
     bool was_disturbed = false;
     bool has_mean = false;
     for (const verdict_line *line = first; line < end; line++) {
         shown.groups |= line->group[0] != '\0';
-        shown.counts |= line->row->measurements->count != count ||
-                        counts_problems(line) != counts_problems(first);
+        shown.counts |=
+            line->row->measurements->count != count ||
+            !g_str_equal(counted_name(&line->judged->measure, line->judged->average, 0),
+                         counted_name(&first->judged->measure, first->judged->average, 0));
         has_incomplete |= is_incomplete(line);
         was_disturbed |= line->row->measurements->bounds.gaps.disturbed > 0;
+        lacks_repetitions |= line->verdict.reason == too_few_repetitions;
         lacks_samples |= line->verdict.reason == too_few_samples;
-        has_mean |=
-            line->judged->statistic.kind == STATISTIC_MEAN && !line->judged->metric->is_share;
+        has_mean |= line->judged->measure.statistic.kind == STATISTIC_MEAN &&
+                    !line->judged->measure.metric->is_share;
     }
     add_columns_for_people(out, shown);
     for (const verdict_line *line = first; line < end; line++) {
-        if (line > first && line->judged->is_published != line[-1].judged->is_published) {
-            table_add_section(out);
-        }
         table_add_row(out);
         add_line_for_people(out, line, shown);
     }
     if (!shown.counts) {
-        table_add_note(out, "Judged on %zu %s.", count, counted_name(first, count));
+        table_add_note(out, "Judged on %zu %s.", count,
+                       counted_name(&first->judged->measure, first->judged->average, count));
     }
     if (has_mean) {
         table_add_note(
@@ -158,6 +151,9 @@ static void fill_for_people(table *out, const GArray *lines) {
     if (was_disturbed) {
         table_add_note(out, "Other work took the core during some passes. Their times count only "
                             "as upper bounds; run again on an idle machine.");
+    }
+    if (lacks_repetitions) {
+        table_add_note(out, REPETITIONS_NOTE);
     }
     if (lacks_samples) {
         table_add_note(out,
@@ -178,15 +174,15 @@ static void fill_for_programs(table *out, const GArray *lines) {
     for (size_t i = 0; i < lines->len; i++) {
         const verdict_line *line = &g_array_index(lines, verdict_line, i);
         const measurement *measured = line->row->measurements;
-        g_autofree char *statistic_text = statistic_name(line->judged->statistic);
+        g_autofree char *statistic_text = statistic_name(line->judged->measure.statistic);
         table_add_row(out);
         table_add_text(out, claim_outcome_names[line->verdict.outcome]);
         table_add_text(out, line->judged->text);
         table_add_text(out, line->group);
-        table_add_text(out, line->judged->metric->name);
+        table_add_text(out, line->judged->measure.metric->name);
         table_add_text(out, statistic_text);
         table_add_text(out, line->judged->algorithm);
-        table_add_text(out, line->judged->divided_by);
+        table_add_text(out, line->judged->baseline);
         table_add_number(out, line->judged->range.minimum);
         table_add_number(out, line->judged->range.maximum);
         table_add_estimate(out, measured->estimate);
@@ -194,7 +190,7 @@ static void fill_for_programs(table *out, const GArray *lines) {
         table_add_integer(out, (int64_t)measured->units);
         table_add_integer(out, is_incomplete(line));
         table_add_text(out, line->verdict.reason);
-        table_add_text(out, counted_name(line, 0));
+        table_add_text(out, counted_name(&line->judged->measure, line->judged->average, 0));
         table_add_integer(out, (int64_t)measured->bounds.gaps.disturbed);
     }
 }

@@ -1,7 +1,7 @@
 #include "report/export.h"
 
 #include "base/errors.h"
-#include "report/table_escape.h"
+#include "report/data_writer.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,13 +18,12 @@ typedef struct field {
 
 typedef struct exporter {
     const catalog *contents;
-    export_format format;
     GArray *fields;
+    GArray *filters; /* of filter; one whose key is KEY_METRIC is about the field of that name */
     const stored_column *problem, *algorithm; /* the indices in a row, or NULL */
     const stored_column *published_cost;      /* or NULL */
-    GString *line;
+    data_writer writer;
     FILE *out;
-    size_t written;
 } exporter;
 
 static void add_field(exporter *self, const char *name, field_origin origin, const char *column) {
@@ -67,60 +66,39 @@ static void choose_fields(exporter *self, const stored_table *table) {
     }
 }
 
-static void append_text(exporter *self, const char *text) {
-    (self->format == EXPORT_CSV ? append_csv_text : append_json_text)(self->line, text);
-}
-
-static void append_number(exporter *self, double value) {
-    (self->format == EXPORT_CSV ? append_csv_number : append_json_number)(self->line, value);
-}
-
-/* Most cells are integers, and printf would take most of an export's time. */
-static void append_integer(GString *line, uint64_t magnitude, bool negative) {
-    char digits[24];
-    char *end = digits + sizeof digits;
-    char *first = end;
-    do {
-        *--first = (char)('0' + magnitude % 10);
-        magnitude /= 10;
-    } while (magnitude > 0);
-    if (negative) {
-        *--first = '-';
-    }
-    g_string_append_len(line, first, end - first);
-}
-
-static void append_published(exporter *self, const run_row *row) {
-    if (!isfinite(row->published_cost)) {
-        append_number(self, NAN);
-    } else if (row->published_decimals < 0) {
-        g_string_append_printf(self->line, "%g", row->published_cost);
-    } else {
-        g_string_append_printf(self->line, "%.*f", row->published_decimals, row->published_cost);
+/* NULL for a number. `room` holds a hash. */
+static const char *text_of(const stored_column *column, const void *row, char room[32]) {
+    switch (column->type) {
+    case STORED_TEXT:
+    case STORED_CHARACTERS:
+        return stored_text(column, row);
+    case STORED_STATUS:
+        return status_names[stored_integer(column, row)];
+    case STORED_CHECK:
+        return check_names[stored_integer(column, row)];
+    case STORED_HASH:
+        g_snprintf(room, 32, "%016" PRIx64, (uint64_t)stored_integer(column, row));
+        return room;
+    default:
+        return NULL;
     }
 }
 
-static void append_cell(exporter *self, const stored_column *column, const void *row) {
-    if (column == self->published_cost) {
-        append_published(self, row);
-    } else if (column->type == STORED_REAL) {
-        append_number(self, stored_number(column, row));
-    } else if (column->type == STORED_TEXT || column->type == STORED_CHARACTERS) {
-        append_text(self, stored_text(column, row));
-    } else if (column->type == STORED_STATUS) {
-        append_text(self, status_names[stored_integer(column, row)]);
-    } else if (column->type == STORED_CHECK) {
-        append_text(self, check_names[stored_integer(column, row)]);
-    } else if (column->type == STORED_HASH) {
-        char text[17];
-        g_snprintf(text, sizeof text, "%016" PRIx64, (uint64_t)stored_integer(column, row));
-        append_text(self, text);
-    } else if (column->type == STORED_INTEGER && stored_integer(column, row) == -1) {
-        append_number(self, NAN);
+static void add_cell(exporter *self, const stored_column *column, const void *row) {
+    char room[32];
+    const char *text = text_of(column, row, room);
+    double number = text ? NAN : stored_number(column, row);
+    if (text) {
+        data_add_text(&self->writer, text);
+    } else if (column == self->published_cost && isfinite(number)) {
+        int decimals = ((const run_row *)row)->published_decimals;
+        g_autofree char *digits = decimals < 0 ? g_strdup_printf("%g", number)
+                                               : g_strdup_printf("%.*f", decimals, number);
+        data_add_digits(&self->writer, digits);
+    } else if (column->type == STORED_REAL || isnan(number)) {
+        data_add_number(&self->writer, number);
     } else {
-        int64_t value = stored_integer(column, row);
-        bool negative = column->type == STORED_INTEGER && value < 0;
-        append_integer(self->line, negative ? -(uint64_t)value : (uint64_t)value, negative);
+        data_add_integer(&self->writer, stored_integer(column, row));
     }
 }
 
@@ -134,52 +112,105 @@ static const void *origin_row(const exporter *self, field_origin origin, const v
     return row;
 }
 
-static void write_heading(const exporter *self) {
-    if (self->format == EXPORT_JSON) {
-        fputs("[", self->out);
-        return;
-    }
+static const field *find_field(const exporter *self, const char *name) {
     for (guint i = 0; i < self->fields->len; i++) {
-        fprintf(self->out, "%s%s", i ? "," : "", g_array_index(self->fields, field, i).name);
+        if (g_ascii_strcasecmp(g_array_index(self->fields, field, i).name, name) == 0) {
+            return &g_array_index(self->fields, field, i);
+        }
     }
-    fputs("\n", self->out);
+    return NULL;
+}
+
+/* A name or a status that nothing has is a mistake, and not a reason for an empty export. */
+static gb_status check_value(const exporter *self, const field *named, const char *value,
+                             gb_error *error) {
+    int32_t index = 0;
+    bool is_status = named->column->type == STORED_STATUS;
+    if (strpbrk(value, "*?")) {
+        return GB_OK;
+    }
+    if (named->origin == FROM_ALGORITHM) {
+        return algorithm_find(self->contents, value, &index, error);
+    }
+    const char *const *names = is_status ? status_names : check_names;
+    int32_t count = is_status ? STATUS_NAME_COUNT : CHECK_NAME_COUNT;
+    while (index < count && !g_str_equal(names[index], value)) {
+        index++;
+    }
+    return index == count && (is_status || named->column->type == STORED_CHECK)
+               ? gb_fail_unknown(error, named->name, value, names, (size_t)count)
+               : GB_OK;
+}
+
+static gb_status add_filter(exporter *self, condition wanted, gb_error *error) {
+    filter added = {.wanted = wanted};
+    const field *named = find_field(self, wanted.key);
+    if (named && named->origin != FROM_PROBLEM) {
+        added.key = (group_key){.kind = KEY_METRIC, .name = named->name};
+        TRY(check_value(self, named, wanted.value, error));
+    } else {
+        TRY(condition_check(self->contents, wanted, error));
+        TRY(group_key_find(self->contents, wanted.key, &added.key, error));
+        if ((added.key.kind == KEY_METRIC && !find_field(self, added.key.name)) ||
+            added.key.kind == KEY_BUCKET ||
+            !(added.key.kind == KEY_ALGORITHM_SETTING ? self->algorithm : self->problem)) {
+            return gb_fail(error, GB_BAD_INPUT, "this table has no '%s' for --where to test",
+                           wanted.key);
+        }
+    }
+    g_array_append_val(self->filters, added);
+    return GB_OK;
+}
+
+/* The caller frees it with g_free. */
+static char *value_of(const exporter *self, group_key key, const void *row) {
+    if (key.kind != KEY_METRIC) {
+        int32_t owner = (int32_t)stored_integer(
+            key.kind == KEY_ALGORITHM_SETTING ? self->algorithm : self->problem, row);
+        return g_strdup(group_key_value(self->contents, key, owner, owner));
+    }
+    const field *named = find_field(self, key.name);
+    char room[32];
+    const char *text = text_of(named->column, origin_row(self, named->origin, row), room);
+    double number = text ? NAN : stored_number(named->column, row);
+    return isnan(number) ? g_strdup(text ? text : "") : g_strdup_printf("%.15g", number);
 }
 
 static void write_row(exporter *self, const void *row) {
-    bool json = self->format == EXPORT_JSON;
-    g_string_assign(self->line, "");
-    if (json) {
-        g_string_append(self->line, self->written ? ",\n{" : "\n{");
+    filter *filters = (filter *)(void *)self->filters->data;
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < self->filters->len; i++) {
+        g_ptr_array_add(values, value_of(self, filters[i].key, row));
+        filters[i].value = values->pdata[i];
+    }
+    if (!filters_pass(filters, self->filters->len)) {
+        return;
     }
     for (guint i = 0; i < self->fields->len; i++) {
         const field *cell = &g_array_index(self->fields, field, i);
-        if (i > 0) {
-            g_string_append(self->line, json ? ", " : ",");
-        }
-        if (json) {
-            append_json_text(self->line, cell->name);
-            g_string_append(self->line, ": ");
-        }
-        append_cell(self, cell->column, origin_row(self, cell->origin, row));
+        add_cell(self, cell->column, origin_row(self, cell->origin, row));
     }
-    g_string_append_c(self->line, json ? '}' : '\n');
-    fwrite(self->line->str, 1, self->line->len, self->out);
-    self->written++;
+    fputs(self->writer.out->str, self->out);
+    g_string_truncate(self->writer.out, 0);
 }
 
-gb_status export_table(const results *file, size_t index, export_format format, FILE *out,
-                       gb_error *error) {
+gb_status export_table(const results *file, size_t index, export_format format, const GArray *where,
+                       FILE *out, gb_error *error) {
     const stored_table present = results_table(file, index);
-    const stored_table *table = &present;
     g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(field));
-    g_autoptr(GString) line = g_string_new(NULL);
-    exporter self = {.contents = results_catalog(file),
-                     .format = format,
-                     .fields = fields,
-                     .line = line,
-                     .out = out};
-    choose_fields(&self, table);
-    write_heading(&self);
+    g_autoptr(GArray) filters = g_array_new(FALSE, FALSE, sizeof(filter));
+    exporter self = {
+        .contents = results_catalog(file), .fields = fields, .filters = filters, .out = out};
+    choose_fields(&self, &present);
+    for (guint i = 0; i < where->len; i++) {
+        TRY(add_filter(&self, g_array_index(where, condition, i), error));
+    }
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    for (guint i = 0; i < fields->len; i++) {
+        g_ptr_array_add(keys, (void *)g_array_index(fields, field, i).name);
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    self.writer = data_begin(text, keys, format == EXPORT_JSON);
     if (index < ROW_KIND_COUNT) {
         g_autoptr(row_cursor) cursor = results_rows(file, (row_kind)index);
         for (const void *row; !ferror(out) && (row = row_cursor_next(cursor));) {
@@ -194,8 +225,7 @@ gb_status export_table(const results *file, size_t index, export_format format, 
             write_row(&self, rows->data + i * stored_table_at(index)->row_size);
         }
     }
-    if (format == EXPORT_JSON) {
-        fputs("\n]\n", out);
-    }
+    data_end(&self.writer);
+    fputs(text->str, out);
     return GB_OK;
 }

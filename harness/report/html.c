@@ -124,7 +124,7 @@ static gb_status append_plots(const results *file, const summary_options *option
                               gb_error *error) {
     g_string_append(out, "<h2>Plots</h2>\n");
     plot_request request = {.statistic = options->statistic,
-                            .per_map = options->per_map,
+                            .average = options->average,
                             .algorithms = options->algorithms,
                             .choice = options->choice,
                             .baseline = options->baseline,

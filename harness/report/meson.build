@@ -1,5 +1,6 @@
 harness_sources += files(
   'claims_verdicts.c',
+  'data_writer.c',
   'export.c',
   'figure_text.c',
   'gnuplot.c',
@@ -17,7 +18,6 @@ harness_sources += files(
   'plot_summaries.c',
   'plot_sweep.c',
   'published.c',
-  'published_short.c',
   'reference.c',
   'solve_command.c',
   'summary.c',
@@ -34,4 +34,5 @@ harness_sources += files(
   'table_show.c',
   'table_text.c',
   'trace.c',
+  'worst.c',
 )

@@ -1,3 +1,4 @@
+#include "analysis/grouping.h"
 #include "analysis/query_cost.h"
 #include "report/plot_kinds.h"
 #include "report/summary_notes.h"
@@ -67,15 +68,20 @@ void plot_explain_statistic(const plot_job *job) {
     statistic wanted = job->request->statistic;
     bool of_means = wanted.kind == STATISTIC_MEAN || wanted.kind == STATISTIC_SUM;
     wanted.kind = wanted.kind == STATISTIC_MEAN_OF_RATIOS ? STATISTIC_MEAN : wanted.kind;
-    g_autofree char *name = wanted.kind == STATISTIC_DEVIATION ? g_strdup("Standard deviation")
-                                                               : statistic_name(wanted);
+    static const char *const spreads[] = {"Standard deviation", "Standard error",
+                                          "Interquartile range"};
+    g_autofree char *name = statistic_is_spread(wanted)
+                                ? g_strdup(spreads[wanted.kind - STATISTIC_DEVIATION])
+                                : statistic_name(wanted);
     name[0] = g_ascii_toupper(name[0]);
-    if (job->request->per_map) {
-        chart_note(job->chart, "Each map counts once, with the mean of its queries.");
+    average_unit average = job->request->average;
+    if (average != AVERAGE_QUERIES) {
+        chart_note(job->chart, "Each %s counts once, with the mean of its queries.",
+                   average == AVERAGE_MAPS ? "map" : "seed");
     }
     if (job->baseline < 0) {
         chart_note(job->chart, "%s of the %s.", name,
-                   job->request->per_map ? "maps" : "solved queries");
+                   average ? average_names[average] : "solved queries");
         return;
     }
     figure_set_number(chart_figure(job->chart), "reference", 1);
@@ -93,18 +99,16 @@ static gb_status check_request(const plot_request *request, size_t file_count, g
                        file_count > 1 ? "one results file" : "two results files or more");
     }
     const char *unused = NULL;
-    if (request->baseline && kind->baseline == BASELINE_NONE) {
-        unused = "--baseline";
-    } else if (request->statistic.kind != STATISTIC_MEAN && !kind->has_statistic) {
+    if (request->statistic.kind != STATISTIC_MEAN && !kind->has_statistic) {
         unused = "--statistic";
     } else if (request->option && request->kind != PLOT_SWEEP) {
         unused = "--option";
     } else if (request->x && request->kind != PLOT_PARETO) {
         unused = "--x";
-    } else if (request->per_map &&
+    } else if (request->average &&
                (request->kind == PLOT_ANYTIME ||
                 (request->kind >= PLOT_LENGTH && request->kind <= PLOT_CACTUS))) {
-        unused = "--average maps";
+        unused = "--average";
     } else if (request->choice && request->kind == PLOT_TREND) {
         unused = "--choose-on";
     } else if (request->relative && request->kind != PLOT_TREND) {
@@ -159,13 +163,26 @@ static gb_status find_algorithms(plot_job *job, gb_error *error) {
         }
     }
     if (request->baseline) {
-        TRY(algorithm_find(job->contents, request->baseline, &job->baseline, error));
+        TRY(algorithm_find(job->contents, request->baseline, &job->formula_baseline, error));
     }
-    if (kinds[request->kind].baseline != BASELINE_NEEDED) {
-        return GB_OK;
+    const metric_info *needing = NULL;
+    metric_find(job->contents, request->x ? request->x : "expanded", &needing, NULL);
+    for (size_t m = 0; m < job->metric_count && !metric_needs_baseline(needing); m++) {
+        needing = job->metrics[m];
+    }
+    baseline_use use = kinds[request->kind].baseline;
+    if (use != BASELINE_NEEDED && metric_needs_baseline(needing)) {
+        return check_baseline(needing->name, job->formula_baseline, error);
+    }
+    job->baseline = job->formula_baseline;
+    if (use != BASELINE_NEEDED) {
+        return use == BASELINE_NONE && request->baseline
+                   ? gb_fail(error, GB_BAD_INPUT, "a %s plot has no use for --baseline",
+                             plot_kind_names[request->kind])
+                   : GB_OK;
     }
     if (!request->baseline) {
-        job->baseline =
+        job->baseline = job->formula_baseline =
             request->algorithms ? catalog_find_algorithm(job->contents, request->algorithms[0]) : 0;
     }
     for (int32_t i = 0; i < (int32_t)job->contents->algorithms->len; i++) {
@@ -240,6 +257,7 @@ gb_status plot_create(const results *const *files, size_t file_count, const plot
                     .file_count = file_count,
                     .contents = results_catalog(files[0]),
                     .baseline = -1,
+                    .formula_baseline = -1,
                     .chart = numbers};
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
     TRY(find_metrics(&job, metrics, error));

@@ -27,7 +27,7 @@ typedef struct plot_request {
     plot_kind kind;
     const char *const *metrics;
     statistic statistic;
-    bool per_map;
+    average_unit average;
     const char *const *algorithms; /* labels */
     const char *choice;            /* says how they were chosen, or is NULL */
     const char *baseline;

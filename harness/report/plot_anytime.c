@@ -26,7 +26,7 @@ typedef struct tracing {
     const metric_info *efforts[2];
     size_t effort_count, effort_slots[2], cost_slot, optimum_slot;
     row_cursor *solutions;
-    const solution_row *next;
+
     GPtrArray *lines; /* of progress, by group, algorithm and effort; NULL where there is none */
     bool lacks_optimum;
 } tracing;
@@ -77,14 +77,6 @@ static double call_at(const query_answer *answer, size_t slot, guint call) {
     return g_array_index(answer->calls[slot], double, call);
 }
 
-/* The next solution of one search, or NULL. */
-static const solution_row *next_solution(tracing *self, row_key key) {
-    while (self->next && row_key_compare(&self->next->key, &key) < 0) {
-        self->next = row_cursor_next(self->solutions);
-    }
-    return self->next && row_key_compare(&self->next->key, &key) == 0 ? self->next : NULL;
-}
-
 static void follow_search(tracing *self, int32_t group, row_key key, const query_answer *answer,
                           double optimum) {
     size_t count = self->effort_count;
@@ -94,8 +86,8 @@ static void follow_search(tracing *self, int32_t group, row_key key, const query
         lines[e]->searches++;
     }
     double best = INFINITY;
-    for (bool ended = answer->kind == ANSWER_WRONG; !ended;) {
-        const solution_row *row = next_solution(self, key);
+    for (bool ended = answer->kind == ANSWER_WRONG && !answer->has_path; !ended;) {
+        const solution_row *row = row_cursor_find(self->solutions, &key, ROW_KEY_PARTS);
         double cost = row ? row->cost : call_at(answer, self->cost_slot, (guint)key.repetition);
         for (size_t e = 0; e < count && cost < best; e++) {
             double effort = call_at(answer, self->effort_slots[e], (guint)key.repetition);
@@ -107,7 +99,6 @@ static void follow_search(tracing *self, int32_t group, row_key key, const query
         }
         best = fmin(best, cost);
         ended = !row;
-        self->next = row ? row_cursor_next(self->solutions) : self->next;
     }
 }
 
@@ -150,15 +141,14 @@ static void follow_query(tracing *self, const query_record *query) {
 }
 
 static gb_status follow_all(tracing *self, gb_error *error) {
-    const plot_request *request = self->job->request;
-    summary_request scope = {
-        .by = request->by, .where = request->where, .where_count = request->where_count};
+    summary_request scope = plot_scope(self->job, self->job->request->by);
     TRY(grouping_create(self->job->contents, &scope, &self->groups, error));
     g_autoptr(query_cursor) cursor = query_cursor_create(self->job->files[0]);
-    self->cost_slot = query_cursor_want(cursor, metric_named("cost"));
-    self->optimum_slot = query_cursor_want(cursor, metric_named("optimal_cost"));
+    grouping_want(self->groups, cursor);
+    self->cost_slot = query_cursor_want_named(cursor, "cost");
+    self->optimum_slot = query_cursor_want_named(cursor, "optimal_cost");
     for (size_t e = 0; e < self->effort_count; e++) {
-        self->effort_slots[e] = query_cursor_want(cursor, self->efforts[e]);
+        self->effort_slots[e] = query_cursor_want(cursor, self->efforts[e], -1);
     }
     for (const query_record *query; (query = query_cursor_next(cursor));) {
         follow_query(self, query);
@@ -239,10 +229,8 @@ static gb_status choose_efforts(tracing *self, gb_error *error) {
 gb_status plot_anytime(plot_job *job, gb_error *error) {
     g_autoptr(row_cursor) solutions = results_rows(job->files[0], ROWS_SOLUTIONS);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    tracing self = {
-        .job = job, .solutions = solutions, .next = row_cursor_next(solutions), .lines = lines};
-    TRY(row_cursor_status(solutions, error));
-    if (!self.next) {
+    tracing self = {.job = job, .solutions = solutions, .lines = lines};
+    if (results_row_count(job->files[0], ROWS_SOLUTIONS) == 0) {
         return gb_fail(error, GB_BAD_INPUT,
                        "an anytime plot needs a search that reports solutions, such as arastar");
     }

@@ -394,7 +394,7 @@ static void describe_intervals(chart *self) {
     if (shown) {
         chart_note(self, "%s are 95%% bootstrap intervals%s.",
                    shapes[self->unjoined ? CHART_POINTS : self->shape].intervals,
-                   lacking ? ", where there are enough maps or queries" : "");
+                   lacking ? ", where there are enough maps, queries and repetitions" : "");
     }
 }
 

@@ -13,7 +13,8 @@ typedef struct plot_job {
     const catalog *contents; /* of the first file */
     const metric_info *const *metrics;
     size_t metric_count;
-    int32_t baseline; /* or -1 */
+    int32_t baseline;         /* that the metrics are set against, or -1 */
+    int32_t formula_baseline; /* the same, or the one that only defined metrics use */
     chart *chart;
 } plot_job;
 
@@ -36,6 +37,9 @@ const char *plot_title(const plot_job *job, const group_key *keys, const char *c
 
 /* Says which statistic is drawn, and marks a speed-up of 1 if there is a baseline. */
 void plot_explain_statistic(const plot_job *job);
+
+/* The request's baseline and queries, grouped by these keys. */
+summary_request plot_scope(const plot_job *job, const char *const *by);
 
 /* Any measures, in the request's scope. */
 gb_status plot_compute(const plot_job *job, const results *file, const char *const *by,

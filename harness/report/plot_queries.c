@@ -1,7 +1,6 @@
 /* Plots that look at single queries: against path length, the scatter and the cactus. */
 #include "analysis/grouping.h"
-#include "analysis/sample.h"
-#include "base/files.h"
+
 #include "report/plot_kinds.h"
 
 #include <math.h>
@@ -20,6 +19,7 @@ typedef struct strand {
     size_t panel, series;
     const metric_info *metric;
     GArray *observations;
+    noise noise; /* of all its queries, which each bin is given */
 } strand;
 
 typedef struct gathering {
@@ -33,6 +33,7 @@ typedef struct gathering {
 
 static void strand_destroy(void *item) {
     g_array_unref(((strand *)item)->observations);
+    noise_clear(&((strand *)item)->noise);
     g_free(item);
 }
 
@@ -78,7 +79,12 @@ static strand *find_strand(gathering *self, size_t panel, size_t series,
         }
     }
     strand *added = g_new(strand, 1);
-    *added = (strand){panel, series, metric, g_array_new(FALSE, FALSE, sizeof(observation))};
+    *added = (strand){panel,
+                      series,
+                      metric,
+                      g_array_new(FALSE, FALSE, sizeof(observation)),
+                      {.is_formula = metric->formula != NULL,
+                       .is_unknown = self->job->contents->separate_processes != 1}};
     g_ptr_array_add(self->strands, added);
     return added;
 }
@@ -129,10 +135,10 @@ static void gather_query(gathering *self, const query_record *record) {
     }
     strand **of_group = self->by_group->pdata[group];
     uint64_t map = catalog_problem(job->contents, record->problem)->map_hash;
-    gb_point ends[] = {record->start, record->goal, {record->index, 0}};
-    observation seen = {.length = query_length(self, record),
-                        .origin = {unit_number(self->maps, map),
-                                   unit_number(self->queries, hash_bytes(ends, sizeof ends))}};
+
+    observation seen = {
+        .length = query_length(self, record),
+        .origin = {unit_number(self->maps, map), unit_number(self->queries, query_unit(record))}};
     for (int32_t a = 0; a < (int32_t)job->contents->algorithms->len; a++) {
         strand **strands = &of_group[(size_t)a * job->metric_count];
         const query_answer *answer = &record->answers[a];
@@ -146,21 +152,30 @@ static void gather_query(gathering *self, const query_record *record) {
             if (!isnan(seen.value) && (job->baseline < 0 || !isnan(seen.baseline))) {
                 g_array_append_val(strands[m]->observations, seen);
             }
+            if (metric_is_timed(job->metrics[m])) {
+                noise_term own = {seen.value, answer->calls[self->slots[m]]};
+                noise_term other = {1, NULL};
+                if (job->baseline >= 0) {
+                    other = own;
+                    own = (noise_term){seen.baseline,
+                                       record->answers[job->baseline].calls[self->slots[m]]};
+                }
+                noise_add(&strands[m]->noise, own, other);
+            }
         }
     }
 }
 
 static gb_status gather(gathering *self, gb_error *error) {
     const plot_job *job = self->job;
-    summary_request scope = {.by = job->request->by,
-                             .where = job->request->where,
-                             .where_count = job->request->where_count};
+    summary_request scope = plot_scope(job, job->request->by);
     TRY(grouping_create(job->contents, &scope, &self->groups, error));
     g_autoptr(query_cursor) cursor = query_cursor_create(job->files[0]);
-    self->cost_slot = query_cursor_want(cursor, metric_named("cost"));
-    self->optimum_slot = query_cursor_want(cursor, metric_named("optimal_cost"));
+    grouping_want(self->groups, cursor);
+    self->cost_slot = query_cursor_want_named(cursor, "cost");
+    self->optimum_slot = query_cursor_want_named(cursor, "optimal_cost");
     for (size_t m = 0; m < job->metric_count; m++) {
-        self->slots[m] = query_cursor_want(cursor, job->metrics[m]);
+        self->slots[m] = query_cursor_want(cursor, job->metrics[m], job->formula_baseline);
     }
     for (const query_record *record; (record = query_cursor_next(cursor));) {
         gather_query(self, record);
@@ -250,11 +265,13 @@ static bool add_binned(const plot_job *job, const strand *line, binning bins) {
                    paired ? seen->value : 1);
     }
     bool left_out = false;
+    noise_margin margin = noise_margin_of(&line->noise);
     for (size_t bin = 0; bin < MOST_BINS; bin++) {
         if (counts[bin] > 0 && 2 * counts[bin] < bins.queries[bin]) {
             left_out = true;
         } else if (counts[bin] > 0) {
-            estimate y = sample_estimate(&samples[bin], job->contents->seed);
+            estimate y = noise_widen(margin, sample_estimate(&samples[bin], job->contents->seed));
+            y = margin.is_assumed ? (estimate){y.value, NAN, NAN} : y;
             double x = lengths[bin] / (double)counts[bin];
             chart_add(job->chart,
                       (chart_point){line->panel, line->series, {x, y.value, y.low, y.high}});

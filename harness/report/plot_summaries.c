@@ -5,15 +5,21 @@
 
 static const chart_axis no_axis = {NULL, QUANTITY_NUMBER};
 
+summary_request plot_scope(const plot_job *job, const char *const *by) {
+    int32_t baseline = job->formula_baseline;
+    return (summary_request){
+        .baseline = baseline < 0 ? NULL : catalog_algorithm(job->contents, baseline)->label,
+        .by = by,
+        .average = job->request->average,
+        .where = job->request->where,
+        .where_count = job->request->where_count};
+}
+
 gb_status plot_compute(const plot_job *job, const results *file, const char *const *by,
                        const measure *measures, size_t count, summary **result, gb_error *error) {
-    summary_request request = {.measures = measures,
-                               .measure_count = count,
-                               .baseline = job->request->baseline,
-                               .by = by,
-                               .per_map = job->request->per_map,
-                               .where = job->request->where,
-                               .where_count = job->request->where_count};
+    summary_request request = plot_scope(job, by);
+    request.measures = measures;
+    request.measure_count = count;
     return summary_compute(file, &request, result, error);
 }
 
@@ -121,7 +127,7 @@ gb_status plot_box(plot_job *job, gb_error *error) {
     chart_note(
         job->chart,
         "Quartiles and median of the %s. Whiskers reach from the 5th to the 95th percentile.",
-        job->request->per_map ? "maps' means" : "solved queries");
+        job->request->average ? average_names[job->request->average] : "solved queries");
     return add_rows(job, measures, count, make_box, error);
 }
 

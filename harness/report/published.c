@@ -135,13 +135,9 @@ static char *average_text(const published_figure *figure, const summary_row *row
         (measure_is_ratio(meant) || meant->per) && meant->statistic.kind == STATISTIC_MEAN;
     const char *kind = measure_is_count(meant) ? "count" : is_of_means ? "ratio of means" : name;
     size_t count = row->measurements->count;
-    const char *unit = count == 1 ? "solved query" : "solved queries";
-    if (figure->per_map || meant->metric->of_map) {
-        unit = count == 1 ? "map" : "maps";
-    } else if (meant->metric->source == ROWS_PREPARATIONS) {
-        unit = count == 1 ? "problem" : "problems";
-    }
-    return g_strdup_printf("%s over %zu %s", kind, count, unit);
+    const char *unit = counted_name(meant, figure->average, count);
+    return g_strdup_printf("%s over %zu %s%s", kind, count,
+                           g_str_has_prefix(unit, "quer") ? "solved " : "", unit);
 }
 
 static void add_verdict_notes(table *out, const reproduction *done) {
@@ -240,15 +236,6 @@ static void add_fit_note(table *out, const GArray *fits) {
                    fits->len, all->setting, is_tied ? ", but not alone" : "", miss, others->str);
 }
 
-void add_published_notes(table *out, const reproduction *done) {
-    if (done->published->source) {
-        table_add_note(out, "Source: %s", done->published->source);
-    }
-    if (done->fits->len > 0) {
-        add_fit_note(out, done->fits);
-    }
-}
-
 table *published_grid(const reproduction *done, const summary_options *options) {
     const published_table *published = done->published;
     size_t counts[CLAIM_OUTCOME_COUNT] = {0};
@@ -274,7 +261,12 @@ table *published_grid(const reproduction *done, const summary_options *options) 
     for (size_t row = 0; row < published->row_count; row++) {
         add_row(out, done, row, has_groups, options->intervals != INTERVALS_OF_NONE);
     }
-    add_published_notes(out, done);
+    if (published->source) {
+        table_add_note(out, "Source: %s", published->source);
+    }
+    if (done->fits->len > 0) {
+        add_fit_note(out, done->fits);
+    }
     add_verdict_notes(out, done);
     add_gap_notes(out, done);
     return out;
@@ -301,7 +293,7 @@ static void add_listed_figure(table *out, const reproduction *done, size_t place
     table_add_text(out, row ? catalog_algorithm(contents, row->algorithm)->label : NULL);
     table_add_text(out, baseline >= 0 ? catalog_algorithm(contents, baseline)->label : NULL);
     table_add_text(out, key);
-    table_add_text(out, figure->per_map ? "maps" : "queries");
+    table_add_text(out, average_names[figure->average]);
     table_add_text(out, done->fits->len ? g_array_index(done->fits, setting_fit, 0).setting : NULL);
     table_add_number(out, figure->value);
     table_add_estimate(out, shows_interval(outcome) ? row->measurements->estimate : found);

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void append_word(GString *command, const char *word) {
+void append_shell_word(GString *command, const char *word) {
     static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./,:+-";
     bool is_plain = word[0] && word[strspn(word, plain)] == '\0';
     g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
@@ -16,8 +16,8 @@ static void append_word(GString *command, const char *word) {
 
 static void append_flag(GString *command, const char *flag, const char *value) {
     if (value && value[0]) {
-        append_word(command, flag);
-        append_word(command, value);
+        append_shell_word(command, flag);
+        append_shell_word(command, value);
     }
 }
 
@@ -31,7 +31,7 @@ char *solve_command(const solve_reference *reference) {
     GString *command = g_string_new("gridbench solve");
     g_autofree char *file =
         g_strconcat(reference->file[0] == '-' ? "./" : "", reference->file, NULL);
-    append_word(command, file);
+    append_shell_word(command, file);
     append_flag(command, "--problem", reference->problem);
     append_flag(command, "--variant", reference->variant);
     if (reference->from && reference->to) {

@@ -2,6 +2,7 @@
 #ifndef HARNESS_REPORT_SOLVE_COMMAND_H
 #define HARNESS_REPORT_SOLVE_COMMAND_H
 
+#include <glib.h>
 #include <gridbench/base.h>
 
 typedef struct solve_reference {
@@ -17,5 +18,8 @@ typedef struct solve_reference {
 
 /* Quoted for a shell, and with --run-code if it needs that. The caller frees it with g_free. */
 char *solve_command(const solve_reference *reference);
+
+/* After a space, and quoted if it needs that. */
+void append_shell_word(GString *command, const char *word);
 
 #endif

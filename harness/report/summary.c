@@ -2,6 +2,7 @@
 
 #include "report/claims.h"
 #include "report/published.h"
+#include "report/solve_command.h"
 #include "report/summary_rows.h"
 #include "report/summary_view.h"
 
@@ -17,7 +18,7 @@ typedef struct summary_pass {
     summary_view views[VIEW_COUNT];
     claim_set *claims;
     GPtrArray *reproductions;
-    GPtrArray *short_summaries; /* of those in the short form, in their order */
+
     GPtrArray *claim_summaries;
 } summary_pass;
 
@@ -26,23 +27,11 @@ static void summary_pass_clear(summary_pass *pass) {
         summary_view_clear(&pass->views[part]);
     }
     g_ptr_array_unref(pass->reproductions);
-    g_ptr_array_unref(pass->short_summaries);
+
     claim_set_destroy(pass->claims);
     g_ptr_array_unref(pass->claim_summaries);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(summary_pass, summary_pass_clear)
-
-static void destroy_summary(void *destroyed) {
-    summary_destroy(destroyed);
-}
-
-static void destroy_reproduction(void *destroyed) {
-    reproduction_destroy(destroyed);
-}
-
-static void destroy_table(void *destroyed) {
-    table_destroy(destroyed);
-}
 
 /* Adds their summaries to `all`. */
 static gb_status start_reproductions(const catalog *contents, const summary_options *options,
@@ -64,41 +53,24 @@ static gb_status start_reproductions(const catalog *contents, const summary_opti
         TRY(reproduction_create(contents, each, &added, error));
         g_ptr_array_add(pass->reproductions, added);
         g_ptr_array_extend(all, added->summaries, NULL, NULL);
-        if (each->is_short) {
-            summary *rows = NULL;
-            TRY(published_summary_create(contents, each, options, &rows, error));
-            g_ptr_array_add(pass->short_summaries, rows);
-            g_ptr_array_add(all, rows);
-        }
     }
     return wanted && pass->reproductions->len == 0
                ? gb_fail_unknown(error, "table", wanted, (const char **)names->pdata, names->len)
                : GB_OK;
 }
 
-/* Programs get one table. Only a lone one in the short form keeps its own columns there. */
-static gb_status add_published_tables(const summary_pass *pass, const summary_options *options,
+/* Programs get one table. */
+static gb_status add_published_tables(const GPtrArray *all, const summary_options *options,
                                       summary_tables *tables, gb_error *error) {
-    const GPtrArray *all = pass->reproductions;
-    bool as_list = !format_is_for_people(options->format) &&
-                   (all->len > 1 || all->len > pass->short_summaries->len);
-    GPtrArray *made = tables->parts[PART_PUBLISHED];
-    for (guint i = 0, shorts = 0; i < all->len; i++) {
-        reproduction *each = all->pdata[i];
-        bool is_short = each->published->is_short;
-        TRY(reproduction_finish(each, error));
-        if (!is_short) {
-            count_verdicts(each, tables->verdicts);
-        }
-        if (!as_list) {
-            g_ptr_array_add(made, is_short
-                                      ? published_comparison(
-                                            each, pass->short_summaries->pdata[shorts++], options)
-                                      : published_grid(each, options));
+    for (guint i = 0; i < all->len; i++) {
+        TRY(reproduction_finish(all->pdata[i], error));
+        count_verdicts(all->pdata[i], tables->verdicts);
+        if (format_is_for_people(options->format)) {
+            g_ptr_array_add(tables->parts[PART_PUBLISHED], published_grid(all->pdata[i], options));
         }
     }
-    if (as_list) {
-        g_ptr_array_add(made, published_list(all));
+    if (all->len > 0 && !format_is_for_people(options->format)) {
+        g_ptr_array_add(tables->parts[PART_PUBLISHED], published_list(all));
     }
     return GB_OK;
 }
@@ -108,6 +80,7 @@ static gb_status run_pass(const results *file, const summary_options *options, s
     static const row_kind sources[VIEW_COUNT] = {ROWS_RUNS, ROWS_JOURNEYS, ROWS_SMOOTHINGS};
     const catalog *contents = results_catalog(file);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
+    TRY(claim_set_load(contents, options->claims_path, &pass->claims, error));
     for (size_t i = 0; i < options->where_count; i++) {
         TRY(condition_check(contents, options->where[i], error));
     }
@@ -118,7 +91,7 @@ static gb_status run_pass(const results *file, const summary_options *options, s
             g_ptr_array_add(all, pass->views[part].source);
         }
     }
-    TRY(claim_set_load(contents, options->claims_path, &pass->claims, error));
+
     TRY(start_reproductions(contents, options, pass, all, error));
     for (size_t i = 0; i < pass->claims->claims->len; i++) {
         summary *added = NULL;
@@ -134,12 +107,12 @@ gb_status summary_tables_create(const results *file, const summary_options *opti
                                 summary_tables *tables, gb_error *error) {
     *tables = (summary_tables){0};
     for (size_t part = 0; part < PART_COUNT; part++) {
-        tables->parts[part] = g_ptr_array_new_with_free_func(destroy_table);
+        tables->parts[part] = g_ptr_array_new_with_free_func((GDestroyNotify)table_destroy);
     }
-    g_auto(summary_pass)
-        pass = {.reproductions = g_ptr_array_new_with_free_func(destroy_reproduction),
-                .short_summaries = g_ptr_array_new_with_free_func(destroy_summary),
-                .claim_summaries = g_ptr_array_new_with_free_func(destroy_summary)};
+    g_auto(summary_pass) pass = {
+        .reproductions = g_ptr_array_new_with_free_func((GDestroyNotify)reproduction_destroy),
+
+        .claim_summaries = g_ptr_array_new_with_free_func((GDestroyNotify)summary_destroy)};
     TRY(run_pass(file, options, &pass, error));
     if (options->where && pass.views[PART_SUMMARY].source->row_count == 0) {
         return gb_fail(error, GB_BAD_INPUT,
@@ -150,12 +123,14 @@ gb_status summary_tables_create(const results *file, const summary_options *opti
             g_ptr_array_add(tables->parts[part], summary_view_table(&pass.views[part]));
         }
     }
+    TRY(options->sort ? table_sort(tables->parts[PART_SUMMARY]->pdata[0], options->sort, error)
+                      : GB_OK);
     if (pass.claims->claims->len > 0) {
         g_ptr_array_add(tables->parts[PART_CLAIMS],
                         verdict_table(pass.claims->claims, (summary **)pass.claim_summaries->pdata,
                                       options->format, tables->verdicts));
     }
-    return add_published_tables(&pass, options, tables, error);
+    return add_published_tables(pass.reproductions, options, tables, error);
 }
 
 void summary_tables_clear(summary_tables *tables) {
@@ -195,6 +170,18 @@ gb_status summary_print(const char *path, bool strict, gb_error *error) {
     g_auto(summary_tables) tables = {0};
     TRY(results_open_quietly(path, &file, error));
     TRY(summary_tables_create(file, &(summary_options){.format = TABLE_TEXT}, &tables, error));
+    bool has_more =
+        !strict && tables.parts[PART_PUBLISHED]->len + tables.parts[PART_CLAIMS]->len > 0;
+    if (has_more) {
+        g_ptr_array_set_size(tables.parts[PART_PUBLISHED], 0);
+        g_ptr_array_set_size(tables.parts[PART_CLAIMS], 0);
+    }
     summary_tables_print(&tables, PART_COUNT, TABLE_TEXT);
+    if (has_more) {
+        g_autofree char *tally = verdict_counts_text(tables.verdicts);
+        g_autoptr(GString) command = g_string_new("gridbench table");
+        append_shell_word(command, path);
+        printf("\nPublished figures and claims: %s. To see them:\n  %s\n", tally, command->str);
+    }
     return strict ? summary_tables_enforce(&tables, error) : GB_OK;
 }

@@ -37,12 +37,25 @@ typedef struct summary_options {
     const char *const *columns;    /* they replace the summary's, and the next two parts */
     const char *baseline;
     statistic statistic;
-    bool per_map;
+    average_unit average;
+    const char *sort;   /* a heading as in CSV, with - in front for the highest first; or NULL */
     const char *choice; /* says how `algorithms` were chosen, or is NULL */
 
     const char *claims_path;    /* a file to take them from, in place of the experiment */
     const char *published_name; /* of the one published table to make, or NULL for all */
 } summary_options;
+
+static inline summary_request summary_request_of(const summary_options *options,
+                                                 const measure *measures, size_t count) {
+    return (summary_request){.measures = measures,
+                             .measure_count = count,
+                             .baseline = options->baseline,
+                             .algorithms = options->algorithms,
+                             .by = options->by,
+                             .average = options->average,
+                             .where = options->where,
+                             .where_count = options->where_count};
+}
 
 typedef struct summary_tables {
     GPtrArray *parts[PART_COUNT]; /* of tables; only published ones may be several */
@@ -60,7 +73,7 @@ void summary_tables_print(const summary_tables *tables, summary_part only, table
 /* What --strict means: GB_FINDING if a claim fails. */
 gb_status summary_tables_enforce(const summary_tables *tables, gb_error *error);
 
-/* Prints what `gridbench table PATH` prints, with or without --strict. */
+/* What a run ends with: the summaries, and how to see the rest. With `strict`, the verdicts too. */
 gb_status summary_print(const char *path, bool strict, gb_error *error);
 
 #endif

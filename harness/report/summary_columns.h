@@ -18,6 +18,9 @@ extern const table_column count_columns[NOT_A_COUNT];
 /* NOT_A_COUNT for any other name. */
 count_kind count_named(const char *name);
 
+/* Without the @DECIMALS that it may end with. The caller frees it with g_free. */
+char *column_name(const char *written);
+
 /* People are shown a default column only when it has something to say. Programs always get it. */
 typedef enum showing {
     ALWAYS,
@@ -28,6 +31,7 @@ typedef enum showing {
     IF_WELL_ABOVE_PREVIOUS, /* likewise */
     IF_FOR_PROGRAMS,
     WITH_BASELINE,
+    OVER_SEEDS,
     IF_GOAL_WORK,
     WITH_BASELINE_IF_GOAL_WORK
 } showing;
@@ -36,7 +40,8 @@ typedef struct summary_column {
     count_kind count;
     size_t measure; /* its place, if it is not a count */
     showing shown;
-    bool unranked; /* a time without the work for goals, which would flatter those who do it */
+    int digits, spare; /* as in a table_column */
+    bool unranked;     /* a time without the work for goals, which would flatter those who do it */
 } summary_column;
 
 /* Appends to `columns`, and their measures to `measures`. */

@@ -14,6 +14,12 @@ static const char *group_of(const summary_layout *self, const summary *source,
     return self->shape == LAYOUT_BY_ALGORITHM ? label_of(source, row) : NULL;
 }
 
+/* An algorithm without the option, such as the baseline, is the same under each of its values. */
+static bool spans_groups(const summary_layout *self, const summary *source, const char *group) {
+    return self->shape == LAYOUT_BY_KEY && !group[0] &&
+           source->keys[self->key_count].kind == KEY_ALGORITHM_SETTING;
+}
+
 static int compare_values(const void *first, const void *second) {
     double a = group_key_order(*(const char *const *)first);
     double b = group_key_order(*(const char *const *)second);
@@ -34,9 +40,12 @@ static GHashTable *list_groups(summary_layout *self, const summary *source, cons
     }
     for (guint i = 0; i < rows->len; i++) {
         const char *group = group_of(self, source, rows->pdata[i]);
-        if (g_hash_table_add(places, (void *)group)) {
+        if (!spans_groups(self, source, group) && g_hash_table_add(places, (void *)group)) {
             g_ptr_array_add(self->groups, (void *)group);
         }
+    }
+    if (self->groups->len == 0) {
+        g_ptr_array_add(self->groups, "");
     }
     if (self->shape == LAYOUT_BY_KEY) {
         g_ptr_array_sort(self->groups, compare_values);
@@ -120,7 +129,10 @@ summary_layout summary_layout_make(const summary *source, const GPtrArray *rows,
         const char *group = group_of(&self, source, row);
         layout_line *line = find_line(&self, row, self.has_labels ? label : NULL);
         guint place = group ? GPOINTER_TO_UINT(g_hash_table_lookup(places, group)) : 0;
-        line->cells[place] = line->cells[place] ? line->cells[place] : row;
+        for (guint end = spans_groups(&self, source, group) ? self.groups->len : place + 1;
+             place < end; place++) {
+            line->cells[place] = line->cells[place] ? line->cells[place] : row;
+        }
     }
     if (shape == LAYOUT_BY_KEY) {
         g_array_sort(self.lines, compare_lines);

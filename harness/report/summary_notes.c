@@ -2,19 +2,16 @@
 
 #include <string.h>
 
+const char *const answer_names[ANSWER_KIND_COUNT] = {
+    "not run",         "solved",       "no path", "blocked endpoint", "time limit",
+    "expansion limit", "memory limit", "crashed", "wrong answer"};
+
 static void note_unanswered(table *out, const char *label, const summary_row *total) {
-    static const char *const causes[ANSWER_KIND_COUNT] = {[ANSWER_MISSING] = "not run",
-                                                          [ANSWER_TIME_LIMIT] = "time limit",
-                                                          [ANSWER_EXPANSION_LIMIT] =
-                                                              "expansion limit",
-                                                          [ANSWER_MEMORY_LIMIT] = "memory limit",
-                                                          [ANSWER_CRASHED] = "crashed",
-                                                          [ANSWER_WRONG] = "wrong answer"};
     g_autoptr(GString) list = g_string_new(NULL);
     size_t unexplained = total->unanswered;
     for (answer_kind kind = 0; kind < ANSWER_KIND_COUNT; kind++) {
-        if (causes[kind] && total->answers[kind] > 0) {
-            g_string_append_printf(list, ", %s: %zu", causes[kind], total->answers[kind]);
+        if (kind != ANSWER_SOLVED && !answer_denies_path(kind) && total->answers[kind] > 0) {
+            g_string_append_printf(list, ", %s: %zu", answer_names[kind], total->answers[kind]);
             unexplained -= total->answers[kind];
         }
     }
@@ -22,17 +19,47 @@ static void note_unanswered(table *out, const char *label, const summary_row *to
         g_string_append_printf(list, ", no path where another found one: %zu", unexplained);
     }
     g_autofree char *kept = g_strdup_printf(
-        ", but for the figures of the path that it had in hand on %zu", total->kept);
+        ", except that %zu with a legal path count in length, cost and optimality", total->kept);
     table_add_caveat(out, INCOMPLETE_MARK,
                      "%s did not answer %zu of %zu queries (%s). Its figures leave them out%s.",
                      label, total->unanswered, total->queries, list->str + strlen(", "),
                      total->kept ? kept : "");
 }
 
+typedef enum row_fact { DISTURBED, OWN_CLOCK, ROUND_TRIP, PREPARE_DISTURBED, DEPENDENT } row_fact;
+
+/* The algorithms that it is true of; empty if there is none. */
+static GString *list_algorithms(const summary *source, const GPtrArray *rows, row_fact fact) {
+    guint algorithm_count = source->contents->algorithms->len;
+    g_autofree size_t *counts = g_new0(size_t, 2 * (size_t)algorithm_count);
+    size_t *queries = counts + algorithm_count;
+    for (guint i = 0; i < rows->len; i++) {
+        const summary_row *row = rows->pdata[i];
+        const size_t by_fact[] = {row->timing.disturbed, row->timing.own_clock,
+                                  row->timing.round_trip, row->timing.prepare_disturbed,
+                                  row->depends_on_earlier};
+        counts[row->algorithm] += by_fact[fact];
+        queries[row->algorithm] += row->answers[ANSWER_SOLVED];
+    }
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < algorithm_count; i++) {
+        if (counts[i] > 0) {
+            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "",
+                                   catalog_algorithm(source->contents, (int32_t)i)->label);
+        }
+        if (fact < PREPARE_DISTURBED && counts[i] > 0 &&
+            (fact == DISTURBED || counts[i] < queries[i])) {
+            g_string_append_printf(list, " (%zu of %zu queries)", counts[i], queries[i]);
+        }
+    }
+    return list;
+}
+
 void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows) {
     int32_t algorithm_count = (int32_t)source->contents->algorithms->len;
     summary_row *totals = g_new0(summary_row, algorithm_count);
     bool pools_variants = false;
+    size_t seeds = 0;
     bool hides_baseline = false;
     for (size_t i = 0; i < rows->len; i++) {
         const summary_row *row = rows->pdata[i];
@@ -43,7 +70,8 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
         for (answer_kind kind = 0; kind < ANSWER_KIND_COUNT; kind++) {
             total->answers[kind] += row->answers[kind];
         }
-        pools_variants |= row->variants > 1;
+        pools_variants |= row->variants > MAX(row->seeds, 1);
+        seeds = MAX(seeds, row->seeds);
         hides_baseline |= row->baseline_is_incomplete;
     }
     size_t without_path = 0;
@@ -56,6 +84,13 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
         if (summary_row_is_incomplete(total)) {
             note_unanswered(out, catalog_algorithm(source->contents, algorithm)->label, total);
         }
+    }
+    g_autoptr(GString) dependent = list_algorithms(source, rows, DEPENDENT);
+    if (dependent->len > 0) {
+        table_add_caveat(out, "",
+                         "Answers depend on earlier queries, so the work holds for this order "
+                         "only, and is not ranked: %s.",
+                         dependent->str);
     }
     if (hides_baseline && totals[source->baseline].queries == 0) {
         table_add_caveat(out, "",
@@ -72,6 +107,10 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
             out,
             "In %zu %s, the start or the goal is on an obstacle or within a robot's radius of one.",
             blocked, blocked == 1 ? "query" : "queries");
+    }
+    if (seeds > 1 && source->average != AVERAGE_SEEDS) {
+        table_add_note(out, "Rows pool %zu seeds; --average seeds shows the spread over them.",
+                       seeds);
     }
     if (pools_variants) {
         table_add_note(out, "Rows pool several variants; group by variant to part them.");
@@ -109,42 +148,13 @@ static bool has_several_cpus(const results *file) {
         const catalog *contents = results_catalog(results_part(file, part));
         for (int32_t i = 0; i < (int32_t)contents->shards->len; i++) {
             const char *cpu = catalog_shard(contents, i)->cpu;
-            /* A resumed shard lists the CPU of every sitting. */
+            /* A resumed shard lists the CPU of every attempt. */
             if (strstr(cpu, "; ") || strcmp(cpu, catalog_shard(contents, 0)->cpu) != 0) {
                 return true;
             }
         }
     }
     return false;
-}
-
-typedef enum timing_remark { DISTURBED, OWN_CLOCK, ROUND_TRIP, PREPARE_DISTURBED } timing_remark;
-
-/* The algorithms that it is true of; empty if there is none. */
-static GString *list_algorithms(const summary *source, const GPtrArray *rows,
-                                timing_remark remark) {
-    guint algorithm_count = source->contents->algorithms->len;
-    g_autofree size_t *counts = g_new0(size_t, 2 * (size_t)algorithm_count);
-    size_t *queries = counts + algorithm_count;
-    for (guint i = 0; i < rows->len; i++) {
-        const summary_row *row = rows->pdata[i];
-        const size_t by_remark[] = {row->timing.disturbed, row->timing.own_clock,
-                                    row->timing.round_trip, row->timing.prepare_disturbed};
-        counts[row->algorithm] += by_remark[remark];
-        queries[row->algorithm] += row->answers[ANSWER_SOLVED];
-    }
-    GString *list = g_string_new(NULL);
-    for (guint i = 0; i < algorithm_count; i++) {
-        if (counts[i] > 0) {
-            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "",
-                                   catalog_algorithm(source->contents, (int32_t)i)->label);
-        }
-        if (remark != PREPARE_DISTURBED && counts[i] > 0 &&
-            (remark == DISTURBED || counts[i] < queries[i])) {
-            g_string_append_printf(list, " (%zu of %zu queries)", counts[i], queries[i]);
-        }
-    }
-    return list;
 }
 
 static void add_cold_sentence(GPtrArray *sentences, const results *file) {
@@ -173,10 +183,10 @@ GPtrArray *timing_sentences(const summary *source, const GPtrArray *rows, bool o
     if (has_several_cpus(source->file)) {
         g_ptr_array_add(sentences, g_strdup("The shards were timed on different kinds of CPU."));
     }
-    for (timing_remark remark = DISTURBED; remark <= ROUND_TRIP; remark++) {
-        g_autoptr(GString) list = list_algorithms(source, rows, remark);
+    for (row_fact fact = DISTURBED; fact <= ROUND_TRIP; fact++) {
+        g_autoptr(GString) list = list_algorithms(source, rows, fact);
         if (list->len > 0) {
-            g_ptr_array_add(sentences, g_strdup_printf("%s: %s.", openings[remark], list->str));
+            g_ptr_array_add(sentences, g_strdup_printf("%s: %s.", openings[fact], list->str));
         }
     }
     return sentences;

@@ -4,6 +4,8 @@
 
 #include "report/summary_rows.h"
 
+extern const char *const answer_names[ANSWER_KIND_COUNT];
+
 /* Says which queries the figures of these rows leave out. */
 void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows);
 

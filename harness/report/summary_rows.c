@@ -35,6 +35,19 @@ void add_naming_cells(table *out, const summary *source, size_t key_count, const
     }
 }
 
+const char *counted_name(const measure *shown, average_unit average, size_t count) {
+    if (average == AVERAGE_SEEDS) {
+        return count == 1 ? "seed" : "seeds";
+    }
+    if (average == AVERAGE_MAPS || shown->metric->of_map || metric_is_of_map_means(shown->metric)) {
+        return count == 1 ? "map" : "maps";
+    }
+    if (shown->metric->source == ROWS_PREPARATIONS) {
+        return count == 1 ? "problem" : "problems";
+    }
+    return count == 1 ? "query" : "queries";
+}
+
 table_column measure_column(const measure *shown, const char *key, const char *title) {
     int better = measure_direction(shown);
     table_column column = {
@@ -63,6 +76,12 @@ void add_measurement(table *out, const measure *shown, const summary_row *row, s
     } else {
         table_add_number(out, found.value);
     }
+    if (row->depends_on_earlier && !metric_describes_path(shown->metric)) {
+        table_set_cell_apart(out);
+    }
+    /* Noise turns a near tie into a win, so counts of times are never told apart. */
+    bool is_count_of_times = measure_is_count(shown) && measure_is_timed(shown);
+    table_set_cell_noise(out, is_count_of_times ? INFINITY : row->measurements[place].noise.reach);
     if (!isnan(found.value) && is_from_other_run(shown, row)) {
         table_mark_cell(out, OTHER_RUN_MARK);
     }

@@ -14,6 +14,9 @@
 #define GOAL_WORK_NOTE \
     "Time leaves out a heuristic's work for each goal, which total_time_ns includes."
 
+#define REPETITIONS_NOTE \
+    "A time needs repetitions for its interval and p-value; run with --repetitions 5."
+
 static inline bool format_is_for_people(table_format format) {
     return format != TABLE_CSV && format != TABLE_JSON;
 }
@@ -24,6 +27,9 @@ void add_naming_columns(table *out, const summary *source, size_t key_count, boo
 /* Starts a row. `label` may be NULL. An `incomplete` one is marked and set apart. */
 void add_naming_cells(table *out, const summary *source, size_t key_count, const summary_row *row,
                       const char *label, bool incomplete, table_format format);
+
+/* What a measurement's count counts, such as "queries" or "map". */
+const char *counted_name(const measure *shown, average_unit average, size_t count);
 
 table_column measure_column(const measure *shown, const char *key, const char *title);
 

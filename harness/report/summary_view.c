@@ -21,15 +21,9 @@ gb_status summary_view_create(const results *file, summary_part part,
                            .columns = g_array_new(false, false, sizeof(summary_column)),
                            .measures = g_array_new(false, false, sizeof(measure))};
     TRY(summary_columns_choose(file, part, options, view->columns, view->measures, error));
-    summary_request request = {.measures = (measure *)(void *)view->measures->data,
-                               .measure_count = view->measures->len,
-                               .baseline = options->baseline,
-                               .algorithms = options->algorithms,
-                               .by = options->by,
-                               .across = shape_of(options) == LAYOUT_BY_KEY ? options->wide : NULL,
-                               .per_map = options->per_map,
-                               .where = options->where,
-                               .where_count = options->where_count};
+    summary_request request =
+        summary_request_of(options, (measure *)(void *)view->measures->data, view->measures->len);
+    request.across = shape_of(options) == LAYOUT_BY_KEY ? options->wide : NULL;
     return summary_create(results_catalog(file), &request, &view->source, error);
 }
 
@@ -45,15 +39,6 @@ static const measure *measure_of(const summary_view *view, const summary_column 
                                         : NULL;
 }
 
-/* Among the default columns, those that are read together. */
-static bool goes_with_previous(const measure *shown) {
-    static const char *const followers[] = {"cost",          "length_m",        "optimal",
-                                            "excess",        "length_after",    "total_time_ns",
-                                            "turning_after", "clearance_after", NULL};
-    return shown->kind != MEASURE_VALUE || g_strv_contains(followers, shown->metric->name) ||
-           shown->metric->source == ROWS_PREPARATIONS;
-}
-
 static char *column_title(const summary_view *view, const summary_column *column) {
     const measure *shown = measure_of(view, column);
     return shown ? measure_title(shown) : g_strdup(count_columns[column->count].title);
@@ -66,7 +51,8 @@ static void add_heading(const summary_view *view, const GPtrArray *columns, size
     g_autofree char *key = shown ? measure_key(shown) : NULL;
     g_autofree char *title = column_title(view, column);
     table_column heading = shown ? measure_column(shown, key, title) : count_columns[column->count];
-    heading.attached = shown && !group && !view->options->columns && goes_with_previous(shown);
+    heading.spare = group ? 0 : column->spare;
+    heading.digits = column->digits;
     heading.best = column->unranked ? BEST_UNMARKED : heading.best;
     if (group) {
         const char *name = group[0] ? group : "(none)";
@@ -82,7 +68,7 @@ static void add_heading(const summary_view *view, const GPtrArray *columns, size
 /* A figure that rests on only some of the solved queries is no rival for the best. */
 static bool is_patchy(const measure *shown, const measurement *measured) {
     return measured->unknown > 0 && measured->count > 0 &&
-           measure_column(shown, "", "").best != BEST_UNMARKED &&
+           (measure_column(shown, "", "").best != BEST_UNMARKED || shown->metric->formula) &&
            (shown->metric->source == ROWS_RUNS || shown->metric->source == ROWS_PREPARATIONS);
 }
 
@@ -111,16 +97,16 @@ static void add_cell(const summary_view *view, const summary_column *column, con
 }
 
 /* What the table's columns and cells call for under it. */
-typedef struct remarks {
-    bool ratios, ratios_of_means, savings, counts, payoff;
+typedef struct needed_notes {
+    bool ratios, ratios_of_means, savings, counts, payoff, p_values, lacks_repetitions;
     bool intervals, dropped_zeros, dropped_ratios, times, other_run, map_copies, goal_work,
         prepare_times;
     size_t needed_units;
     GString *patchy; /* the figures that are */
-} remarks;
+} needed_notes;
 
-static void remark_on_cell(const summary_view *view, const summary_column *column,
-                           const summary_row *row, remarks *found) {
+static void note_cell(const summary_view *view, const summary_column *column,
+                      const summary_row *row, needed_notes *found) {
     const measure *shown = measure_of(view, column);
     if (!shown) {
         found->map_copies |= column->count == COUNT_MAPS && row->map_copies > 0;
@@ -142,7 +128,11 @@ static void remark_on_cell(const summary_view *view, const summary_column *colum
         is_known && (shown->kind == MEASURE_PAYOFF || metric_is(shown->metric, "prepare_ns"));
     found->times |= is_known && measure_is_timed(shown);
     found->other_run |= is_known && is_from_other_run(shown, row);
-    if (shown->interval && is_known && isnan(measured->estimate.low)) {
+    found->p_values |= shown->kind == MEASURE_P_VALUE;
+    found->lacks_repetitions |= measured->noise.is_assumed &&
+                                (shown->interval || shown->kind == MEASURE_P_VALUE) &&
+                                shown->metric->source != ROWS_PREPARATIONS;
+    if (shown->interval && is_known && isnan(measured->possible.low)) {
         found->needed_units = MAX(found->needed_units, least_units(shown->statistic));
     }
     if (is_patchy(shown, measured)) {
@@ -153,8 +143,9 @@ static void remark_on_cell(const summary_view *view, const summary_column *colum
     }
 }
 
-static void add_comparison_notes(const summary_options *options, const remarks *found, table *out) {
-    const char *unit = options->per_map ? "maps" : "queries";
+static void add_comparison_notes(const summary_options *options, const needed_notes *found,
+                                 table *out) {
+    const char *unit = average_names[options->average];
     if (found->ratios) {
         table_add_note(out, "Ratios are against %s, on the queries that both solved.%s",
                        options->baseline, found->savings ? " A saving is 1 less the ratio." : "");
@@ -166,6 +157,12 @@ static void add_comparison_notes(const summary_options *options, const remarks *
         table_add_note(out, "Wins and losses count %s, against %s. A tie is neither.", unit,
                        options->baseline ? options->baseline : "the best of the others");
     }
+    if (found->p_values) {
+        table_add_note(
+            out,
+            "P-values are from Wilcoxon's signed-rank test against %s, with Holm's correction.",
+            options->baseline);
+    }
     if (found->payoff) {
         table_add_note(out, "A preparation has paid off against %s after so many queries on a map.",
                        options->baseline);
@@ -175,14 +172,18 @@ static void add_comparison_notes(const summary_options *options, const remarks *
     }
 }
 
-static void add_method_notes(const summary_view *view, const remarks *found, table *out) {
+static void add_method_notes(const summary_view *view, const needed_notes *found, table *out) {
     if (found->intervals) {
         table_add_note(out, "Brackets hold 95%% intervals.");
     }
+    average_unit average = view->options->average;
     if (found->needed_units > 0) {
-        table_add_note(out, "Some intervals are missing: they need %zu maps%s.",
-                       found->needed_units,
-                       view->options->per_map ? "" : ", or as many queries on one map");
+        table_add_note(out, "Some intervals are missing: they need %zu %s.", found->needed_units,
+                       average == AVERAGE_QUERIES ? "maps, or as many queries on one map"
+                                                  : average_names[average]);
+    }
+    if (found->lacks_repetitions) {
+        table_add_note(out, REPETITIONS_NOTE);
     }
     if (found->dropped_zeros) {
         table_add_note(out, "A geometric mean leaves out the queries whose value is 0.");
@@ -203,10 +204,10 @@ static void add_method_notes(const summary_view *view, const remarks *found, tab
 static void add_notes(const summary_view *view, const GPtrArray *columns, const GPtrArray *rows,
                       table *out) {
     g_autoptr(GString) patchy = g_string_new(NULL);
-    remarks found = {.patchy = patchy};
+    needed_notes found = {.patchy = patchy};
     for (size_t c = 0; c < columns->len; c++) {
         for (size_t i = 0; i < rows->len; i++) {
-            remark_on_cell(view, columns->pdata[c], rows->pdata[i], &found);
+            note_cell(view, columns->pdata[c], rows->pdata[i], &found);
         }
     }
     if (patchy->len > 0) {
@@ -258,11 +259,12 @@ static char *view_title(const summary_view *view, const GPtrArray *columns) {
     if (describes_maps(view, columns)) {
         g_string_append_printf(title, "%s over the maps", general);
     } else {
-        g_string_append_printf(title, "%s over the %s", general,
-                               options->per_map ? "maps of each map's mean" : "solved queries");
+        static const char *const units[] = {"solved queries", "maps of each map's mean",
+                                            "seeds of each seed's mean"};
+        g_string_append_printf(title, "%s over the %s", general, units[options->average]);
         if (contents->repetitions > 1) {
             g_string_append_printf(title, ", %s timed as the median of %d repetitions",
-                                   options->per_map ? "a query" : "each", contents->repetitions);
+                                   options->average ? "a query" : "each", contents->repetitions);
         }
     }
     g_string_append(title, contents->partial ? " (partial results)" : "");
@@ -282,7 +284,7 @@ static bool starts_section(const summary_layout *layout, const layout_line *line
 static void add_lines(const summary_view *view, const summary_layout *layout,
                       const GPtrArray *columns, table *out) {
     const summary_options *options = view->options;
-    bool names_average = options->per_map && !format_is_for_people(options->format);
+    bool names_average = options->average && !format_is_for_people(options->format);
     add_naming_columns(out, view->source, layout->key_count, layout->has_labels);
     for (size_t g = 0; g < layout->groups->len; g++) {
         for (size_t c = 0; c < columns->len; c++) {
@@ -305,7 +307,7 @@ static void add_lines(const summary_view *view, const summary_layout *layout,
             }
         }
         if (names_average) {
-            table_add_text(out, "maps");
+            table_add_text(out, average_names[options->average]);
         }
     }
 }

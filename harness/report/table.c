@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 const char *const table_format_names[TABLE_FORMAT_COUNT] = {"text", "markdown", "latex",
                                                             "csv",  "json",     "html"};
@@ -116,6 +117,10 @@ void table_set_cell_apart(table *self) {
     last_cell(self)->apart = true;
 }
 
+void table_set_cell_noise(table *self, double reach) {
+    last_cell(self)->noise = reach;
+}
+
 void table_style_cell(table *self, const char *style) {
     last_cell(self)->style = style;
 }
@@ -134,6 +139,43 @@ void table_add_caveat(table *self, const char *mark, const char *format, ...) {
     va_end(arguments);
     table_add_note(self, "%s%s%s", mark, mark[0] ? " " : "", text);
     g_ptr_array_add(self->caveats, text);
+}
+
+typedef struct row_order {
+    size_t column;
+    int sign;
+} row_order;
+
+/* Numbers come before text, and empty cells last. */
+static int compare_rows(const void *first, const void *second, void *user) {
+    const table_row *one = first;
+    const table_row *other = second;
+    const row_order *order = user;
+    const table_cell *a = &one->cells[order->column];
+    const table_cell *b = &other->cells[order->column];
+    if (one->section != other->section) {
+        return one->section < other->section ? -1 : 1;
+    }
+    if (a->kind != b->kind) {
+        return (int)b->kind - (int)a->kind;
+    }
+    return order->sign * (a->kind == CELL_TEXT ? strverscmp(a->text, b->text)
+                                               : (a->number.value > b->number.value) -
+                                                     (a->number.value < b->number.value));
+}
+
+gb_status table_sort(table *self, const char *key, gb_error *error) {
+    row_order order = {.sign = key[0] == '-' ? -1 : 1};
+    key += key[0] == '-';
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    for (; order.column < self->columns->len; order.column++) {
+        g_ptr_array_add(keys, table_key(table_column_at(self, order.column), ""));
+        if (g_str_equal(keys->pdata[order.column], key)) {
+            g_array_sort_with_data(self->rows, compare_rows, &order);
+            return GB_OK;
+        }
+    }
+    return gb_fail_unknown(error, "column", key, (const char **)keys->pdata, keys->len);
 }
 
 size_t table_row_count(const table *self) {
@@ -162,10 +204,8 @@ void table_render(const table *self, table_format format, GString *out) {
         render_for_people(self, render_html, out);
         break;
     case TABLE_CSV:
-        render_csv(self, out);
-        break;
     case TABLE_JSON:
-        render_json(self, out);
+        render_data(self, format == TABLE_JSON, out);
         break;
     }
 }

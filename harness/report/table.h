@@ -35,6 +35,7 @@ typedef struct table_column {
     table_best best;  /* marked in each section */
     size_t peers;     /* unless it is 0, columns with the same number share their unit and digits */
     bool best_in_row; /* the best is chosen among the row's peers instead */
+    int digits;       /* unless it is 0, one more than the decimals that people are shown */
     bool code;        /* commands and the like: set in a fixed font */
     bool figures;     /* its text, such as "5/20", is set like numbers */
 
@@ -42,6 +43,7 @@ typedef struct table_column {
     bool prose;     /* its lines may be broken */
     bool names_row; /* a leading column: the others may be folded into blocks that repeat it */
     bool attached;  /* it stays in the block of the column before it */
+    int spare; /* above 0, it may be left out in place of any folding; the highest goes first */
 } table_column;
 
 typedef struct table table;
@@ -75,6 +77,10 @@ void table_add_estimate(table *self, estimate value);
 void table_mark_cell(table *self, const char *mark);
 void table_set_cell_apart(table *self);
 
+/* How far the logarithm of the last cell's value may be off; in a column of fractions, that of 1
+ * less it. Values that cannot be told from the best are marked like it. */
+void table_set_cell_noise(table *self, double reach);
+
 /* In HTML the cell gets this class, which is the program's own word. */
 void table_style_cell(table *self, const char *style);
 
@@ -84,6 +90,9 @@ void table_add_note(table *self, const char *format, ...) GB_PRINTF(2, 3);
 /* A note without which the figures mislead, after the sign that it explains, or "". With CSV and
  * JSON, table_print warns of it. */
 void table_add_caveat(table *self, const char *mark, const char *format, ...) GB_PRINTF(3, 4);
+
+/* Orders the rows of each section by a heading of CSV, or with - before it the highest first. */
+gb_status table_sort(table *self, const char *key, gb_error *error);
 
 size_t table_row_count(const table *self);
 

@@ -13,6 +13,7 @@ typedef struct table_cell {
     estimate number;   /* an integer's too */
     bool has_interval; /* it was added as an estimate, even if the ends are not known */
     bool apart;
+    double noise;
     const char *mark, *style;
 } table_cell;
 
@@ -49,6 +50,12 @@ static inline bool table_starts_section(const table *self, size_t row) {
     return row > 0 && table_row_at(self, row)->section != table_row_at(self, row - 1)->section;
 }
 
+/* A heading of CSV and JSON, with an ending such as _low. The caller frees it with g_free. */
+static inline char *table_key(const table_column *column, const char *ending) {
+    return column->index ? g_strdup_printf("%s%s[%s]", column->key, ending, column->index)
+                         : g_strconcat(column->key, ending, NULL);
+}
+
 /* A table as people read it: rounded, in units, and not yet escaped. */
 typedef struct shown_cell {
     const char *value, *interval, *mark;
@@ -68,6 +75,7 @@ typedef struct shown_table {
     GStringChunk *strings;
     size_t row_count, column_count;
     bool has_groups;
+    bool has_close_best; /* a value is marked because noise hides its distance from the best */
     shown_column *columns;
 } shown_table;
 
@@ -78,7 +86,6 @@ void render_text(const shown_table *shown, GString *out);
 void render_markdown(const shown_table *shown, GString *out);
 void render_latex(const shown_table *shown, GString *out);
 void render_html(const shown_table *shown, GString *out);
-void render_csv(const table *self, GString *out);
-void render_json(const table *self, GString *out);
+void render_data(const table *self, bool is_json, GString *out);
 
 #endif

@@ -1,6 +1,5 @@
 #include "report/table_escape.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -128,29 +127,10 @@ void append_csv_text(GString *out, const char *text) {
     g_string_append(out, quote);
 }
 
-static int append_dumped(const char *bytes, size_t size, void *out) {
-    g_string_append_len(out, bytes, (gssize)size);
-    return 0;
-}
-
-void append_json_text(GString *out, const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    json_auto_t *string = json_string_nocheck(valid);
-    json_dump_callback(string, append_dumped, out, JSON_ENCODE_ANY);
-}
-
 void append_csv_number(GString *out, double value) {
     if (isfinite(value)) {
         char digits[G_ASCII_DTOSTR_BUF_SIZE];
         g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", value));
-    }
-}
-
-void append_json_number(GString *out, double value) {
-    if (isfinite(value)) {
-        append_csv_number(out, value);
-    } else {
-        g_string_append(out, "null");
     }
 }
 

@@ -1,5 +1,5 @@
 /* Users' text, appended so that it stays plain text in each format. Invalid UTF-8 becomes U+FFFD.
- * Outside CSV and JSON, a control character becomes a space. */
+ * Outside CSV, a control character becomes a space. */
 #ifndef HARNESS_REPORT_TABLE_ESCAPE_H
 #define HARNESS_REPORT_TABLE_ESCAPE_H
 
@@ -16,12 +16,8 @@ void append_html_text(GString *out, const char *text);
  * apostrophe in front. */
 void append_csv_text(GString *out, const char *text);
 
-/* With its quotes. */
-void append_json_text(GString *out, const char *text);
-
-/* 15 significant digits. NaN and infinity are an empty cell in CSV and null in JSON. */
+/* 15 significant digits. NaN and infinity are an empty cell . */
 void append_csv_number(GString *out, double value);
-void append_json_number(GString *out, double value);
 
 /* The columns that valid UTF-8 takes in a terminal. */
 size_t text_width(const char *text);

@@ -10,6 +10,7 @@ typedef struct notation {
     const char *suffix; /* stands after each value */
     double divisor;
     int digits, decimals;
+    bool is_fixed; /* the user chose the decimals */
 } notation;
 
 enum { UNIT_COUNT = 4, MOST_DECIMALS = 6 };
@@ -103,8 +104,8 @@ static int cell_decimals(const notation *style, double scaled) {
 
 static char *number_text(const notation *style, double value, const char *suffix) {
     double scaled = value / style->divisor;
-    int decimals = cell_decimals(style, scaled);
-    if (decimals > MOST_DECIMALS || fabs(scaled) >= 1e15) {
+    int decimals = style->is_fixed ? style->decimals : cell_decimals(style, scaled);
+    if ((decimals > MOST_DECIMALS && !style->is_fixed) || fabs(scaled) >= 1e15) {
         return g_strdup_printf("%.2g%s", scaled, suffix);
     }
     return g_strdup_printf("%.*f%s", decimals, scaled + 0.0, suffix);
@@ -158,8 +159,12 @@ static notation column_notation(const table *self, size_t column) {
             }
         }
     }
-    return notation_of(table_column_at(self, column)->quantity, (double *)(void *)magnitudes->data,
-                       magnitudes->len);
+    const table_column *source = table_column_at(self, column);
+    notation chosen =
+        notation_of(source->quantity, (double *)(void *)magnitudes->data, magnitudes->len);
+    chosen.is_fixed = source->digits > 0;
+    chosen.decimals = chosen.is_fixed ? source->digits - 1 : chosen.decimals;
+    return chosen;
 }
 
 static const char *adopt(shown_table *shown, char *text) {
@@ -190,7 +195,8 @@ static shown_cell show_cell(shown_table *shown, const table_cell *cell, const no
 }
 
 typedef struct rival {
-    double value; /* lower is better */
+    double value;       /* lower is better */
+    double size, noise; /* its logarithm may be off by the noise */
     shown_cell *cell;
     shown_column *column;
 } rival;
@@ -201,23 +207,37 @@ static void add_rival(shown_table *shown, size_t row, size_t column, GArray *riv
     if (is_numeric(cell) && !cell->apart && !table_row_at(self, row)->apart) {
         double sign = table_column_at(self, column)->best == BEST_LOWEST ? 1 : -1;
         shown_column *target = &shown->columns[column];
-        rival added = {sign * cell->number.value, &target->cells[row], target};
+        double value = cell->number.value;
+        bool is_saving = table_column_at(self, column)->quantity == QUANTITY_FRACTION;
+        rival added = {sign * value, is_saving ? 1 - value : value, cell->noise,
+                       &target->cells[row], target};
         g_array_append_val(rivals, added);
     }
 }
 
-/* Values that read the same are marked alike, and none is marked where all do. Empties `rivals`. */
-static void mark_best(GArray *rivals) {
+static bool is_as_good(const rival *each, const rival *best) {
+    double noise = hypot(each->noise, best->noise);
+    return strcmp(each->cell->value, best->cell->value) == 0 ||
+           (noise > 0 && fabs(log(each->size / best->size)) <= noise);
+}
+
+/* Values that cannot be told from the best are marked like it, and none is marked where that is
+ * true of all. Empties `rivals`. */
+static void mark_best(shown_table *shown, GArray *rivals) {
     const rival *all = (rival *)(void *)rivals->data;
     const rival *best = all;
-    bool differ = false;
     for (size_t i = 0; i < rivals->len; i++) {
         best = all[i].value < best->value ? &all[i] : best;
-        differ |= strcmp(all[i].cell->value, all->cell->value) != 0;
+    }
+    bool differ = false;
+    for (size_t i = 0; i < rivals->len; i++) {
+        differ |= !is_as_good(&all[i], best);
     }
     for (size_t i = 0; differ && i < rivals->len; i++) {
-        all[i].cell->best = strcmp(all[i].cell->value, best->cell->value) == 0;
+        all[i].cell->best = is_as_good(&all[i], best);
         all[i].column->has_best = true;
+        shown->has_close_best |=
+            all[i].cell->best && strcmp(all[i].cell->value, best->cell->value) != 0;
     }
     g_array_set_size(rivals, 0);
 }
@@ -237,7 +257,7 @@ static void mark_best_values(shown_table *shown, size_t column) {
             }
         }
         if (in_row || row + 1 == shown->row_count || table_starts_section(self, row + 1)) {
-            mark_best(rivals);
+            mark_best(shown, rivals);
         }
     }
 }

@@ -243,6 +243,45 @@ static void append_blocks(const shown_table *shown, const column_layout *layout,
     }
 }
 
+/* Appends one block without the spare columns that do not fit, and lists their keys in `omitted`.
+ * False if the table has no spare column. */
+static bool append_fitted(const shown_table *shown, const column_layout *layout, GString *omitted,
+                          GString *out) {
+    size_t count = shown->column_count;
+    g_autofree bool *is_out = g_new0(bool, count);
+    size_t width = total_width(layout, 0, count);
+    int highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        highest = MAX(highest, table_column_at(shown->source, i)->spare);
+    }
+    for (int rank = highest; rank > 0; rank--) {
+        for (size_t i = count; i-- > 0 && width > TEXT_WIDTH + COLUMN_GAP;) {
+            if (table_column_at(shown->source, i)->spare == rank) {
+                is_out[i] = true;
+                width -= layout[i].whole + COLUMN_GAP;
+            }
+        }
+    }
+    g_autofree shown_column *columns = g_new(shown_column, count);
+    g_autofree column_layout *widths = g_new(column_layout, count);
+    shown_table block = *shown;
+    block.columns = columns;
+    block.column_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_out[i]) {
+            g_string_append_printf(omitted, "%s%s", omitted->len > 0 ? "," : "",
+                                   table_column_at(shown->source, i)->key);
+        } else {
+            columns[block.column_count] = shown->columns[i];
+            widths[block.column_count++] = layout[i];
+        }
+    }
+    if (highest > 0) {
+        append_block(&block, widths, out);
+    }
+    return highest > 0;
+}
+
 static void append_note(const char *note, GString *out) {
     for (size_t indent = 0; *note; indent = COLUMN_GAP) {
         g_autofree char *line = take_line(&note, TEXT_WIDTH - indent);
@@ -266,12 +305,26 @@ void render_text(const shown_table *shown, GString *out) {
     }
     fit_groups(shown, layout);
     narrow_prose(shown, layout);
-    append_blocks(shown, layout, out);
-    if (has_best || source->notes->len > 0) {
-        g_string_append(out, has_best ? "\n* The best value.\n" : "\n");
+    g_autoptr(GString) omitted = g_string_new(NULL);
+    if (!append_fitted(shown, layout, omitted, out)) {
+        append_blocks(shown, layout, out);
+    }
+    g_string_append(out, has_best || omitted->len > 0 || source->notes->len > 0 ? "\n" : "");
+    if (has_best) {
+        append_note(shown->has_close_best
+                        ? "* The best value, and any time that is within noise of it."
+                        : "* The best value.",
+                    out);
     }
     for (size_t i = 0; i < source->notes->len; i++) {
         append_note(source->notes->pdata[i], out);
+    }
+    if (omitted->len > 0) {
+        append_note(
+            g_string_prepend(
+                omitted, "For the columns that did not fit, use gridbench table with --columns ")
+                ->str,
+            out);
     }
     for (size_t i = 0; i < shown->column_count; i++) {
         g_free(layout[i].heading[0]);

@@ -98,7 +98,7 @@ typedef struct catalog {
     GArray *shards;             /* shard_entry */
     GArray *counters;           /* counter_entry */
     GPtrArray *counter_columns; /* stored_column, made from them */
-    GPtrArray *defined_metrics; /* not stored; see store/formula.h. NULL until there is one */
+    GPtrArray *defined_metrics; /* not stored; see experiment/formula.h. NULL until there is one */
     GStringChunk *strings;
 } catalog;
 

@@ -85,7 +85,8 @@ static const stored_column preparation_columns[] = {
     {COLUMN(preparation_row, prepare_threads, INTEGER)},
     {COLUMN(preparation_row, cache_load_ns, INTEGER), .fold = FOLD_MAX_KNOWN,
      .metric = {METRIC(PREPARATIONS, "cache_load_ns", "Load", TIME, LOWER), .varies = true}},
-    {COLUMN(preparation_row, depends_on_earlier, INTEGER), .fold = FOLD_MAX_KNOWN},
+    {COLUMN(preparation_row, depends_on_earlier, INTEGER), .fold = FOLD_MAX_KNOWN,
+     .metric = {METRIC(PREPARATIONS, "depends_on_earlier", "Depends on earlier", FRACTION, NEITHER), .is_share = true, .varies = true}},
 };
 
 static const stored_column replan_columns[] = {

@@ -24,6 +24,7 @@ struct results {
 
 struct row_cursor {
     const results *source;
+    const void *ahead;   /* the row that was peeked at, or NULL */
     join_cursor *joined; /* or NULL; if it is not, nothing below is used */
     row_kind kind;
     stored_table table; /* of `rows`, which end with the file's last column */
@@ -194,12 +195,37 @@ gb_status results_open(const char *path, results **file, gb_error *error) {
     return GB_OK;
 }
 
+/* Tables group by a map's name. Joined files, and older ones, may have one for several maps. */
+static void tell_namesakes_apart(catalog *contents) {
+    problem_entry *all = (problem_entry *)(void *)contents->problems->data;
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < contents->problems->len; i++) {
+        g_autofree char *key = g_strconcat(all[i].map, "\n", all[i].variant, NULL);
+        const problem_entry *first = g_hash_table_lookup(firsts, key);
+        if (!first) {
+            g_hash_table_insert(firsts, g_steal_pointer(&key), &all[i]);
+        } else if (first->map_hash != all[i].map_hash) {
+            g_hash_table_add(shared, (void *)first->map);
+        }
+    }
+    for (guint i = 0; i < contents->problems->len; i++) {
+        if (g_hash_table_contains(shared, all[i].map)) {
+            g_autofree char *name = g_strdup_printf("%s (%s)", all[i].map, all[i].name);
+            all[i].map = catalog_keep(contents, name);
+        }
+    }
+}
+
 gb_status results_open_joined(const char *const *paths, results **file, gb_error *error) {
     if (!paths[1]) {
-        return results_open(paths[0], file, error);
+        TRY(results_open(paths[0], file, error));
+        tell_namesakes_apart((*file)->contents);
+        return GB_OK;
     }
     g_autoptr(results) made = results_create(paths[0]);
     TRY(join_open(&made->joined, paths, made->contents, error));
+    tell_namesakes_apart(made->contents);
     for (size_t i = 0; i < made->joined.count; i++) {
         for (row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
             made->counts[kind] += made->joined.parts[i].file->counts[kind];
@@ -363,6 +389,7 @@ static bool read_chunk(row_cursor *cursor) {
 }
 
 void row_cursor_seek(row_cursor *cursor, size_t index) {
+    cursor->ahead = NULL;
     size_t first_held = cursor->read - cursor->held;
     if (index >= first_held && index <= cursor->read) {
         cursor->next = index - first_held;
@@ -373,7 +400,7 @@ void row_cursor_seek(row_cursor *cursor, size_t index) {
     *(int32_t *)(void *)cursor->last = -1; /* every key comes after it */
 }
 
-const void *row_cursor_next(row_cursor *cursor) {
+static const void *read_row(row_cursor *cursor) {
     if (cursor->joined) {
         return join_cursor_next(cursor->joined);
     }
@@ -382,6 +409,26 @@ const void *row_cursor_next(row_cursor *cursor) {
     }
     size_t size = cursor->table.row_size;
     return memcpy(cursor->whole, cursor->rows + cursor->next++ * size, size);
+}
+
+const void *row_cursor_peek(row_cursor *cursor) {
+    cursor->ahead = cursor->ahead ? cursor->ahead : read_row(cursor);
+    return cursor->ahead;
+}
+
+const void *row_cursor_next(row_cursor *cursor) {
+    return cursor->ahead ? g_steal_pointer(&cursor->ahead) : read_row(cursor);
+}
+
+const void *row_cursor_find(row_cursor *cursor, const void *key, size_t parts) {
+    const stored_table keyed = {.key_count = parts};
+    for (const void *row; (row = row_cursor_peek(cursor)); row_cursor_next(cursor)) {
+        int order = stored_compare(&keyed, row, key);
+        if (order >= 0) {
+            return order == 0 ? row_cursor_next(cursor) : NULL;
+        }
+    }
+    return NULL;
 }
 
 gb_status row_cursor_status(const row_cursor *cursor, gb_error *error) {

@@ -55,6 +55,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(row_cursor, row_cursor_destroy)
 const void *row_cursor_next(row_cursor *cursor);
 gb_status row_cursor_status(const row_cursor *cursor, gb_error *error);
 
+/* The row that row_cursor_next will give. */
+const void *row_cursor_peek(row_cursor *cursor);
+
+/* Walks a table in step with another: skips the rows before `key`, and gives the next row if its
+ * key begins with the same `parts` numbers, and else NULL. */
+const void *row_cursor_find(row_cursor *cursor, const void *key, size_t parts);
+
 /* Makes this row the next, from 0 to the row count. Not for joined files. */
 void row_cursor_seek(row_cursor *cursor, size_t index);
 

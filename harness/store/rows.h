@@ -27,6 +27,8 @@ typedef struct row_key {
     int32_t repetition;
 } row_key;
 
+enum { ROW_KEY_PARTS = 4 };
+
 /* The repetitions of a run fall into blocks, each with a process and a moment of its own. */
 enum { MOST_REPETITION_BLOCKS = 20 };
 

@@ -13,7 +13,7 @@ widen(v) = v != v ? 0 : (low = least(low, v), high = most(high, v), whole = whol
 in_family(name) = family(column(panel_column)) == family(p) ? column(name) : NaN
 measure(name) = sprintf("stats [*:*][*:*] data using (widen(in_family('%s'))) nooutput; ", name)
 settle = "low = low > high ? 0 : low; high = most(low, high); " . \
-         "is_log = high >= smallest && (scale eq 'log' || scale eq 'auto' && low >= 0 && high > log_span * smallest); "
+         "is_log = high >= smallest && low >= 0 && (scale eq 'log' || scale eq 'auto' && high > log_span * smallest); "
 
 # After `settle`: makes room for the intervals, but lets no wild one squeeze the values flat.
 held(v) = within(v, reach_low, reach_high)
@@ -64,9 +64,11 @@ log_range(axis, first, last, count) = axis_range(axis, rung(first) * (1 - 1e-9),
             log_ticks(decade_of(first), last, last - first <= most(4, 1.4 * count) ? 0 : ceil((last - first) / 4.5 / count)))
 log_axis(axis, a, b, count) = log_range(axis, rung_at(a * 0.99), rung_at(b) + 1, count)
 
-# The axis for what was measured. A log axis has no 0, so on_x and on_y draw it at the end.
-measured_axis(axis, count) = is_log ? log_axis(axis, smallest / (low > 0 ? 1.0 : 2.0), high, count) : \
-                                      linear_axis(axis, least(low, 0), high, count)
+# The axis for what was measured. A log axis has no 0, so on_x and on_y draw it at the low end,
+# which then lies well below every other value and is numbered 0.
+zero_tick(axis) = sprintf("set %stics add ('0' %.12g); ", axis, rung(rung_at(smallest / 4.0 * 0.99)))
+measured_axis(axis, count) = !is_log ? linear_axis(axis, least(low, 0), high, count) : \
+    low > 0 ? log_axis(axis, smallest, high, count) : log_axis(axis, smallest / 4.0, high, count) . zero_tick(axis)
 scale_note(is_log) = is_log ? ", log scale" : ""
 on_x(v) = within(v, x_floor, x_ceiling)
 on_y(v) = within(v, y_floor, y_ceiling)

@@ -1,5 +1,5 @@
 # One metric against another. A line joins each series in the order of its rows, a point whose
-# `front` is 1 lies on a grey disc, and a `setting` is written beside its point.
+# `front` is 1 lies on a grey disc, and a `setting` is written beside its point where it has room.
 #
 #   gnuplot -e "data='pareto.csv'; output='pareto.png'; x_label='Bytes'; y_label='Nodes'" pareto.gp
 
@@ -23,7 +23,22 @@ fitted_axis(axis, count) = is_log ? measured_axis(axis, count) : close_axis(axis
 widened(axis, a, b) = is_log ? sprintf("set %srange [%.12g:%.12g]; ", axis, a * (a / b)**0.04, b * (b / a)**0.04) : \
                                sprintf("set %srange [%.12g:%.12g]; ", axis, a - 0.04 * (b - a), b + 0.04 * (b - a))
 
+# A setting that would overprint an earlier one is left out. Places are in points.
+stats data using "series" nooutput
+array taken_left[STATS_records]
+array taken_right[STATS_records]
+array taken_y[STATS_records]
+along(v, a, b, is_log) = is_log ? log(1.0 * v / a) / log(1.0 * b / a) : 1.0 * (v - a) / (b - a)
+is_free(a, b, y) = !(sum [i = 1:taken] a < taken_right[i] && b > taken_left[i] && abs(y - taken_y[i]) < font_size)
+take(a, b, y) = !is_free(a, b, y) ? 0 : \
+    (taken = taken + 1, taken_left[taken] = a, taken_right[taken] = b, taken_y[taken] = y, 1)
+if_room(text) = column(panel_column) != p || text eq "" ? "" : \
+    (start = panel_width * along(on_x(column("x")), x_floor, x_ceiling, x_is_log), \
+     take(start, start + (0.65 * strlen(text) + 0.3) * font_size, \
+          panel_height * along(on_y(column("y")), y_floor, y_ceiling, y_is_log)) ? text : "")
+
 do for [p = 1:panel_count] {
+    taken = 0
     eval forget . measure("x") . settle
     x_is_log = is_log
     eval fitted_axis("x", x_ticks)
@@ -38,7 +53,7 @@ do for [p = 1:panel_count] {
              with points pointtype 7 pointsize 2.4 * mark_size(0) linecolor rgb "#CCCCCC", \
          for [s = 1:|labels|] data using (x_of(s)):(y_of(s)) with linespoints linewidth 1 \
              linecolor rgb colour(s) dashtype dash(s) pointtype mark(s) pointsize mark_size(0), \
-         for [s = 1:|labels|] data using (x_of(s)):(y_of(s)):(strcol("setting")) \
+         data using (on_x(in_panel("x", p))):(on_y(column("y"))):(if_room(strcol("setting"))) \
              with labels left offset 0.5,0.6 textcolor rgb faint
     eval close_panel
 }

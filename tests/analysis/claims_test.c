@@ -1,6 +1,8 @@
 #include "../support/program.h"
 #include "../support/worked_results.h"
 
+#include "referee/referee.h"
+
 #include <math.h>
 
 SCRATCH_SUITE(claims);
@@ -175,7 +177,7 @@ Test(claims, preparations_are_counted_as_problems) {
                          "    queries: {random: 2}\n"
                          "algorithms: [astar]\n"
                          "claims: [{metric: prepare_bytes, algorithm: astar, above: 0}]\n");
-    assert_contains(shell_ok("gridbench run e.yaml"), "Judged on 7 problems.");
+    assert_contains(shell_ok("gridbench run e.yaml --strict"), "Judged on 7 problems.");
 }
 
 Test(claims, where_narrows_a_claim_and_by_repeats_it) {
@@ -188,19 +190,18 @@ Test(claims, where_narrows_a_claim_and_by_repeats_it) {
 
 Test(claims, published_times_are_judged_only_as_ratios) {
     write_maps(11);
-    const char *rows = judged("published:\n  tolerance: {time: 10%, optimal: 0%}\n  rows:\n"
-                              "    - {algorithm: b, time: 8s, expanded: 7, optimal: no}\n"
-                              "    - {algorithm: a, time: 4000ms, optimal: nearly}\n");
-    assert_cell(rows, "claim", 0, "a: speed-up");
-    assert_cell(rows, "verdict", 0, "holds");
-    assert_cell(rows, "minimum", 0, "1.8");
-    assert_cell(rows, "claim", 1, "b: optimal");
-    assert_cell(rows, "verdict", 1, "holds");
-    const char *both =
+    write_text("c.yaml", "published:\n  tolerance: {time: 60%, optimal: 0%}\n  rows:\n"
+                         "    - {algorithm: b, time: 8s, expanded: 7, optimal: no}\n"
+                         "    - {algorithm: a, time: 400ms, optimal: nearly}\n");
+    const char *rows =
         shell_ok("gridbench table r.h5 --claims c.yaml --show published --format csv");
-    assert_cell(both, "published_expanded", 1, "7");
-    assert_cell(both, "expanded", 1, "300");
-    assert_cell(both, "published_optimal", 0, "nearly");
+    assert_cell(rows, "verdict", 0, "");
+    assert_cell(rows, "published", 1, "7");
+    assert_cell(rows, "measured", 1, "300");
+    assert_cell(rows, "verdict", 2, "holds");
+    assert_cell(rows, "metric", 4, "speedup");
+    assert_cell(rows, "published", 4, "20");
+    assert_cell(rows, "verdict", 4, "fails");
     assert_verdict("undecided", "metric: time, algorithm: a, value: 150us, tolerance: 90%");
 }
 
@@ -229,7 +230,8 @@ Test(claims, a_mistake_is_located_before_anything_runs) {
         {"claims: [{metric: cost, algorithm: astar, above: 1/0}]", "must be a number"},
         {"claims: [{metric: cost, algorithm: astar, above: 1, by: famly}]", "'family'"},
         {"claims: [{metric: excess, algorithm: astar, at_most: 2}]", "write 2% or 200%"},
-        {"claims: [{metric: speedup, algorithm: astar, above: 2}]", "'divided_by'"},
+        {"claims: [{metric: speedup, algorithm: astar, above: 2}]", "'baseline'"},
+        {"define: {a: 'expandd / 2'}", "'expanded'"},
         {"claims: [{metric: cost, algorithm: astar, above: 1, where: {problem: tini}}]", "'tiny'"},
         {"claims: [{metric: optimal, algorithm: astar, above: 0, statistic: p5}]", "no statistic"},
         {"published: {rows: [{algorithm: astar, time: 45.2}]}", "needs a unit"},
@@ -244,4 +246,42 @@ Test(claims, a_mistake_is_located_before_anything_runs) {
         assert_contains(ran.err, cases[i][1]);
         cr_assert_not(exists("e.h5"));
     }
+}
+
+Test(claims, a_longer_path_counts_though_it_broke_a_promise) {
+    worked_results file = worked_begin((const char *[]){"a", NULL});
+    worked_problem(&file, "map", "map", "");
+    for (int32_t query = 0; query < 12; query++) {
+        run_row *row = worked_solved(&file, (row_key){0, query, 0, 0}, 100);
+        row->cost = query < 3 ? 12 : 10;
+        row->check = query < 3 ? CHECK_BOUND_EXCEEDED : CHECK_OK;
+    }
+    worked_finish(&file, "r.h5", "");
+    const char *rows = shell_ok("gridbench table r.h5 --format csv");
+    assert_cell(rows, "optimal", 0, "0.75");
+    assert_cell(rows, "cost", 0, "10.5");
+    assert_cell(rows, "excess", 0, "0.05");
+    assert_cell(rows, "unanswered", 0, "3");
+    assert_verdict("fails", "metric: optimal, algorithm: a, at_least: 100%");
+}
+
+Test(claims, a_run_prints_its_summary_and_says_how_to_see_the_verdicts) {
+    write_text("e.yaml",
+               "problems: [{map: {rows: [...]}, queries: corners}]\nalgorithms: [astar]\n"
+               "claims: [{metric: expanded, statistic: max, algorithm: astar, below: 1}]");
+    const char *text = shell_ok("gridbench run e.yaml -o 'my run.h5'");
+    assert_contains(text,
+                    "0 hold, 1 fails, 0 undecided. To see them:\n  gridbench table 'my run.h5'\n");
+    cr_assert_null(strstr(text, "Verdict"));
+}
+
+Test(claims, a_short_table_repeats_its_rows_for_each_group) {
+    write_maps(5);
+    write_text("c.yaml", "published: {by: map, where: {map: [map1, map3]}, same_queries: 1,\n"
+                         "            tolerance: 1%, rows: [{algorithm: a, expanded: 130}]}");
+    const char *rows =
+        shell_ok("gridbench table r.h5 --claims c.yaml --show published --format csv");
+    assert_cell(rows, "verdict", 0, "fails");
+    assert_cell(rows, "row", 1, "map3: a");
+    assert_cell(rows, "verdict", 1, "holds");
 }

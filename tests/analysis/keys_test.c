@@ -1,6 +1,7 @@
 /* Tags, ranges and bins, and the selection of a paper's queries. */
 #include "../support/exported.h"
 #include "../support/inputs.h"
+#include "../support/worked_results.h"
 
 SCRATCH_SUITE(keys);
 
@@ -60,4 +61,40 @@ Test(keys, a_tag_may_not_hide_another_key) {
     assert_contains(refusal(with_entry("%s, tags: {a=b: x}", map)), "could not name");
     assert_contains(refusal(with_entry("%s, tags: [DAO]", map)), "such as {set: DAO}");
     assert_contains(refusal(with_entry("%s, min_length: 1", map)), "without 'scen'");
+}
+
+#define SWEEP "algorithms: [astar, {name: wastar, weight: [1.5, 3]}]\nproblems:\n"
+
+Test(keys, queries_that_were_chosen_on_are_not_reported_under_another_tag) {
+    write_text("q.csv", "start_x,start_y,goal_x,goal_y\n0,0,4,0\n0,0,3,0\n");
+    write_text("more.csv", "start_x,start_y,goal_x,goal_y\n0,0,4,0\n0,0,2,0\n");
+    write_text("e.yaml",
+               SWEEP "- {name: a, map: {rows: [.....]}, queries: q.csv, tags: {split: train}}\n"
+                     "- {name: b, map: {rows: [.....]}, queries: q.csv, tags: {split: test}}\n"
+                     "- {name: c, map: {rows: [.....]}, queries: more.csv, tags: {split: test}}\n");
+    shell_ok("gridbench run e.yaml -o r.h5");
+    const char *rows = shell_ok("gridbench table r.h5 --choose-on split=train --format csv");
+    assert_cell(rows, "queries", 0, "1");
+    assert_cell(rows, "length", 0, "2");
+    output ran = shell("gridbench table r.h5 --choose-on split=train --where problem=b");
+    cr_assert_eq(ran.exit_code, 2);
+}
+
+Test(keys, an_algorithm_without_the_option_stands_under_each_of_its_values) {
+    write_text("e.yaml", SWEEP "- {map: {rows: [.....]}, queries: corners}\n");
+    shell_ok("gridbench run e.yaml -o r.h5");
+    cr_assert_str_eq(shell_ok("gridbench table r.h5 --wide weight --columns length --format csv"),
+                     "algorithm,length[1.5],length[3]\nastar,4,4\nwastar,4,4\n");
+}
+
+Test(keys, maps_with_one_file_name_stay_apart_also_across_files) {
+    shell_ok("mkdir d1 d2 && printf '...\\n' > d1/m.map && printf '.....\\n' > d2/m.map && "
+             "sed -i '1i type octile\\nheight 1\\nwidth 3\\nmap' d1/m.map && "
+             "sed -i '1i type octile\\nheight 1\\nwidth 5\\nmap' d2/m.map");
+    write_text("1.yaml", "algorithms: [astar]\nproblems:\n- {map: d1/m.map, queries: corners}\n");
+    write_text("2.yaml", "algorithms: [astar]\nproblems:\n- {map: d2/m.map, queries: corners}\n");
+    shell_ok("(cat 1.yaml; tail -1 2.yaml) > 3.yaml; for i in 1 2 3; do gridbench run $i.yaml -o "
+             "$i.h5 || exit; done");
+    assert_cell(shell_ok("gridbench table 3.h5 --by map --format csv"), "length", 1, "4");
+    assert_cell(shell_ok("gridbench table 1.h5 2.h5 --by map --format csv"), "length", 1, "4");
 }

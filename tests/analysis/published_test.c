@@ -74,11 +74,11 @@ Test(published, only_the_papers_own_queries_are_judged_without_an_interval) {
 
 Test(published, what_cannot_be_judged_is_undecided_with_its_reason) {
     static const char *const cases[][3] = {
-        {"algorithm: c, metric: expanded, same_queries: 6", "300", "not every query was answered"},
-        {"algorithm: a, baseline: c, metric: expanded_ratio", "1", "not every query was answered"},
+        {"algorithm: c, metric: expanded, same_queries: 6", "300", "queries met a limit"},
+        {"algorithm: a, baseline: c, metric: expanded_ratio", "1", "queries met a limit"},
         {"algorithm: a, metric: time", "350us", "times are judged as ratios"},
         {"algorithm: a, metric: scanned", "3", "nothing was measured"},
-        {"algorithm: a, metric: optimal", "nearly", "a word is no figure"}};
+        {"algorithm: a, metric: optimal", "nearly", "the paper prints only a word"}};
     write_results(1);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         assert_cell(one(cases[i][0], cases[i][1]), "verdict", 0, "undecided");
@@ -87,8 +87,8 @@ Test(published, what_cannot_be_judged_is_undecided_with_its_reason) {
     write_text("p.yaml", "published: {tolerance: 5%, rows: [{algorithm: a, optimal: nearly},\n"
                          "                                  {algorithm: b, time: 2ms}]}");
     const char *claims =
-        shell_ok("gridbench table r.h5 --claims p.yaml --show claims --format csv");
-    assert_cell(claims, "reason", 0, "a word is no figure");
+        shell_ok("gridbench table r.h5 --claims p.yaml --show published --format csv");
+    assert_cell(claims, "reason", 0, "the paper prints only a word");
     assert_cell(claims, "verdict", 1, "undecided");
     assert_cell(claims, "reason", 1, "times are judged as ratios");
 }
@@ -130,12 +130,12 @@ Test(published, a_label_as_written_stands_for_its_sweep) {
         "  - {name: first, algorithm: 'W {weight} {tie_break}', baseline: dijkstra,\n"
         "     metric: expanded_ratio, columns: [{where: {weight: 2}}], rows: [{figures: [1]}]}\n"
         "  - {name: second, rows: [{algorithm: dijkstra, expanded: 8}]}\n");
-    assert_contains(shell_ok("gridbench run e.yaml -o r.h5"),
+    assert_contains(shell_ok("gridbench run e.yaml -o r.h5 --strict"),
                     "tie_break=fifo fits best, but not alone");
     const char *rows = shell_ok("gridbench table r.h5 --show published --format csv");
     assert_cell(rows, "algorithm", 0, "W 2 fifo");
     assert_cell(rows, "table", 1, "second");
-    assert_cell(shell_ok("gridbench table r.h5 --show second --format csv"), "expanded", 0, "8");
+    assert_cell(shell_ok("gridbench table r.h5 --show second --format csv"), "measured", 0, "8");
     assert_contains(shell("gridbench table r.h5 --show frist").err, "'first'");
 }
 

@@ -72,11 +72,12 @@ static void write_repeated(int32_t repetitions) {
 
 Test(summary, repetitions_neither_narrow_an_interval_nor_let_an_outlier_in) {
     write_repeated(1);
-    const char *once = csv("--intervals");
+    const char *once = csv("--intervals --columns expanded");
     write_repeated(9);
-    cr_assert_str_eq(csv("--intervals"), once);
-    assert_cell(once, "time_ns", 0, "4500");
-    cr_assert_lt(number(once, "time_ns_low", 0), 4000);
+    cr_assert_str_eq(csv("--intervals --columns expanded"), once);
+    assert_cell(csv(""), "time_ns", 0, "4500");
+    cr_assert_lt(number(csv("--intervals"), "time_ns_low", 0), 4000);
+    cr_assert_lt(number(csv("--intervals"), "time_ns_high", 0), 9000);
 }
 
 /* All queries on map number m expand 100 (m + 1) nodes, and twice that in the second variant. */
@@ -208,12 +209,12 @@ static void write_with_goal_work(void) {
 Test(summary, work_for_goals_counts_in_the_ranking_and_what_is_unknown_is_empty) {
     write_with_goal_work();
     const char *text = shell_ok("gridbench table r.h5 | tr -s ' '");
-    assert_contains(text, "\nplain 1/1 4 4 4*\neager 1/1 1* 1 13\n");
-    assert_contains(text, "\nplain 10 100% 0* 4* 2* 900\neager 10 100% 12 901\n");
+    assert_contains(text, "\nplain 1/1 4 4 4* 10 100% 0* ");
+    assert_contains(text, "\neager 1/1 1* 1 13 10 100% 12");
+    assert_contains(text, "did not fit, use gridbench table with --columns");
     assert_contains(text, "shared during a preparation of: plain.");
     assert_contains(text, "Time leaves out a heuristic's work for each goal");
-    assert_contains(csv(""),
-                    ",prepare_bytes,allocated_bytes,total_time_ns,heuristic_bytes,process_bytes\n");
+    assert_cell(csv(""), "process_bytes", 1, "901");
     assert_cell(csv(""), "prepare_bytes", 1, "");
     assert_cell(csv("--baseline plain --columns payoff"), "payoff", 1, "inf");
     assert_contains(shell_ok("gridbench plot r.h5 -o p.svg && cat p.svg"), "Total time (µs)");

@@ -252,3 +252,25 @@ Test(plot, bad_requests_name_their_cause_and_write_nothing) {
     }
     cr_assert_not(exists("p.png"));
 }
+
+Test(plot, zero_is_called_zero_on_a_logarithmic_axis) {
+    write_results("r.h5", (made_up){two, 1, false});
+    const char *kinds[] = {"scatter", "cactus"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const char *svg = shell_ok("gridbench plot r.h5 --kind %s --scale log --metric z -o p.svg "
+                                   "--define 'z=max(0, expanded - 10) * 1000' && cat p.svg",
+                                   kinds[i]);
+        assert_contains(svg, ">0<");
+        cr_assert_null(strstr(svg, ">2k<"), "the low end kept its number");
+    }
+}
+
+Test(plot, a_setting_that_would_overprint_another_is_left_out) {
+    write_text("p.csv", "panel,series,x,y,front,setting,label\n1,1,1,1,1,777,a\n1,1,1.01,1,0,888,"
+                        "a\n1,1,9,9,0,999,a\n");
+    const char *svg = shell_ok("gnuplot -e \"data='p.csv'; output='p.svg'\" '%s' && cat p.svg",
+                               source_path("scripts/plots/pareto.gp"));
+    assert_contains(svg, ">777<");
+    assert_contains(svg, ">999<");
+    cr_assert_null(strstr(svg, ">888<"));
+}

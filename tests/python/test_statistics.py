@@ -1,5 +1,6 @@
 """Holds the figures of `gridbench table` to NumPy and SciPy, on the rows of one results file."""
 
+import fnmatch
 import io
 import os
 import subprocess
@@ -29,6 +30,9 @@ STATISTICS = {
     "p2.5": lambda values: np.percentile(values, 2.5),
     "min": np.min,
     "max": np.max,
+    "se": stats.sem,
+    "iqr": stats.iqr,
+
 }
 
 
@@ -69,7 +73,7 @@ def test_values(results, queries, name):
     calls = pd.read_csv(io.StringIO(gridbench("export", results))).query("status == 'solved'")
     for label, own in queries.groupby("algorithm"):
         values = {metric: own[metric] for metric in metrics}
-        if name not in ("mean", "geomean", "median"):
+        if name not in ("mean", "geomean", "median", "se", "iqr"):
             values["time_ns"] = calls[calls.algorithm == label].time_ns
         expected = [STATISTICS[name](values[metric]) for metric in metrics]
         assert list(found.loc[label]) == pytest.approx(expected, rel=1e-9)
@@ -112,3 +116,27 @@ def test_intervals_are_near_scipys_bootstrap_of_maps(results, queries, name):
 def test_a_share_without_an_exception_has_the_exact_binomial_interval(results):
     found = table(results, "--intervals", "--columns", "optimal").loc["exact"]
     assert list(found)[1:] == pytest.approx(list(stats.binomtest(60, 60).proportion_ci()))
+
+
+@pytest.mark.parametrize("maps", ["random-1", "random-1?", "random-*"])
+def test_p_values_are_scipys_wilcoxon_with_holms_correction(results, queries, maps):
+    """One map is tested by its queries, ten exactly by their means, and 60 approximately."""
+    names = queries.index.get_level_values("problem")
+    chosen = queries[[fnmatch.fnmatch(name, maps) for name in names]].expanded.unstack("algorithm")
+    raw = {}
+    for label in ["dijkstra", "hasty"]:
+        differences = (chosen[label] - chosen.exact).dropna()
+        if maps != "random-1":
+            differences = differences.groupby("problem").mean()
+        differences = differences[differences != 0]
+        if len(differences) > 50:
+            raw[label] = stats.wilcoxon(differences).pvalue
+        else:  # SciPy's table of exact values ignores ties, so its signs are permuted instead.
+            ranks = stats.rankdata(abs(differences)) * np.sign(differences)
+            raw[label] = stats.permutation_test((ranks,), np.sum, permutation_type="samples").pvalue
+    first, second = sorted(raw, key=raw.get)
+    found = table(results, "--baseline", "exact", "--where", f"map={maps}",
+                  "--columns", "expanded_p").expanded_p
+    assert found[first] == pytest.approx(min(2 * raw[first], 1), rel=1e-9, abs=0)
+    assert found[second] == pytest.approx(max(found[first], raw[second]), rel=1e-9, abs=0)
+    assert np.isnan(found["exact"])

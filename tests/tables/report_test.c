@@ -76,8 +76,6 @@ Test(report, the_classic_table_fits_100_columns_and_gets_its_verdicts) {
     shell_ok("gridbench run e.yaml -o r.h5 > printed");
     cr_assert_str_empty(shell("LC_ALL=C.UTF-8 grep -E '.{101}' printed").out);
     const char *csv = shell_ok("gridbench table r.h5 --show claims --format csv");
-    assert_claim(csv, "holds,Dijkstra: expanded");
-    assert_claim(csv, "fails,A* octile: expanded");
     assert_claim(csv, "fails,Manhattan underestimates diagonal paths");
     assert_claim(csv, "holds,Breaking ties toward low h helps");
 }
