@@ -69,7 +69,10 @@ endforeach
 xxhash = dependency('libxxhash', include_type: 'system')
 assert(cc.compiles('#include <xxhash.h>\n_Static_assert(XXH_VERSION_NUMBER >= 800, "");',
   dependencies: xxhash), 'gridbench needs xxHash 0.8 or later')
-harness_needs += xxhash
+harness_needs += [xxhash, cc.find_library('csv', has_headers: 'csv.h')]
+# Only its header: the library is loaded with the first image.
+harness_needs += dependency('GraphicsMagickWand', include_type: 'system').partial_dependency(
+  compile_args: true, includes: true)
 # A function of a later GLib gets a warning, and one that a later GLib deprecates gets none.
 harness_flags = ['-D_GNU_SOURCE', '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68']

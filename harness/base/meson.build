@@ -8,6 +8,7 @@ harness_sources += files(
   'npy.c',
   'paths.c',
   'ranges.c',
+  'text.c',
   'yaml_parse.c',
   'yaml_tree.c',
   'yaml_values.c',

@@ -319,7 +319,8 @@ static gb_status add_map(entry_reader *self, const yaml_node *map) {
         return add_generated(self, map);
     }
     if (yaml_get(map, "file")) {
-        static const char *const keys[] = {"file", "array", "axes", "planes", NULL};
+        static const char *const keys[] = {"file",   "array",  "axes",  "planes",
+                                           "header", "labels", "layer", NULL};
         TRY(yaml_check_keys(map, "map", keys, self->error));
         return add_files(self, yaml_get(map, "file"), "map", add_map_file);
     }
@@ -393,6 +394,29 @@ static gb_status read_entry(entry_reader *self, const yaml_node *node) {
     return add_map(self, yaml_get(node, "map"));
 }
 
+/* For the recipes of one entry, which have their names. Those of one file are adjacent. */
+static gb_status read_query_file(const entry_reader *self, recipe *const *recipes, size_t count) {
+    memory_arena *arena = self->owner->arena;
+    entry_settings *entry = (entry_settings *)recipes[0]->entry;
+    g_autoptr(GArray) owners = g_array_new(FALSE, FALSE, sizeof(query_owner));
+    for (size_t i = 0; i < count; i++) {
+        const recipe *made = recipes[i];
+        query_owner owner = {made->map_name, NULL, 0};
+        if (made->file) {
+            owner = (query_owner){made->file->name, made->file->path,
+                                  recipe_has_index(made) ? made->file->chosen.whole : 0};
+        }
+        if (i == 0 || made->file != recipes[i - 1]->file ||
+            (!made->file && made->name != recipes[i - 1]->name)) {
+            g_array_append_val(owners, owner);
+        }
+    }
+    const char *path = NULL;
+    TRY(path_read(arena, self->owner->folder, entry->queries.node, "queries", &path, self->error));
+    return query_file_read(arena, path, (const query_owner *)(void *)owners->data, owners->len,
+                           &entry->query_file, self->error);
+}
+
 gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error) {
     if (yaml_count(list) == 0) {
         return fail_at(error, list->where, "'problems' is empty; add one, such as {scen: FILE}");
@@ -411,6 +435,15 @@ gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error
         if (recipe_has_index(made)) {
             made->map_name =
                 arena_format(self->arena, "%s-%" PRIu64, made->map_name, made->map_index);
+        }
+    }
+    recipe **all = (recipe **)(void *)recipes->data;
+    for (size_t first = 0, end = 0; first < recipes->len; first = end) {
+        while (end < recipes->len && all[end]->entry == all[first]->entry) {
+            end++;
+        }
+        if (all[first]->entry->queries.kind == QUERIES_FILE) {
+            TRY(read_query_file(&reader, all + first, end - first));
         }
     }
     self->recipes = arena_keep_array(self->arena, recipes, &self->problem_count);

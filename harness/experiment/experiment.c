@@ -1,6 +1,7 @@
 /* The top level of an experiment file. */
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/text.h"
 #include "experiment/claims.h"
 #include "experiment/reader.h"
 
@@ -137,23 +138,15 @@ gb_status experiment_read(experiment *self, const yaml_node *root, gb_error *err
     return problems ? claims_check(self, error) : GB_OK;
 }
 
-/* For text that libyaml has accepted, and that is therefore UTF-8 or UTF-16 with a mark. */
-static char *as_utf8(const char *text, size_t size) {
-    if (g_utf8_validate_len(text, size, NULL)) {
-        return g_strndup(text, size);
-    }
-    return g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL);
-}
-
 static gb_status read_text(experiment *self, const char *text, size_t size, const char *name,
                            const yaml_node *plugins, gb_error *error) {
     const yaml_node *root = NULL;
     TRY(yaml_parse(self->arena, text, size, name, &root, error));
     self->path = root->where.file;
-    self->text = arena_keep(self->arena, as_utf8(text, size));
-    if (!self->text) {
-        return fail_at(error, root->where, "cannot convert it; save the file as UTF-8");
-    }
+    g_autoptr(GBytes) given = g_bytes_new_static(text, size);
+    g_autoptr(GBytes) decoded = text_decode(given);
+    self->text = arena_keep(self->arena,
+                            g_strndup(g_bytes_get_data(decoded, NULL), g_bytes_get_size(decoded)));
     if (plugins && root->kind == YAML_MAPPING) {
         root = yaml_with(self->arena, root, "plugins", plugins);
     }

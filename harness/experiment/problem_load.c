@@ -7,7 +7,6 @@
 #include "problems/map_file.h"
 #include "problems/map_format.h"
 #include "problems/occupancy.h"
-#include "problems/query_file.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -31,7 +30,8 @@ static input_file *next_input(const loader *self) {
 static gb_status load_image(const loader *self, const occupancy_map *image, letter_grid *map) {
     self->target->frame = image->frame;
     occupancy_set_costs(self->recipe->variant->occupancy_cost, self->target->terrain.costs);
-    return occupancy_map_load(image, map, next_input(self), self->target->warnings, self->error);
+    return occupancy_map_load(image, self->target->terrain.costs, map, next_input(self),
+                              self->target->warnings, self->error);
 }
 
 static gb_status load_matrix(const loader *self, letter_grid *map) {
@@ -39,9 +39,13 @@ static gb_status load_matrix(const loader *self, letter_grid *map) {
     problem *target = self->target;
     matrix_map read;
     const map_source *file = self->recipe->file;
-    matrix_source source = {file->path, file->planes, self->recipe->map_index};
+    const value_costs *values = &variant->values;
+    size_t least =
+        values->count > 0 && isnan(values->named[values->count - 1].value) ? GB_MAX_SIDE : 0;
+    matrix_source source = {file->path,        file->planes, self->recipe->map_index,
+                            self->recipe->map, least,        least};
     gb_status status = matrix_map_load(&source, variant->terrain, &variant->values, &read,
-                                       next_input(self), target->warnings, self->error);
+                                       next_input(self), self->error);
     *map = read.grid;
     arena_keep(target->arena, read.cell_costs);
     TRY(status);
@@ -72,6 +76,9 @@ static gb_status load_map_file(const loader *self, letter_grid *map) {
         return load_image(self, &image, map);
     case FORMAT_IMAGE:
         return load_image(self, &image, map);
+    case FORMAT_LETTERS:
+        return letter_file_read(path, self->recipe->variant->terrain->known, map, next_input(self),
+                                self->error);
     case FORMAT_MATRIX:
         return load_matrix(self, map);
     default:
@@ -129,7 +136,7 @@ static gb_status load_terrain(const loader *self) {
     TRY(status);
     TRY(set_frame(self));
     return layers_load(target->arena, yaml_get(self->recipe->entry->node, "layers"),
-                       self->source->folder, terrain, self->inputs, target->warnings, self->error);
+                       self->source->folder, terrain, self->inputs, self->error);
 }
 
 static gb_status place_patch(const loader *self, const patch_placement *placed,
@@ -198,10 +205,8 @@ static gb_status make_queries(const loader *self, uint64_t seed) {
         return queries_make(plan, self->recipe->variant->terrain->known, seed, self->target,
                             self->error);
     }
-    const char *path = NULL;
-    TRY(path_read(self->target->arena, self->source->folder, plan->node, "queries", &path,
-                  self->error));
-    return query_file_read(path, self->target, next_input(self), self->error);
+    return query_file_take(self->recipe->entry->query_file, self->target, next_input(self),
+                           self->error);
 }
 
 static void note_unknown_ends(problem *self) {

@@ -8,6 +8,7 @@
 #include "problems/inflate.h"
 #include "problems/matrix_map.h"
 #include "problems/queries.h"
+#include "problems/query_file.h"
 #include "problems/scenario.h"
 
 /* One combination of an entry's sweeps. */
@@ -38,6 +39,7 @@ typedef struct entry_settings {
     metric_frame frame; /* as far as the entry gives it */
     bool has_origin, in_metres;
     query_plan queries;
+    const query_file *query_file; /* of QUERIES_FILE */
     query_selection selection;
     double min_length; /* of a scenario's queries, as published */
     int64_t longest;   /* how many of them to keep; 0 for all */

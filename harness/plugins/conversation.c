@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "process/process.h"
 
 #include <errno.h>
@@ -24,8 +25,6 @@ enum {
     LOOK_EVERY_MS = 200,
     PARTING_MS = 1000
 };
-
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 typedef struct stream {
     int file;      /* -1 once it has ended */
@@ -84,9 +83,7 @@ static void show_log(conversation *self) {
 }
 
 static void end_line(conversation *self, stream *from) {
-    if (g_str_has_prefix(from->line->str, byte_order_mark)) {
-        g_string_erase(from->line, 0, (gssize)strlen(byte_order_mark));
-    }
+    g_string_erase(from->line, 0, (gssize)text_mark_length(from->line->str, from->line->len));
     if (from == &self->output && from->line->str[0] == '{') {
         GString *spare = self->reply;
         self->reply = from->line;

@@ -2,12 +2,67 @@
 #include "problems/image.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "problems/letters.h"
-#include "problems/magick.h"
-#include "problems/netpbm.h"
 
-#include <math.h>
+#include <dlfcn.h>
+#include <signal.h>
 #include <string.h>
+#include <wand/wand_api.h>
+
+/* The library is loaded with the first image. Linked, it would bring dozens of others into the
+ * start of every command and into every fork. */
+/* clang-format off */
+#define MAGICK_FUNCTIONS(EACH)                                                          \
+    EACH(InitializeMagick) EACH(MagickSetResourceLimit) EACH(NewMagickWand)             \
+    EACH(DestroyMagickWand) EACH(MagickSetFilename) EACH(MagickSetFormat)               \
+    EACH(MagickReadImageBlob) EACH(MagickGetException) EACH(MagickRelinquishMemory)     \
+    EACH(MagickGetImageWidth) EACH(MagickGetImageHeight) EACH(MagickGetImageMatte)      \
+    EACH(MagickSetImageType) EACH(MagickGetImagePixels)
+/* clang-format on */
+#define DECLARE(name) __typeof__(name) *(name);
+#define FIND(name) whole = whole && (magick.name = dlsym(handle, G_STRINGIFY(name)));
+
+static struct { MAGICK_FUNCTIONS(DECLARE) } magick;
+
+/* It would catch the signals by which a crash and a stop are told. */
+static void start_without_handlers(void) {
+    struct sigaction before[NSIG];
+    bool known[NSIG];
+    for (int number = 1; number < NSIG; number++) {
+        known[number] = sigaction(number, NULL, &before[number]) == 0;
+    }
+    magick.InitializeMagick(NULL);
+    for (int number = 1; number < NSIG; number++) {
+        if (known[number]) {
+            sigaction(number, &before[number], NULL);
+        }
+    }
+}
+
+static gb_status load_library(gb_error *error) {
+    static bool whole;
+    if (whole) {
+        return GB_OK;
+    }
+    /* Debian and Red Hat put the depth of its pixels into its name. */
+    void *handle = dlopen("libGraphicsMagickWand.so.2", RTLD_NOW | RTLD_LOCAL);
+    handle = handle ? handle : dlopen("libGraphicsMagickWand-Q16.so.2", RTLD_NOW | RTLD_LOCAL);
+    whole = handle != NULL;
+    MAGICK_FUNCTIONS(FIND)
+    if (!whole) {
+        gb_fail(error, GB_ENVIRONMENT,
+                "images need GraphicsMagick (%s); on Debian or Ubuntu: apt install graphicsmagick",
+                dlerror());
+        return GB_ENVIRONMENT;
+    }
+    start_without_handlers();
+    /* A process that has started threads cannot safely fork. */
+    magick.MagickSetResourceLimit(ThreadsResource, 1);
+    magick.MagickSetResourceLimit(WidthResource, GB_MAX_SIDE);
+    magick.MagickSetResourceLimit(HeightResource, GB_MAX_SIDE);
+    return GB_OK;
+}
 
 /* The library's name of the format, or NULL. It is always told which, since some of its other
  * decoders read further files or start programs. */
@@ -20,63 +75,102 @@ static const char *format_of(const char *bytes, size_t size) {
             return signatures[i][1];
         }
     }
-    return netpbm_has_signature(bytes, size) ? "PNM" : NULL;
+    size_t at = text_mark_length(bytes, size);
+    bool is_netpbm = size >= at + 3 && bytes[at] == 'P' && bytes[at + 1] >= '1' &&
+                     bytes[at + 1] <= '7' &&
+                     (g_ascii_isspace(bytes[at + 2]) || bytes[at + 2] == '#');
+    return is_netpbm ? "PNM" : NULL;
 }
 
 bool image_has_signature(const char *bytes, size_t size) {
     return format_of(bytes, size) != NULL;
 }
 
-typedef struct decoder {
-    const magick_library *magick;
-    magick_wand *wand;
-} decoder;
+/* Netpbm has no checksum and no end mark, so a decoder takes a header that an editor has saved with
+ * CRLF, or one with the wrong size, for a shifted picture. This holds the file to its header. */
+static gb_status tidy_netpbm(GString *file, location where, gb_error *error) {
+    g_string_erase(file, 0, (gssize)text_mark_length(file->str, file->len));
+    char kind = file->str[1];
+    bool is_bitmap = kind == '1' || kind == '4';
+#define NUMBER "(?:\\s|#[^\\r\\n]*+)++(\\d++)"
+#define LAST "(?:#[^\\r\\n]*+)?(\\r\\n|\\s)"
+    g_autoptr(GRegex) regex =
+        g_regex_new(is_bitmap ? "P." NUMBER NUMBER "()" LAST : "P." NUMBER NUMBER NUMBER LAST,
+                    G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, file->str, 0, &match)) {
+        return GB_OK;
+    }
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    uint64_t width = g_ascii_strtoull(parts[1], NULL, 10);
+    uint64_t height = g_ascii_strtoull(parts[2], NULL, 10);
+    TRY(map_check_size(width, height, where, error));
+    bool is_text = kind <= '3';
+    size_t row = width * (kind == '3' || kind == '6' ? 3 : 1);
+    size_t depth = !is_text && g_ascii_strtoull(parts[3], NULL, 10) > UINT8_MAX ? 2 : 1;
+    size_t wanted = (kind == '4' ? (width + 7) / 8 : row * depth) * height;
+    /* The LF after a CR is a pixel if the size says so. */
+    size_t start = strlen(parts[0]);
+    start -= !is_text && parts[4][1] && file->len - start < wanted;
+    size_t found = is_text ? 0 : file->len - start;
+    for (const char *at = file->str + start; is_text && *at; at++) {
+        at += *at == '#' ? strcspn(at, "\r\n") - 1 : 0;
+        found += g_ascii_isdigit(*at) && (is_bitmap || !g_ascii_isdigit(at[1]));
+    }
+    /* Two bytes of any kind are let pass, as an editor's end of a line or of a file. */
+    if (found < wanted || (found > wanted && (is_text || (found > wanted + 2 &&
+                                                          strspn(file->str + start + wanted,
+                                                                 " \t\r\n") < found - wanted)))) {
+        return fail_at(error, where, "the image %s the %d x %d pixels of its header",
+                       found < wanted ? "is truncated: it has fewer than" : "has more than",
+                       (int)width, (int)height);
+    }
+    g_autofree char *header = g_strdup_printf("P%c %s %s%s%s\n", kind, parts[1], parts[2],
+                                              is_bitmap ? "" : " ", parts[3]);
+    g_string_truncate(file, is_text ? file->len : start + wanted);
+    g_string_append(g_string_prepend(g_string_erase(file, 0, (gssize)start), header),
+                    is_text ? "\n" : "");
+    return GB_OK;
+}
 
-static gb_status decode(const decoder *self, const char *format, const GString *bytes,
-                        location where, gb_error *error) {
-    const magick_library *magick = self->magick;
+static gb_status decode(MagickWand *wand, const char *format, const GString *bytes, location where,
+                        gb_error *error) {
     g_autofree char *name = g_strconcat(format, ":", NULL);
-    magick->MagickSetFormat(self->wand, format);
-    magick->MagickSetFilename(self->wand, name);
-    bool is_read = magick->MagickReadImageBlob(self->wand, bytes->str, bytes->len);
-    int severity = 0;
-    char *said = magick->MagickGetException(self->wand, &severity);
+    magick.MagickSetFormat(wand, format);
+    magick.MagickSetFilename(wand, name);
+    bool is_read = magick.MagickReadImageBlob(wand, (const uint8_t *)bytes->str, bytes->len);
+    ExceptionType severity = UndefinedException;
+    char *said = magick.MagickGetException(wand, &severity);
     g_autofree char *reason = g_strndup(said, strcspn(said, "("));
-    magick->MagickRelinquishMemory(said);
+    magick.MagickRelinquishMemory(said);
     /* A JPEG that is cut short gives only a warning, and grey in place of the rest. */
-    if (is_read && severity < MAGICK_LEAST_ERROR && !strcasestr(reason, "premature end")) {
+    if (is_read && severity < ErrorException && !strcasestr(reason, "premature end")) {
         return GB_OK;
     }
     return fail_at(error, where, "the %s image is damaged, truncated or over %d pixels a side: %s",
                    format, GB_MAX_SIDE, g_strchomp(reason));
 }
 
-static bool take_channel(const decoder *self, const grey_image *image, const char *channel,
-                         int type, void *values) {
-    return values &&
-           self->magick->MagickGetImagePixels(self->wand, 0, 0, (unsigned)image->width,
-                                              (unsigned)image->height, channel, type, values);
+static bool take_channel(MagickWand *wand, const grey_image *image, const char *channel,
+                         StorageType type, void *values) {
+    return values && magick.MagickGetImagePixels(wand, 0, 0, (unsigned)image->width,
+                                                 (unsigned)image->height, channel, type, values);
 }
 
-static gb_status take_pixels(const decoder *self, location where, grey_image *image,
-                             gb_error *error) {
-    const magick_library *magick = self->magick;
-    size_t width = magick->MagickGetImageWidth(self->wand);
-    size_t height = magick->MagickGetImageHeight(self->wand);
+static gb_status take_pixels(MagickWand *wand, location where, grey_image *image, gb_error *error) {
+    size_t width = magick.MagickGetImageWidth(wand);
+    size_t height = magick.MagickGetImageHeight(wand);
     TRY(map_check_size(width, height, where, error));
     image->width = (int32_t)width;
     image->height = (int32_t)height;
-    if (!image->white) {
-        image->white = magick->MagickGetImageDepth(self->wand) > 8 ? UINT16_MAX : UINT8_MAX;
-    }
     bool taken = true;
-    if (magick->MagickGetImageMatte(self->wand)) {
+    if (magick.MagickGetImageMatte(wand)) {
         image->alphas = g_try_new(uint8_t, width * height);
-        taken = take_channel(self, image, "A", MAGICK_CHAR_PIXEL, image->alphas);
+        taken = take_channel(wand, image, "A", CharPixel, image->alphas);
     }
     image->levels = g_try_new(uint16_t, width * height);
-    taken = taken && magick->MagickSetImageType(self->wand, MAGICK_GRAYSCALE_TYPE) &&
-            take_channel(self, image, "I", MAGICK_SHORT_PIXEL, image->levels);
+    taken = taken && magick.MagickSetImageType(wand, GrayscaleType) &&
+            take_channel(wand, image, "I", ShortPixel, image->levels);
     return taken ? GB_OK : fail_map_memory(image->width, image->height, error);
 }
 
@@ -93,23 +187,13 @@ gb_status image_read(const char *path, grey_image *image, input_file *input, gb_
     }
     g_autoptr(GString) bytes = g_string_new_len(read, (gssize)size);
     g_clear_pointer(&read, g_free);
-    if (netpbm_has_signature(bytes->str, bytes->len)) {
-        TRY(netpbm_check(bytes, where, &image->white, error));
-    }
-    decoder self = {0};
-    TRY(magick_load(&self.magick, error));
-    self.wand = self.magick->NewMagickWand();
-    gb_status status = decode(&self, format, bytes, where, error);
-    status = status == GB_OK ? take_pixels(&self, where, image, error) : status;
-    self.magick->DestroyMagickWand(self.wand);
+    TRY(strcmp(format, "PNM") == 0 ? tidy_netpbm(bytes, where, error) : GB_OK);
+    TRY(load_library(error));
+    MagickWand *wand = magick.NewMagickWand();
+    gb_status status = decode(wand, format, bytes, where, error);
+    status = status == GB_OK ? take_pixels(wand, where, image, error) : status;
+    magick.DestroyMagickWand(wand);
     return status;
-}
-
-double image_shade(const grey_image *image, size_t pixel) {
-    double stored = image->white == UINT8_MAX
-                        ? image_grey(image, pixel)
-                        : round((double)image->levels[pixel] * image->white / UINT16_MAX);
-    return stored / image->white;
 }
 
 void image_clear(grey_image *image) {

@@ -8,7 +8,6 @@ typedef struct grey_image {
     int32_t width, height;
     uint16_t *levels; /* row by row from the top, from 0 to 65535; a colour's is its luma */
     uint8_t *alphas;  /* NULL for an image without */
-    uint32_t white;   /* the highest level that the file can store */
 } grey_image;
 
 /* Whether these first bytes of a file are those of an image that can be read. */
@@ -26,7 +25,9 @@ static inline uint8_t image_grey(const grey_image *image, size_t pixel) {
 }
 
 /* From 0 for black to 1 for white, as finely as the file stores it. */
-double image_shade(const grey_image *image, size_t pixel);
+static inline double image_shade(const grey_image *image, size_t pixel) {
+    return (double)image->levels[pixel] / UINT16_MAX;
+}
 
 static inline bool image_is_see_through(const grey_image *image, size_t pixel) {
     return image->alphas && image->alphas[pixel] < UINT8_MAX;

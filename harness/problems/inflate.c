@@ -30,7 +30,10 @@ static void measure_columns(const gb_terrain *terrain, uint16_t *vertical) {
     size_t cells = width * (size_t)terrain->height;
     for (size_t i = 0; i < cells; i++) {
         int from_above = i < width ? FAR : MIN(vertical[i - width] + 1, FAR);
-        vertical[i] = (uint16_t)(terrain->costs[terrain->letters[i]] > 0 ? from_above : 0);
+        /* As in Nav2's inflation layer, unless that is told `inflate_around_unknown`. */
+        uint8_t letter = terrain->letters[i];
+        bool is_obstacle = terrain->costs[letter] == 0 && letter != LETTER_UNKNOWN;
+        vertical[i] = (uint16_t)(is_obstacle ? 0 : from_above);
     }
     for (size_t i = cells - width; i-- > 0;) {
         vertical[i] = (uint16_t)MIN(vertical[i], vertical[i + width] + 1);

@@ -18,8 +18,8 @@ static inline bool robot_is_point(const robot_shape *robot) {
     return robot->radius == 0 && robot->falloff == 0;
 }
 
-/* Blocks each cell whose centre is within the radius of a blocked cell's centre, and raises the
- * costs in the band. `cell_size` is in the robot's unit. */
+/* Blocks each cell whose centre is within the radius of an obstacle's centre, and raises the
+ * costs in the band. An unknown cell is no obstacle. `cell_size` is in the robot's unit. */
 gb_status robot_inflate(const robot_shape *robot, double cell_size, gb_terrain *terrain,
                         gb_error *error);
 

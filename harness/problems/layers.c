@@ -13,7 +13,6 @@ typedef struct layer_reader {
     const gb_terrain *terrain;
     size_t cell_count;
     GArray *inputs;
-    GPtrArray *warnings;
     gb_error *error;
 } layer_reader;
 
@@ -65,8 +64,10 @@ static gb_status read_matrix_layer(const layer_reader *self, const yaml_node *no
     g_autofree double *numbers = NULL;
     input_file input = {0};
     TRY(path_read(self->arena, self->folder, file, "matrix", &path, error));
-    TRY(matrix_read_all(&(matrix_source){.path = path}, &read, &numbers, &input, self->warnings,
-                        error));
+    TRY(matrix_read_all(&(matrix_source){.path = path,
+                                         .least_width = (size_t)self->terrain->width,
+                                         .least_height = (size_t)self->terrain->height},
+                        &read, &numbers, &input, error));
     TRY(check_size(self, read.width, read.height, file->where));
     g_array_append_val(self->inputs, input);
     for (size_t i = 0; i < self->cell_count; i++) {
@@ -131,13 +132,13 @@ static gb_status read_letter_layer(const layer_reader *self, const yaml_node *no
 }
 
 gb_status layers_load(memory_arena *arena, const yaml_node *node, const char *folder,
-                      gb_terrain *terrain, GArray *inputs, GPtrArray *warnings, gb_error *error) {
+                      gb_terrain *terrain, GArray *inputs, gb_error *error) {
     TRY(yaml_check_kind(node, "layers", YAML_MAPPING, error));
     if (!node) {
         return GB_OK;
     }
     size_t cell_count = (size_t)terrain->width * (size_t)terrain->height;
-    layer_reader self = {arena, folder, terrain, cell_count, inputs, warnings, error};
+    layer_reader self = {arena, folder, terrain, cell_count, inputs, error};
     size_t own = terrain->layer_count;
     gb_layer *layers = arena_allocate(arena, own + node->count, sizeof *layers);
     for (size_t i = 0; i < own; i++) {

@@ -5,8 +5,8 @@
 #include "problems/input.h"
 
 /* Adds to the terrain the layers of `node`, which may be NULL. They belong to the arena. Appends an
- * input_file to `inputs` for each file, and a string to `warnings` for each doubt. */
+ * input_file to `inputs` for each file. */
 gb_status layers_load(memory_arena *arena, const yaml_node *node, const char *folder,
-                      gb_terrain *terrain, GArray *inputs, GPtrArray *warnings, gb_error *error);
+                      gb_terrain *terrain, GArray *inputs, gb_error *error);
 
 #endif

@@ -1,79 +1,26 @@
 #include "problems/lines.h"
 
-#include "base/files.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-#include <xxhash.h>
 
-enum { LONGEST_LINE = 2 * GB_MAX_SIDE, BUFFER_BYTES = 2 * LONGEST_LINE };
-
-struct line_buffer {
-    FILE *file;
-    XXH3_state_t *hash;
-    size_t start, end; /* of the bytes not yet handed out */
-    char bytes[BUFFER_BYTES + 1];
-};
-
-static gb_status refill(line_reader *lines, gb_error *error) {
-    struct line_buffer *buffer = lines->buffer;
-    size_t kept = buffer->end - buffer->start;
-    memmove(buffer->bytes, buffer->bytes + buffer->start, kept);
-    size_t count = fread(buffer->bytes + kept, 1, BUFFER_BYTES - kept, buffer->file);
-    XXH3_64bits_update(buffer->hash, buffer->bytes + kept, count);
-    buffer->start = 0;
-    buffer->end = kept + count;
-    buffer->bytes[buffer->end] = '\0';
-    return ferror(buffer->file) ? fail_errno(error, lines->where.file, "read it") : GB_OK;
-}
-
-static gb_status skip_signature(line_reader *lines, gb_error *error) {
-    const char *bytes = lines->buffer->bytes;
-    location start = {lines->where.file, 1, 1};
-    if (g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff")) {
-        return fail_at(error, start, "the file is UTF-16; save it as UTF-8");
-    }
-    if (g_str_has_prefix(bytes, "\x1f\x8b") || g_str_has_prefix(bytes, "PK\3\4")) {
-        return fail_at(error, start, "the file is compressed; unpack it first");
-    }
-    if (g_str_has_prefix(bytes, "\xef\xbb\xbf")) {
-        lines->buffer->start = 3;
-    }
-    return GB_OK;
-}
+enum { LONGEST_LINE = 2 * GB_MAX_SIDE };
 
 gb_status lines_open(line_reader *lines, const char *path, gb_error *error) {
-    *lines = (line_reader){.where = {.file = path}};
-    TRY(file_check_fetched(path, error));
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return fail_errno(error, path, "read it");
-    }
-    struct line_buffer *buffer = lines->buffer = g_new(struct line_buffer, 1);
-    buffer->file = file;
-    buffer->start = buffer->end = 0;
-    buffer->hash = XXH3_createState();
-    if (!buffer->hash) {
-        return gb_fail(error, GB_NO_MEMORY, "not enough memory to read %s", path);
-    }
-    XXH3_64bits_reset(buffer->hash);
-    TRY(refill(lines, error));
-    TRY(skip_signature(lines, error));
+    *lines = (line_reader){.where = {.file = path}, .copy = g_malloc(LONGEST_LINE + 1)};
+    TRY(text_map(path, &lines->file, &lines->hash, error));
     return lines_next(lines, error);
 }
 
 void lines_close(line_reader *lines) {
-    if (lines->buffer) {
-        fclose(lines->buffer->file);
-        XXH3_freeState(lines->buffer->hash);
-        g_clear_pointer(&lines->buffer, g_free);
-    }
+    g_clear_pointer(&lines->file, g_bytes_unref);
+    g_clear_pointer(&lines->copy, g_free);
 }
 
 input_file lines_input(const line_reader *lines, const char *kind) {
-    return (input_file){lines->where.file, kind, XXH3_64bits_digest(lines->buffer->hash)};
+    return (input_file){lines->where.file, kind, lines->hash};
 }
 
 static bool is_blank(char letter) {
@@ -82,30 +29,29 @@ static bool is_blank(char letter) {
 
 /* The next line, blank or not. */
 static gb_status take_line(line_reader *lines, gb_error *error) {
-    struct line_buffer *buffer = lines->buffer;
-    if (buffer->end - buffer->start < LONGEST_LINE + 2 && !feof(buffer->file)) {
-        TRY(refill(lines, error));
-    }
+    size_t size = 0;
+    const char *rest = (const char *)g_bytes_get_data(lines->file, &size) + lines->offset;
+    size -= lines->offset;
     lines->where.line += lines->where.line < INT32_MAX;
     lines->where.column = 1;
     lines->text = NULL;
-    if (buffer->start == buffer->end) {
+    if (size == 0) {
         return GB_OK;
     }
-    char *text = buffer->bytes + buffer->start;
-    size_t length = strcspn(text, "\r\n");
+    size_t length = 0;
+    while (length < size && rest[length] != '\n' && rest[length] != '\r' && rest[length]) {
+        length++;
+    }
     if (length > LONGEST_LINE) {
         return fail_at(error, lines->where, "the line has more than %d bytes", LONGEST_LINE);
     }
-    buffer->start += length;
-    if (buffer->start < buffer->end && !text[length]) {
+    if (length < size && !rest[length]) {
         lines->where.column += (int)length;
         return fail_at(error, lines->where, "a NUL byte; the file must be text, saved as UTF-8");
     }
-    if (text[length]) {
-        buffer->start += text[length] == '\r' && text[length + 1] == '\n' ? 2 : 1;
-    }
-    lines->text = text;
+    bool has_crlf = length + 1 < size && rest[length] == '\r' && rest[length + 1] == '\n';
+    lines->offset += MIN(length + 1 + has_crlf, size);
+    lines->text = memcpy(lines->copy, rest, length);
     lines->length = length;
     return GB_OK;
 }

@@ -1,4 +1,4 @@
-/* Reads a text file line by line, in constant memory, however it was saved: with any line ending,
+/* Reads a text file line by line, however it was saved: with any line ending,
  * a byte order mark, blank lines, or spaces around a line. */
 #ifndef HARNESS_PROBLEMS_LINES_H
 #define HARNESS_PROBLEMS_LINES_H
@@ -9,14 +9,18 @@ typedef struct line_reader {
     char *text; /* the current line, never empty; NULL at the end of the file */
     size_t length;
     location where; /* of its first letter; at the end, of the line after the last */
-    struct line_buffer *buffer;
+
+    GBytes *file;
+    uint64_t hash;
+    size_t offset; /* of the next line */
+    char *copy;    /* of the current line, with the spaces before it */
 } line_reader;
 
 /* Stands on the first line afterwards. `path` outlives the reader. */
 gb_status lines_open(line_reader *lines, const char *path, gb_error *error);
 gb_status lines_next(line_reader *lines, gb_error *error);
 
-/* The file and its hash, once it has been read to the end. */
+/* The file and its hash. */
 input_file lines_input(const line_reader *lines, const char *kind);
 
 /* A zeroed reader may be closed. */

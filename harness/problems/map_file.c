@@ -85,6 +85,77 @@ gb_status map_file_read(const char *path, const bool known[256], letter_grid *ma
     return GB_OK;
 }
 
+static bool is_separated(const char *row) {
+    bool separated = strlen(row) > 2 && strchr(" \t,;", row[1]);
+    for (size_t i = 0; separated && row[i]; i++) {
+        separated = (row[i] == row[1]) == (i % 2 == 1);
+    }
+    return separated;
+}
+
+static size_t indentation(const char *row) {
+    return strspn(row, " \t");
+}
+
+/* Leaves one letter for each cell, and returns the width. Editors strip the spaces that end a row,
+ * so where spaces are cells, short rows are filled up. */
+static size_t tidy_rows(GPtrArray *rows) {
+    bool separated = true;
+    size_t margin = SIZE_MAX;
+    for (guint y = 0; y < rows->len; y++) {
+        const char *row = rows->pdata[y];
+        separated &= is_separated(row + indentation(row));
+        margin = MIN(margin, indentation(row));
+    }
+    bool has_spaces = false;
+    size_t width = 0;
+    for (guint y = 0; y < rows->len; y++) {
+        char *row = rows->pdata[y];
+        size_t length = strlen(row);
+        size_t count = 0;
+        for (size_t x = separated ? indentation(row) : margin; x < length; x += separated ? 2 : 1) {
+            has_spaces |= row[x] == ' ';
+            row[count++] = (char)(row[x] == ' ' ? LETTER_FREE : row[x]);
+        }
+        row[count] = '\0';
+        width = MAX(width, count);
+    }
+    for (guint y = 0; has_spaces && y < rows->len; y++) {
+        char *full = g_strnfill(width, LETTER_FREE);
+        memcpy(full, rows->pdata[y], strlen(rows->pdata[y]));
+        g_free(rows->pdata[y]);
+        rows->pdata[y] = full;
+    }
+    return strlen(rows->pdata[0]);
+}
+
+gb_status letter_file_read(const char *path, const bool known[256], letter_grid *map,
+                           input_file *input, gb_error *error) {
+    g_auto(line_reader) lines = {0};
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) line_numbers = g_array_new(FALSE, FALSE, sizeof(int));
+    TRY(lines_open(&lines, path, error));
+    while (lines.text) {
+        g_ptr_array_add(rows, g_strdup(lines.copy));
+        g_array_append_val(line_numbers, lines.where.line);
+        TRY(map_check_size(1, rows->len, lines.where, error));
+        TRY(lines_next(&lines, error));
+    }
+    size_t width = rows->len > 0 ? tidy_rows(rows) : 0;
+    TRY(map_check_size(width, rows->len, (location){.file = path}, error));
+    TRY(letter_grid_create((int32_t)width, (int32_t)rows->len, LETTER_FREE, map, error));
+    unknown_letters unknown = {.seen = {['#'] = true}};
+    for (guint y = 0; y < rows->len; y++) {
+        location where = {path, g_array_index(line_numbers, int, y), 0};
+        TRY(letter_row_check(rows->pdata[y], strlen(rows->pdata[y]), map->width, known, &unknown,
+                             where, error));
+        memcpy(map->letters + y * width, rows->pdata[y], width);
+    }
+    unknown.seen['#'] = false;
+    *input = lines_input(&lines, "map");
+    return unknown_letters_check(&unknown, "terrain", error);
+}
+
 /* A line of a keyword and a number. */
 static gb_status read_numbered(line_reader *lines, const char *keyword, int32_t *number,
                                gb_error *error) {

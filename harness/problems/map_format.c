@@ -2,10 +2,13 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/text.h"
 #include "problems/image.h"
 #include "problems/matrix.h"
 
-enum { LOOKED_AT_BYTES = 4096 };
+#include <string.h>
+
+enum { LOOKED_AT_BYTES = 4 * GB_MAX_SIDE };
 
 static const struct {
     const char *ending;
@@ -18,35 +21,41 @@ static const struct {
     {".npy", FORMAT_MATRIX}, {".json", FORMAT_MATRIX},
 };
 
-static bool begins_like(const char *pattern, const char *bytes, size_t size) {
+static bool begins_like(const char *pattern, GBytes *text) {
     g_autoptr(GRegex) regex =
         g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_ANCHORED, 0, NULL);
-    return g_regex_match_full(regex, bytes, (gssize)size, 0, 0, NULL, NULL);
+    return g_regex_match_full(regex, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text),
+                              0, 0, NULL, NULL);
 }
 
-#define TEXT_START "(\\xef\\xbb\\xbf)?\\s*"
+/* Formats that people bring, and that would otherwise get a message about another. */
+static const char *const unread_formats[][2] = {
+    {"\\s*<", "XML is not read; from Tiled, export JSON or CSV"},
+    {"\\s*ncols\\s", "an ESRI grid is not read; leave out its header"},
+    {"MATLAB", "a .mat file is not read; save it with -v7.3, which is HDF5"},
+    {"PK.*(xl/|Content_Types|opendocument)", "a spreadsheet is not read; save it as CSV"},
+    {"\\s*\\d++[ ,x]++\\d++ *+\\R(?!\\s*+([^\\s,]*+[ \\t,]++[^\\s,]*+[ \\t]*+(\\R|\\z)|\\z))",
+     "a first line with the width and the height is not read; leave it out"}};
 
-/* The reader of lines has better words for compressed, UTF-16 and empty files. */
-#define EXPLAINED_LATER "\\x1f\\x8b|PK\\x03\\x04|\\xff\\xfe|\\xfe\\xff|\\s*\\z"
-
-/* NULL where there is nothing particular to say. */
-static const char *advice_for(const char *path, const char *bytes, size_t size) {
-    if (path_has_ending(path, ".xlsx") || path_has_ending(path, ".ods")) {
-        return ". Save the sheet as CSV";
+/* Rows of letters begin with two that are equally long, or with a wall. No digit is among them. */
+static bool has_letter_rows(GBytes *text, bool is_named) {
+    if (!begins_like("\\s*+[^\\d\\r\\n]++(\\R++[^\\d\\r\\n]++){0,2}+(\\R|\\z)", text)) {
+        return false;
     }
-    if (begins_like(TEXT_START "[{]", bytes, size)) {
-        return ". JSON must be only the array of rows";
+    if (begins_like("\\s*+[#.@*+X][-#.@*+|_XTOWSGE ,;\\t]*+(\\R|\\z)", text)) {
+        return true;
     }
-    return begins_like(TEXT_START "<", bytes, size) ? ". Export the XML's cells as CSV" : NULL;
+    g_autofree char *start = g_strndup(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+    g_auto(GStrv) lines = g_regex_split_simple("\\s*\\R\\s*", g_strstrip(start), G_REGEX_RAW, 0);
+    return !is_named && lines[0] && lines[1] && strlen(lines[0]) == strlen(lines[1]);
 }
 
-static gb_status fail_format(const char *path, const char *advice, gb_error *error) {
-    return fail_at(
-        error, (location){.file = path},
-        "not a map that gridbench reads: a Moving AI .map, which begins with 'height' "
-        "and 'width' or 'type octile'; a ROS .yaml; a PNG, Netpbm, BMP or JPEG image; or "
-        "a matrix of numbers as CSV, text, JSON, .npy, .npz or HDF5%s",
-        advice);
+gb_status fail_map_format(const char *path, const char *reason, gb_error *error) {
+    return fail_at(error, (location){.file = path},
+                   "%s. The formats that are read: a Moving AI .map; rows of letters; a ROS .yaml; "
+                   "a PNG, Netpbm, BMP or JPEG image; and numbers as CSV, text, JSON, .npy, .npz "
+                   "or HDF5",
+                   reason);
 }
 
 gb_status map_format_of(const char *path, map_format *format, gb_error *error) {
@@ -66,17 +75,28 @@ gb_status map_format_of(const char *path, map_format *format, gb_error *error) {
     TRY(file_map(path, &file, error));
     size_t size = MIN(g_bytes_get_size(file), LOOKED_AT_BYTES);
     const char *bytes = size > 0 ? g_bytes_get_data(file, NULL) : "";
-    const char *advice = advice_for(path, bytes, size);
-    if (image_has_signature(bytes, size)) {
-        *format = FORMAT_IMAGE;
-    } else if (begins_like(TEXT_START "(type|height|width|version)\\s", bytes, size)) {
+    if (image_has_signature(bytes, size) || npy_has_signature(bytes, size)) {
+        *format = npy_has_signature(bytes, size) ? FORMAT_MATRIX : FORMAT_IMAGE;
+        return GB_OK;
+    }
+    g_autoptr(GBytes) start = g_bytes_new_static(bytes, size);
+    g_autoptr(GBytes) text = text_decode(start);
+    if (begins_like("\\s*(type|height|width|version)\\s", text)) {
         *format = FORMAT_MOVING_AI;
-    } else if (advice) {
-        return fail_format(path, advice, error);
-    } else if (matrix_has_signature(bytes, size)) {
+        return GB_OK;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(unread_formats); i++) {
+        if (begins_like(unread_formats[i][0], text)) {
+            return fail_map_format(path, unread_formats[i][1], error);
+        }
+    }
+    if (begins_like("\\s*[{]", text) || matrix_has_signature(text)) {
         *format = FORMAT_MATRIX;
-    } else if (!is_named && !begins_like(EXPLAINED_LATER, bytes, size)) {
-        return fail_format(path, "", error);
+    } else if (has_letter_rows(text, is_named)) {
+        *format = FORMAT_LETTERS;
+    } else if (!is_named && !begins_like("\\x1f\\x8b|PK|\\s*\\z", text)) {
+        /* The reader of lines has better words for compressed and empty files. */
+        return fail_map_format(path, "this is no map", error);
     }
     return GB_OK;
 }

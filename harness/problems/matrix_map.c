@@ -94,8 +94,22 @@ static void list_spare_letters(lettering *self) {
     }
 }
 
+/* Tiled's CSV writes a flipped tile as a huge number, of either sign, that is a small id with some
+ * of the top bits. Rasters write -2147483648 for no data, so `other` takes that one. */
+static double without_flips(const lettering *self, double value) {
+    enum { MOST_TILES = 1 << 16 };
+    if (!self->read->is_text || self->values->other == OTHER_OWN_COST || find_named(self, value) ||
+        !(value >= INT32_MIN && value <= UINT32_MAX) || value != floor(value)) {
+        return value;
+    }
+    uint32_t id = (uint32_t)(int64_t)value & ((1U << TILE_ID_BITS) - 1);
+    return id < MOST_TILES && (value != INT32_MIN || self->values->other == OTHER_REFUSED) ? id
+                                                                                           : value;
+}
+
 /* 0 when the letters have run out. */
 static uint8_t letter_of(lettering *self, double value) {
+    value = without_flips(self, value);
     uint8_t letter = value_digit(value);
     const value_cost *named = letter ? NULL : find_named(self, value);
     bool is_other = !letter && !named && self->values->other == OTHER_FIXED;
@@ -150,13 +164,15 @@ static gb_status fail_unnamed(const double *unnamed, size_t count, const value_c
         g_string_append_printf(line, "%s%.15g: %s", i ? ", " : "", unnamed[i],
                                is_free ? "free" : "blocked");
     }
+    g_string_append(list,
+                    count <= MOST_SHOWN && isnan(unnamed[count - 1]) ? " (or an empty cell)" : "");
     if (values->other == OTHER_OWN_COST) {
         return fail_at(error, where,
                        "the map has numbers that cannot be costs: %s; say what they are, as in "
                        "`terrain: {%s, other: cost}`",
                        list->str, line->str);
     }
-    if (count == 2 && unnamed[0] == 0) {
+    if (count == 2 && unnamed[0] == 0 && !isnan(unnamed[1])) {
         return fail_at(error, where,
                        "which of the map's numbers is free, 0 or %.15g? Add `terrain: {%s}` or "
                        "`terrain: {0: blocked, %.15g: free}`; solve takes it as --terrain",
@@ -200,11 +216,10 @@ static void settle_letters(const lettering *self, matrix_map *map) {
 }
 
 static gb_status load_cell_costs(const matrix_source *source, const lettering *rules,
-                                 matrix_map *map, input_file *input, GPtrArray *warnings,
-                                 gb_error *error) {
+                                 matrix_map *map, input_file *input, gb_error *error) {
     g_clear_pointer(&map->grid.letters, g_free);
     matrix read = {0};
-    TRY(matrix_read_all(source, &read, &map->cell_costs, input, warnings, error));
+    TRY(matrix_read_all(source, &read, &map->cell_costs, input, error));
     TRY(letter_grid_create(read.width, read.height, LETTER_FREE, &map->grid, error));
     size_t count = letter_grid_size(&map->grid);
     double cheapest = DBL_MAX;
@@ -235,7 +250,7 @@ static gb_status load_cell_costs(const matrix_source *source, const lettering *r
 
 gb_status matrix_map_load(const matrix_source *source, const letter_costs *letters,
                           const value_costs *values, matrix_map *map, input_file *input,
-                          GPtrArray *warnings, gb_error *error) {
+                          gb_error *error) {
     *map = (matrix_map){0};
     memcpy(map->costs, letters->costs, sizeof map->costs);
     g_autofree lettering *self = g_new0(lettering, 1);
@@ -245,13 +260,13 @@ gb_status matrix_map_load(const matrix_source *source, const letter_costs *lette
     list_spare_letters(self);
     matrix read = {.take = take_letters, .user = self};
     self->read = &read;
-    gb_status status = matrix_read(source, &read, input, warnings, error);
+    gb_status status = matrix_read(source, &read, input, error);
     if (!self->overflows) {
         TRY(status);
     }
     TRY(check_all_named(self, (location){.file = source->path}, error));
     if (self->overflows) {
-        return load_cell_costs(source, self, map, input, warnings, error);
+        return load_cell_costs(source, self, map, input, error);
     }
     map->grid.width = read.width;
     map->grid.height = read.height;

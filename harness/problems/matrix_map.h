@@ -46,9 +46,9 @@ typedef struct matrix_map {
     uint8_t cell_cost_letter;
 } matrix_map;
 
-/* The path outlives `input`. A doubt is added to `warnings`. */
+/* The path outlives `input`. */
 gb_status matrix_map_load(const matrix_source *source, const letter_costs *letters,
                           const value_costs *values, matrix_map *map, input_file *input,
-                          GPtrArray *warnings, gb_error *error);
+                          gb_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "problems/image.h"
+#include "problems/map_format.h"
 
 #include <math.h>
 #include <string.h>
@@ -92,6 +93,10 @@ gb_status occupancy_map_read_file(memory_arena *arena, const char *path, occupan
     const yaml_node *root = NULL;
     TRY(yaml_read_text(path, &text, &size, error));
     TRY(yaml_parse(arena, text, size, path, &root, error));
+    if (!yaml_get(root, "image") && !yaml_get(root, "resolution")) {
+        return fail_map_format(
+            path, "YAML that is no ROS map, such as that of MAPF or POGEMA, is not read", error);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(required); i++) {
         if (!yaml_get(root, required[i])) {
             return fail_at(error, root->where, "a ROS map must have the key '%s'; add it",
@@ -118,6 +123,11 @@ static uint8_t letter_of_grey(const occupancy_map *map, uint8_t grey) {
     if (map->mode == MODE_RAW) {
         return letter_of_value(grey);
     }
+    /* Nav2 takes these for free at the threshold that its own saver writes. */
+    if (grey == UNMAPPED_GREY && map->mode == MODE_TRINARY && !map->negate &&
+        map->frame.resolution > 0 && map->occupied_threshold > 1 - grey / 255.0) {
+        return LETTER_UNKNOWN;
+    }
     float shade = (float)grey / 255;
     float occupancy = map->negate ? shade : 1 - shade;
     if (occupancy <= (float)map->free_threshold) {
@@ -133,24 +143,29 @@ static uint8_t letter_of_grey(const occupancy_map *map, uint8_t grey) {
     return letter_of_value(roundf((occupancy - (float)map->free_threshold) / span * 100));
 }
 
-static void note_doubts(const occupancy_map *map, size_t opened, GPtrArray *warnings) {
+static void note_doubts(const occupancy_map *map, GPtrArray *warnings) {
     if (map->mode != MODE_RAW && (fmin(map->free_threshold, map->occupied_threshold) < 0 ||
                                   fmax(map->free_threshold, map->occupied_threshold) > 1)) {
         g_ptr_array_add(warnings,
                         g_strdup_printf("%s: an occupancy is from 0 to 1, but its thresholds are "
                                         "%g and %g; they are applied as in Nav2",
                                         map->image, map->free_threshold, map->occupied_threshold));
-    } else if (opened > 0 && map->mode == MODE_TRINARY && !map->negate) {
-        g_ptr_array_add(
-            warnings, g_strdup_printf("%s: free_thresh %g opens %zu unmapped cell%s (grey %d), as "
-                                      "in Nav2; with 0.196 they are unknown",
-                                      map->image, map->free_threshold, opened,
-                                      opened == 1 ? "" : "s", UNMAPPED_GREY));
     }
 }
 
-gb_status occupancy_map_load(const occupancy_map *map, letter_grid *grid, input_file *input,
-                             GPtrArray *warnings, gb_error *error) {
+/* Opening the unknown cells would open grey walls too, so the advice is a threshold. */
+static gb_status fail_all_grey(const occupancy_map *map, uint8_t darkest, uint8_t lightest,
+                               gb_error *error) {
+    double middle = (darkest + lightest) / 2.0 / UINT8_MAX;
+    middle = map->negate ? middle : 1 - middle;
+    return fail_at(error, (location){.file = map->image},
+                   "no pixel is free, since its greys go from %d to %d; to part floor from walls, "
+                   "give the map as {image: FILE, free_thresh: %.3f, occupied_thresh: %.3f}",
+                   darkest, lightest, middle, middle);
+}
+
+gb_status occupancy_map_load(const occupancy_map *map, const double costs[256], letter_grid *grid,
+                             input_file *input, GPtrArray *warnings, gb_error *error) {
     g_auto(grey_image) image = {0};
     TRY(image_read(map->image, &image, input, error));
     TRY(letter_grid_create(image.width, image.height, LETTER_UNKNOWN, grid, error));
@@ -158,14 +173,23 @@ gb_status occupancy_map_load(const occupancy_map *map, letter_grid *grid, input_
     for (int grey = 0; grey <= UINT8_MAX; grey++) {
         letters[grey] = letter_of_grey(map, (uint8_t)grey);
     }
-    size_t opened = 0;
+    uint8_t darkest = UINT8_MAX;
+    uint8_t lightest = 0;
+    bool has_passable = false;
     for (size_t i = 0; i < letter_grid_size(grid); i++) {
         if (map->mode == MODE_RAW || !image_is_see_through(&image, i)) {
-            grid->letters[i] = letters[image_grey(&image, i)];
-            opened += image_grey(&image, i) == UNMAPPED_GREY && grid->letters[i] == LETTER_FREE;
+            uint8_t grey = image_grey(&image, i);
+            grid->letters[i] = letters[grey];
+            darkest = MIN(darkest, grey);
+            lightest = MAX(lightest, grey);
         }
+        has_passable |= costs[grid->letters[i]] > 0;
     }
-    note_doubts(map, opened, warnings);
+    if (!has_passable && darkest < lightest && map->mode == MODE_TRINARY &&
+        map->frame.resolution == 0) {
+        return fail_all_grey(map, darkest, lightest, error);
+    }
+    note_doubts(map, warnings);
     return GB_OK;
 }
 

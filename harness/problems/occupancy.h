@@ -27,8 +27,9 @@ gb_status occupancy_map_read(memory_arena *arena, const yaml_node *node, const c
 gb_status occupancy_map_read_file(memory_arena *arena, const char *path, occupancy_map *map,
                                   input_file *input, GPtrArray *warnings, gb_error *error);
 
-gb_status occupancy_map_load(const occupancy_map *map, letter_grid *grid, input_file *input,
-                             GPtrArray *warnings, gb_error *error);
+/* Refuses a plain image none of whose letters has a cost. */
+gb_status occupancy_map_load(const occupancy_map *map, const double costs[256], letter_grid *grid,
+                             input_file *input, GPtrArray *warnings, gb_error *error);
 
 /* Prices the letters of values from 1 to 99, on the line from 1 at 0 to `full_cost` at 100. */
 void occupancy_set_costs(double full_cost, double costs[256]);

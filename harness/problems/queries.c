@@ -40,11 +40,11 @@ gb_status query_plan_read(const yaml_node *node, query_plan *plan, gb_error *err
     if (node->kind == YAML_LIST || yaml_get(node, "from") || yaml_get(node, "to")) {
         return check_listed(node, error);
     }
-    TRY(yaml_check_keys(node, "queries", keys, error));
     if (yaml_get(node, "starts") || yaml_get(node, "goals")) {
         plan->kind = QUERIES_ENDS;
         return yaml_check_keys(node, "queries", (const char *[]){"starts", "goals", NULL}, error);
     }
+    TRY(yaml_check_keys(node, "queries", keys, error));
     const yaml_node *random = yaml_get(node, "random");
     if (node->count == 0 || (random && node->count > 1)) {
         return fail_at(error, node->where, "give either 'random', or 'per_bucket' and 'buckets'");

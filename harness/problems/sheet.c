@@ -2,27 +2,23 @@
 
 #include <string.h>
 
-static bool starts_with(const char *at, const char *end, const char *text) {
-    return (size_t)(end - at) >= strlen(text) && memcmp(at, text, strlen(text)) == 0;
+void sheet_open(GBytes *text, const char *path, sheet *opened) {
+    size_t size = 0;
+    const char *start = g_bytes_get_data(text, &size);
+    *opened = (sheet){.place = {start, start, {path, 1, 0}},
+                      .end = start + size,
+                      .separator = ',',
+                      .words = g_array_new(FALSE, FALSE, sizeof(word)),
+                      .texts = g_string_new(NULL)};
+    csv_init(&opened->parser, CSV_REPALL_NL);
 }
 
-gb_status sheet_open(GBytes **bytes, const char *path, sheet *opened, gb_error *error) {
-    size_t size = 0;
-    const char *text = g_bytes_get_data(*bytes, &size);
-    text = size > 0 ? text : "";
-    if (starts_with(text, text + size, "\xff\xfe") || starts_with(text, text + size, "\xfe\xff")) {
-        char *converted = g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
-        if (!converted) {
-            fail_at(error, (location){.file = path}, "its UTF-16 is damaged; save it as UTF-8");
-            return GB_BAD_INPUT;
-        }
-        g_bytes_unref(*bytes);
-        *bytes = g_bytes_new_take(converted, size);
-        text = converted;
+void sheet_close(sheet *self) {
+    if (self->words) {
+        csv_free(&self->parser);
+        g_array_unref(self->words);
+        g_string_free(self->texts, TRUE);
     }
-    const char *start = text + (starts_with(text, text + size, "\xef\xbb\xbf") ? 3 : 0);
-    *opened = (sheet){start, text + size, start, .where = {path, 1, 0}, .separator = ','};
-    return GB_OK;
 }
 
 static bool ends_line(const sheet *self, const char *at) {
@@ -33,50 +29,51 @@ static bool is_blank(char letter) {
     return letter == ' ' || letter == '\t';
 }
 
-/* From the end of one line to the start of the next. */
-static void pass_line_end(sheet *self) {
-    self->at += starts_with(self->at, self->end, "\r\n") ? 2 : 1;
-    self->line_start = self->at;
-    self->where.line += self->where.line < INT32_MAX;
+/* Passes one letter, or one end of a line. */
+static void advance(sheet *self) {
+    sheet_place *place = &self->place;
+    char letter = *place->at++;
+    if (letter == '\r' || letter == '\n') {
+        place->at += letter == '\r' && place->at < self->end && *place->at == '\n';
+        place->line_start = place->at;
+        place->where.line += place->where.line < INT32_MAX;
+    }
 }
 
 void sheet_skip_space(sheet *self) {
-    while (self->at < self->end && g_ascii_isspace(*self->at)) {
-        if (ends_line(self, self->at)) {
-            pass_line_end(self);
-        } else {
-            self->at++;
-        }
+    while (self->place.at < self->end && g_ascii_isspace(*self->place.at)) {
+        advance(self);
     }
 }
 
 location sheet_location(const sheet *self) {
-    location where = self->where;
-    where.column = (int)MIN(self->at - self->line_start + 1, INT32_MAX);
+    location where = self->place.where;
+    where.column = (int)MIN(self->place.at - self->place.line_start + 1, INT32_MAX);
     return where;
 }
 
 /* Not a spreadsheet's #N/A, nor a cell that is only a #. */
 static bool begins_comment(const sheet *self, const char *at) {
-    return *at == '#' && (ends_line(self, at + 1) || at[1] == ' ' || g_ascii_islower(at[1]));
+    return !self->keeps_comments && *at == '#' &&
+           (ends_line(self, at + 1) || at[1] == ' ' || g_ascii_islower(at[1]));
 }
 
-bool sheet_next_row(sheet *self) {
-    for (word unused; sheet_next_cell(self, &unused);) {
-    }
-    while (self->at < self->end) {
-        const char *first = self->at;
-        while (first < self->end && *first && strchr(" \t,;|\"\x1a", *first)) {
+/* Passes comments and blank lines. A line of tabs is a row where tabs separate. */
+static bool find_row(sheet *self) {
+    while (self->place.at < self->end) {
+        const char *first = self->place.at;
+        while (first < self->end &&
+               (*first == ' ' || *first == '\x1a' || (*first == '\t' && self->separator != '\t'))) {
             first++;
         }
         if (!ends_line(self, first) && !begins_comment(self, first)) {
-            return self->in_row = true;
+            return true;
         }
-        for (self->at = first; !ends_line(self, self->at);) {
-            self->at++;
+        while (!ends_line(self, self->place.at)) {
+            self->place.at++;
         }
-        if (self->at < self->end) {
-            pass_line_end(self);
+        if (self->place.at < self->end) {
+            advance(self);
         }
     }
     return false;
@@ -91,96 +88,117 @@ static bool has_comma_in_number(const char *at, const char *end) {
     return false;
 }
 
-void sheet_find_separator(sheet *self) {
+static void find_separator(sheet *self) {
     bool seen[256] = {false};
     bool quoted = false;
-    const char *end = self->at;
-    while (!ends_line(self, end)) {
-        end++;
-    }
-    while (end > self->at && is_blank(end[-1])) {
-        end--;
-    }
-    for (const char *at = self->at; at < end; at++) {
+    const char *start = self->place.at;
+    for (const char *at = start; !ends_line(self, at); at++) {
         quoted ^= *at == '"';
-        /* A tab beside another separator, or before the first cell, is only padding. */
-        bool pads = *at == '\t' && (at == self->at || strchr(",;|", at[-1]));
+        /* A tab beside another separator, or at an end of the line, is only padding. */
+        bool pads =
+            *at == '\t' && (at == start || strchr(",;|", at[-1]) || ends_line(self, at + 1));
         seen[(uint8_t)*at] |= !quoted && !pads;
     }
     const char *chosen = ";\t|, ";
     while (chosen[1] && !seen[(uint8_t)*chosen]) {
         chosen++;
     }
+    self->has_decimal_commas =
+        *chosen == ';' &&
+        (self->separator == ';' ? self->has_decimal_commas : has_comma_in_number(start, self->end));
     self->separator = *chosen;
-    self->has_decimal_commas = *chosen == ';' && has_comma_in_number(self->at, self->end);
 }
 
-static bool separates(const sheet *self, char letter) {
-    return letter == self->separator || (self->separator == ' ' && letter == '\t');
-}
+typedef struct row_reader {
+    sheet *owner;
+    location cell_start;
+    bool in_cell, has_ended;
+} row_reader;
 
-static void skip_padding(sheet *self) {
-    while (self->at < self->end && is_blank(*self->at) &&
-           (self->separator == ' ' || *self->at != self->separator)) {
-        self->at++;
+static void take_cell(void *text, size_t length, void *user) {
+    row_reader *row = user;
+    sheet *self = row->owner;
+    row->in_cell = false;
+    if (length > 0 || self->separator != ' ') {
+        word cell = {NULL, (int)MIN(length, INT32_MAX), row->cell_start};
+        g_string_append_c(g_string_append_len(self->texts, text ? text : "", cell.length), '\0');
+        g_array_append_val(self->words, cell);
     }
 }
 
-bool sheet_next_cell(sheet *self, word *cell) {
-    if (!self->in_row) {
+static void end_row(int letter, void *user) {
+    (void)letter;
+    ((row_reader *)user)->has_ended = true;
+}
+
+/* libcsv tells no places, so it gets the text only up to each letter that may end a cell. */
+static void parse_piece(sheet *self, row_reader *row) {
+    sheet_place *place = &self->place;
+    char separator = self->separator;
+    char other = separator == ' ' ? '\t' : separator;
+    while (!row->in_cell && place->at < self->end && is_blank(*place->at) &&
+           (separator == ' ' || *place->at != separator)) {
+        place->at++;
+    }
+    row->cell_start = row->in_cell ? row->cell_start : sheet_location(self);
+    row->in_cell = true;
+    const char *start = place->at;
+    while (!ends_line(self, place->at) && *place->at != separator && *place->at != other) {
+        place->at++;
+    }
+    char ending = ends_line(self, place->at) ? '\n' : separator;
+    csv_parse(&self->parser, start, (size_t)(place->at - start), take_cell, end_row, row);
+    csv_parse(&self->parser, &ending, 1, take_cell, end_row, row);
+    if (place->at < self->end) {
+        advance(self);
+    } else if (!row->has_ended) {
+        self->has_open_quote = true;
+        csv_fini(&self->parser, take_cell, end_row, row);
+        row->has_ended = true;
+    }
+}
+
+bool sheet_next_row(sheet *self) {
+    self->count = 0;
+    if (!find_row(self)) {
         return false;
     }
-    skip_padding(self);
-    *cell = (word){.text = self->at, .where = sheet_location(self)};
-    bool opens = self->at < self->end && *self->at == '"';
-    for (bool quoted = false; !ends_line(self, self->at) && (quoted || !separates(self, *self->at));
-         self->at++) {
-        quoted ^= opens && *self->at == '"';
+    g_array_set_size(self->words, 0);
+    g_string_truncate(self->texts, 0);
+    csv_set_delim(&self->parser, (unsigned char)self->separator);
+    for (row_reader row = {.owner = self}; !row.has_ended;) {
+        parse_piece(self, &row);
     }
-    const char *end = self->at;
-    while (end > cell->text && is_blank(end[-1])) {
-        end--;
+    word *cells = (word *)(void *)self->words->data;
+    const char *text = self->texts->str;
+    for (guint i = 0; i < self->words->len; text += cells[i++].length + 1) {
+        cells[i].text = text;
     }
-    if (opens && end - cell->text >= 2 && end[-1] == '"') {
-        cell->text++;
-        end--;
-    }
-    cell->length = (int)MIN(end - cell->text, INT32_MAX);
-    self->in_row = !ends_line(self, self->at);
-    self->at += self->in_row;
+    self->cells = cells;
+    self->count = self->words->len;
     return true;
 }
 
-size_t sheet_take_plain_numbers(sheet *self, double *numbers, size_t room) {
-    /* With this few digits, a whole number and a power of ten are exact, and so is their ratio. */
-    enum { MOST_DIGITS = 15 };
-    const char *at = self->at;
-    size_t count = 0;
-    while (self->in_row && count < room && self->end - at > MOST_DIGITS + 3) {
-        const char *start = at + (*at == ' ');
-        const char *next = start;
-        int64_t digits = 0;
-        int64_t scale = 1;
-        for (; (unsigned)(*next - '0') < 10 && next - start < MOST_DIGITS; next++) {
-            digits = digits * 10 + (*next - '0');
-        }
-        if (*next == '.' && next > start && !self->has_decimal_commas) {
-            for (next++; (unsigned)(*next - '0') < 10 && next - start < MOST_DIGITS; next++) {
-                digits = digits * 10 + (*next - '0');
-                scale *= 10;
-            }
-        }
-        if (next == start || *next != self->separator) {
-            break;
-        }
-        numbers[count++] = scale == 1 ? (double)digits : (double)digits / (double)scale;
-        at = next + 1;
+bool sheet_next_row_anew(sheet *self) {
+    if (find_row(self)) {
+        find_separator(self);
     }
-    self->at = at;
+    return sheet_next_row(self);
+}
+
+size_t sheet_filled(const sheet *self) {
+    size_t count = self->count;
+    while (count > 0 && self->cells[count - 1].length == 0) {
+        count--;
+    }
     return count;
 }
 
 bool sheet_number(const sheet *self, word cell, double *number) {
+    if (cell.length == 1 && g_ascii_isdigit(*cell.text)) {
+        *number = *cell.text - '0'; /* most cells of most maps */
+        return true;
+    }
     if (word_is(cell, "true") || word_is(cell, "false")) {
         *number = word_is(cell, "true");
         return true;

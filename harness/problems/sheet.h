@@ -1,43 +1,54 @@
-/* Cells of text in rows, as spreadsheets and scripts write them: with any line ending, UTF-8 or
- * UTF-16, quotes, `#` comments, and tabs, semicolons, commas, bars or spaces between the cells. */
+/* Cells of text in rows, as spreadsheets and scripts write them: CSV with `#` comments, and with
+ * tabs, semicolons, commas, bars or spaces between the cells. */
 #ifndef HARNESS_PROBLEMS_SHEET_H
 #define HARNESS_PROBLEMS_SHEET_H
 
 #include "problems/lines.h"
 
-/* A place in a text that it borrows. A copy of it can look ahead. */
+#include <csv.h>
+
+/* A copy of it marks a row to come back to. */
+typedef struct sheet_place {
+    const char *at, *line_start;
+    location where; /* its column is not kept up */
+} sheet_place;
+
 typedef struct sheet {
-    const char *at, *end;
-    const char *line_start;
-    location where;          /* its column is not kept up */
+    sheet_place place;
+    const char *end;
     char separator;          /* a space stands for any run of spaces and tabs */
     bool has_decimal_commas; /* a point may then group thousands */
-    bool in_row;             /* the row has another cell */
+    bool keeps_comments;     /* set it where a line that begins with # may be a row */
+
+    /* The current row, without its spaces and quotes. A NUL follows each text. */
+    const word *cells;
+    size_t count;
+    bool has_open_quote; /* it took the rest of the file */
+
+    struct csv_parser parser;
+    GArray *words;
+    GString *texts;
 } sheet;
 
-/* Replaces UTF-16 in `*bytes` by UTF-8, and stands before the first row. `*bytes` and `path`
- * outlive the sheet. */
-gb_status sheet_open(GBytes **bytes, const char *path, sheet *opened, gb_error *error);
+/* Stands before the first row. `text` and `path` outlive the sheet. */
+void sheet_open(GBytes *text, const char *path, sheet *opened);
+void sheet_close(sheet *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sheet, sheet_close)
 
-/* Goes to the next row that has something in a cell. False at the end. */
+/* Reads the next row, whose cells may all be empty. Blank lines are no rows. False at the end. */
 bool sheet_next_row(sheet *self);
 
-/* Takes the separator that the current row has. */
-void sheet_find_separator(sheet *self);
+/* The same, after taking the separator that this row has. */
+bool sheet_next_row_anew(sheet *self);
 
-/* The next cell, without its spaces and quotes. False at the end of the row. */
-bool sheet_next_cell(sheet *self, word *cell);
-
-/* A short cut for large files. Takes cells for as long as they are plain decimal numbers and there
- * is room, and returns how many. */
-size_t sheet_take_plain_numbers(sheet *self, double *numbers, size_t room);
+/* The current row's cells up to the last that is not empty. */
+size_t sheet_filled(const sheet *self);
 
 /* A number with a decimal point or comma, true, false, inf or nan. "1,234" is none, unless the
  * separator is the semicolon of the countries that write a decimal comma; "1.234" is then none if
  * the file has such a comma. */
 bool sheet_number(const sheet *self, word cell, double *number);
 
-/* Where the sheet stands. */
 location sheet_location(const sheet *self);
 
 /* Passes spaces and the ends of lines. */

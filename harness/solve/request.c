@@ -2,6 +2,8 @@
 #include "base/paths.h"
 
 #include "experiment/stored.h"
+#include "problems/array_file.h"
+#include "store/hdf.h"
 #include "store/results.h"
 
 #include <math.h>
@@ -15,19 +17,19 @@ typedef enum source_kind {
     SOURCE_RESULTS
 } source_kind;
 
-/* `run -o` takes any name, so the signature decides. */
+/* `run -o` takes any name, and maps may be HDF5 too, so the content decides. A damaged file is left
+ * to the reader of results. */
 static bool is_results_file(const char *path) {
-    static const char signature[] = "\211HDF";
-    char first[sizeof signature] = {0};
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
-    bool matches = file && fgets(first, sizeof first, file) && strcmp(first, signature) == 0;
-    if (file) {
-        fclose(file);
+    if (array_format_of(path) != &hdf_format) {
+        return path_has_ending(path, ".h5");
     }
-    return matches || path_has_ending(path, ".h5");
+    g_auto(hdf_id) access = hdf_file_access();
+    g_auto(hdf_id) file = H5Fopen(path, H5F_ACC_RDONLY, access);
+    return file < 0 || hdf_format_version(file) > 0;
 }
 
-/* Experiments and ROS maps are both YAML; only a map has an `image`. */
+/* Experiments and maps are both YAML. Whatever has none of an experiment's lists is taken for a
+ * map. */
 static gb_status identify(const solve_arguments *arguments, source_kind *kind, gb_error *error) {
     const char *path = arguments->source;
     if (path_has_ending(path, ".scen")) {
@@ -36,11 +38,13 @@ static gb_status identify(const solve_arguments *arguments, source_kind *kind, g
         g_autoptr(memory_arena) arena = arena_create();
         const yaml_node *root = NULL;
         TRY(yaml_parse_file(arena, path, &root, error));
-        *kind = yaml_get(root, "image") ? SOURCE_MAP : SOURCE_EXPERIMENT;
+        *kind = yaml_get(root, "problems") || yaml_get(root, "algorithms") ? SOURCE_EXPERIMENT
+                                                                           : SOURCE_MAP;
     } else if (is_results_file(path)) {
         *kind = SOURCE_RESULTS;
     } else {
-        *kind = arguments->problem && path[0] != '{' ? SOURCE_EXPERIMENT : SOURCE_MAP;
+        *kind = arguments->problem && path[0] != '{' && !array_format_of(path) ? SOURCE_EXPERIMENT
+                                                                               : SOURCE_MAP;
     }
     return GB_OK;
 }

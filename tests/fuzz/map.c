@@ -11,6 +11,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             g_assert_true(table.known[map.letters[i]]);
         }
     }
+    g_clear_pointer(&map.letters, g_free);
+    if (accepted(letter_file_read(as_file(data, size), table.known, &map, &input, &error),
+                 &error)) {
+        for (size_t i = 0; i < letter_grid_size(&map); i++) {
+            g_assert_true(table.known[map.letters[i]] || map.letters[i] == '#');
+        }
+    }
     g_free(map.letters);
     return 0;
 }

@@ -11,14 +11,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     letter_costs letters = letter_costs_default();
     letters.known['0'] = true;
     const char *path = as_file(data, size);
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     gb_error error = {0};
     map_format format;
     accepted(map_format_of(path, &format, &error), &error);
     matrix_map map;
     input_file input;
     if (accepted(matrix_map_load(&(matrix_source){.path = path}, &letters, &values, &map, &input,
-                                 warnings, &error),
+                                 &error),
                  &error)) {
         for (size_t i = 0; i < letter_grid_size(&map.grid); i++) {
             double cost = map.cell_costs ? map.cell_costs[i] : map.costs[map.grid.letters[i]];

@@ -62,7 +62,6 @@ Test(map_file, faults_are_located_and_named) {
          "m.map:4:2: the letter 'x' has no value; add it to `terrain`"},
         {"height 1\nwidth 2\nmap\n. .\n", "m.map:4:2: a space is not a map letter"},
         {"version 1\n", "m.map:1:1: this is a scenario"},
-        {"\xff\xfeh", "m.map:1:1: the file is UTF-16"},
         {"PK\3\4", "m.map:1:1: the file is compressed"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

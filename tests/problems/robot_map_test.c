@@ -92,9 +92,9 @@ Test(robot_map, a_truncated_image_is_refused_wherever_it_is_cut) {
 
 Test(robot_map, an_image_with_more_pixels_than_its_header_gives_is_refused) {
     write_text("i.pgm", "P2 2 1 255 1 2 3\n");
-    assert_refused(with_entry("map: i.pgm, " ANY_QUERY), "i.pgm: the file has more pixels");
+    assert_refused(with_entry("map: i.pgm, " ANY_QUERY), "i.pgm: the image has more than");
     write_text("i.pgm", "P5 2 1 255\nabcdef");
-    assert_refused(with_entry("map: i.pgm, " ANY_QUERY), "i.pgm: the file has more bytes");
+    assert_refused(with_entry("map: i.pgm, " ANY_QUERY), "i.pgm: the image has more than");
 }
 
 Test(robot_map, metres_follow_the_flipped_y_axis_the_origin_and_the_yaw) {
@@ -203,7 +203,7 @@ Test(robot_map, public_maps_have_their_known_cell_counts) {
         const char *path;
         int width, height, free, occupied;
     } maps[] = {
-        {"ros/nav2_depot/depot.yaml", 604, 307, 179481, 5947},
+        {"ros/nav2_depot/depot.yaml", 604, 307, 170587, 5947},
         {"ros/nav2_warehouse/warehouse.yaml", 1006, 1674, 1422292, 30951},
         {"ros/turtlebot3/map.yaml", 384, 384, 7939, 795},
         {"ros/aws_warehouse/map.yaml", 286, 423, 93698, 3673},

@@ -12,6 +12,7 @@ import subprocess
 import zlib
 from pathlib import Path
 
+import h5py
 import numpy
 import pandas
 import pytest
@@ -135,10 +136,26 @@ def test_a_yaw_of_nan_is_0():
     assert cost(ros(write("i.pgm", pgm()), origin="[0, 0, -nan]"), warning="yaw") == 4
 
 
-def test_a_threshold_that_opens_unmapped_cells_gets_a_warning():
-    assert cost(ros(write("i.pgm", pgm(205)), free_thresh=0.25), warning="1 unmapped cell") == 2
-    write("e.yaml", "problems: [{map: map.yaml, queries: corners}]\nalgorithms: [astar, jps]\n")
-    assert gridbench("run", "e.yaml", "-j", "2").stderr.count("unmapped") == 1
+def test_unmapped_cells_are_unknown_whatever_the_threshold():
+    ros(write("i.pgm", pgm(205)), free_thresh=0.25)
+    assert cost("map.yaml") == 4 and cost("map.yaml", "--set", "unknown: free") == 2
+    assert cost(ros(write("i.pgm", pgm(206)), free_thresh=0.25)) == 2
+
+
+def test_a_robot_keeps_away_from_obstacles_but_not_from_unknown_cells():
+    robot = ["--set", "robot: {radius: 1}"]
+    assert cost(ros(write("i.pgm", pgm(205))), *robot) == 4
+    assert "within the robot's radius" in solve(ros(write("i.pgm", pgm())), *robot).stdout
+
+
+def test_the_advice_for_a_grey_image_keeps_its_walls():
+    said = refusal(write("i.pgm", b"P2 3 2 255 180 100 180 180 180 180"))
+    assert cost(said[said.index("{"):].strip().replace("FILE", "i.pgm")) == 4
+
+
+def test_a_netpbm_file_with_more_pixels_than_its_header_is_refused():
+    for content in b"P2 3 1 1 1 0 1 1 1 1", pgm().replace(b"3 2", b"3 1"):
+        assert "more than the 3 x 1 pixels" in refusal(write("i.pgm", content))
 
 
 def test_greys_on_a_threshold_fall_as_in_nav2():
@@ -157,11 +174,13 @@ TEXTS = {
     "plain": "0,1,0\n0,0,0\n",
     "spaces": "0 1 0\n 0  0\t0 ",
     "tabs": "0\t1\t0\r0\t0\t0\r",
-    "excel": "\ufeffsep=;\r\n0,0;1,0;0,0;\r\n;;;\r\n0;0;0;\r\n",
+    "excel": "\ufeffsep=;\r\n0,0;1,0;0,0;\r\n0;0;0;\r\n;;;\r\n",
     "utf-16": "0\t1\t0\r\n0\t0\t0\r\n".encode("utf-16"),
     "quoted": '"0", "1", "0"\n"0", "0", "0"\n',
     "titled": "Second floor\n\nA,B,C\n0,1,0\n0,0,0\n",
-    "offset": ",,,\n,0,1,0\n,0,0,0\n",
+    "indexed": "row,a,b,c\n0,0,1,0\n1,0,0,0\n",
+    "tiled": "0,-2147483647,1610612736\n0,0,0\n",
+    "tiled json": '{"layers": [{"width": 3, "height": 2, "data": [0, 2147483649, 0, 0, 0, 0]}]}',
     "pandas": pandas.DataFrame(GRID).to_csv(),
     "r": '"","V1","V2","V3"\n"1",FALSE,TRUE,FALSE\n"2",FALSE,FALSE,FALSE\n',
     "savetxt": "# a comment\n0.0e+00 1.000000000000000000e+00 0.0\n-0.0 0 0\n",
@@ -175,7 +194,7 @@ TEXTS = {
 @pytest.mark.parametrize("form", TEXTS)
 def test_a_matrix_may_be_saved_in_these_ways(form):
     assert cost(write("grid.csv", TEXTS[form]), *ZERO_IS_FREE) == 4
-    if form not in ("excel", "titled", "r"):
+    if form not in ("excel", "titled", "r", "indexed"):
         assert cost(write("grid.txt", TEXTS[form]), *ZERO_IS_FREE) == 4
 
 
@@ -184,6 +203,74 @@ def test_an_array_may_have_any_type_and_order(kind):
     for array in GRID.astype(kind), numpy.asfortranarray(GRID.astype(kind)[None]):
         numpy.save("grid.npy", array)
         assert cost("grid.npy", *ZERO_IS_FREE) == 4
+
+
+def size(entry):
+    problem = run(f"{entry}, queries: {{from: [1, 0], to: [1, 0]}}", table="problems").iloc[0]
+    return problem.width, problem.height, problem.passable
+
+
+@pytest.mark.parametrize(
+    "empty", [numpy.s_[1], numpy.s_[2], numpy.s_[0], numpy.s_[:, 0], numpy.s_[:, 2]]
+)
+@pytest.mark.parametrize("separator", ",;")
+def test_empty_cells_are_nan(empty, separator):
+    grid = numpy.zeros((3, 3))
+    grid[empty] = numpy.nan
+    pandas.DataFrame(grid).to_csv("g.csv", header=False, index=False, sep=separator)
+    assert size("map: g.csv, terrain: {0: free, nan: blocked}") == (3, 3, 6)
+
+
+@pytest.mark.parametrize(
+    "content, key, without, kept",
+    [
+        ("0,1,2\n0,1,0\n0,0,0\n", "header", (3, 2, 5), (3, 3, 6)),
+        ("1,2,3\n0,1,0\n0,0,0\n", "header", (3, 2, 5), (3, 3, 5)),
+        ("n,a,b\n0,0,0\n1,0,0\n2,0,0\n", "labels", (2, 3, 6), (3, 3, 7)),
+    ],
+)
+def test_a_row_or_column_that_counts_up_is_asked_about(content, key, without, kept):
+    assert f"{key}: true" in refusal(write("g.csv", content), *ZERO_IS_FREE)
+    entry = "terrain: {0: free, other: blocked}, map: {file: g.csv, %s: %s}"
+    assert size(entry % (key, "true")) == without and size(entry % (key, "false")) == kept
+
+
+@pytest.mark.parametrize(
+    "kind, named", [("f2", "0.1"), ("f4", "0.1"), ("f4", "3.4028235e+38"), ("f2", "65500")]
+)
+def test_a_named_float_is_compared_in_the_precision_of_the_file(kind, named):
+    numpy.save("grid.npy", (GRID * float(named)).astype(kind))
+    assert cost("grid.npy", "--terrain", f"{{{named}: blocked, other: free}}") == 4
+
+
+@pytest.mark.parametrize(
+    "content",
+    [".#.\n...\n", "\ufeff.#.\r\n...", " # #\n   #\n####\n", ". @ .\n. . .\n", ".,#,.\n.,.,.\n",
+     "S#G\n...\n"],
+)
+def test_rows_of_letters_need_no_header(content):
+    assert cost(write("maze.txt", content)) == 4
+
+
+def test_a_moving_ai_map_may_be_utf_16():
+    assert cost(write("m.map", MAP.encode("utf-16"))) == 4
+
+
+def test_a_layer_of_tiled_is_chosen_by_name():
+    walls = {"name": "walls", "width": 3, "height": 2, "data": "AAAAAAEAAIA" + "A" * 21}
+    floor = walls | {"name": "floor", "data": [1] * 6}
+    write("t.tmj", json.dumps({"layers": [floor, {"name": "group", "layers": [walls]}]}))
+    assert "it has 'floor', 'walls'" in refusal("t.tmj")
+    assert cost("{file: t.tmj, layer: walls}", *ZERO_IS_FREE) == 4
+
+
+def test_an_hdf5_file_without_results_is_a_map():
+    with h5py.File("a.h5", "w") as file:
+        file["grid"] = GRID
+    assert cost("a.h5", *ZERO_IS_FREE) == 4
+    with h5py.File("a.h5", "a") as file:
+        file["height"] = GRID
+    assert "it has grid (2, 3), height (2, 3)" in refusal("a.h5")
 
 
 def test_which_number_is_free_is_asked_and_never_guessed():
@@ -233,7 +320,7 @@ def test_a_matrix_is_a_layer():
     "content, said",
     [
         ("0,1,0\n0,0\n", "grid.csv:2:1: the row has 2 numbers, but the first has 3"),
-        ("0,1,0\n0,,0\n", "grid.csv:2:3: the cell is empty"),
+        ("0,1,0\n0,,0\n", "nan (or an empty cell)"),
         ("0,1,0\r\n0,x,0\r\n", "grid.csv:2:3: expected a number, not 'x'"),
         ("0,1,0\n#N/A,0,0\n", "grid.csv:2:1: expected a number, not '#N/A'"),
         ("[[0, 1, 0],\n [0, 0, 0]", "grid.csv:2:11: expected a row"),
@@ -259,11 +346,22 @@ def test_an_array_that_is_no_map_is_refused():
     assert "(4, 5, 2, 3)" in with_shape((4, 5, 2, 3))
     numpy.save("a.npy", numpy.array([["a"]]))
     assert "integers or floats" in refusal("a.npy")
+    numpy.save("a.npy", numpy.array([[0, 1], [0]], object))
+    assert "rows differ in length" in refusal("a.npy")
 
 
 @pytest.mark.parametrize(
     "name, content",
-    [("a.tmx", '<?xml version="1.0"?><map/>'), ("a.json", '{"layers": []}'), ("a.map", "hello")],
+    [
+        ("a.tmx", '<?xml version="1.0"?><map/>'),
+        ("a.json", '{"layers": []}'),
+        ("a.map", "hello"),
+        ("a.txt", "3 2\n0 1 0\n0 0 0\n"),
+        ("a.txt", "3 2\n.@.\n...\n"),
+        ("a.yaml", "agents: []\nmap: {dimensions: [3, 2], obstacles: []}\n"),
+        ("a.asc", "ncols 3\nnrows 2\n0 1 0\n0 0 0\n"),
+        ("a.mat", "MATLAB 5.0 MAT-file"),
+    ],
 )
 def test_another_format_gets_the_list_of_those_that_are_read(name, content):
     said = refusal(write(name, content))
@@ -310,8 +408,9 @@ def test_ends_on_water_are_not_blamed_on_the_file():
         "\ufeffMy queries\r\nGoal X;Goal Y;note;Start X;Start Y\r\n"
         "2;0;\"a;b\";0;0\r\n;;;;\r\n2,0;1;;0;1",
         "start_x\tstart_y\tgoal_x\tgoal_y\r\n0\t0\t2\t0\r\n0\t1\t2\t1\r\n".encode("utf-16"),
+        'id,start_x,start_y,goal_x,goal_y,note\n#a,0,0,2,0,"two\n\nlines"\n# said\nb,0,1,2,1,\n',
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_queries_come_from_a_csv(content):
     write("m.map", MAP)
@@ -332,6 +431,24 @@ def test_an_export_gives_each_map_its_own_queries_once():
     assert "no query for the map 'm'" in run("map: m.map, queries: q.csv", code=2)
 
 
+def test_each_query_goes_to_its_map_or_is_refused():
+    for name in "d1/m.map", "d2/m.map", "g.map":
+        Path(name).parent.mkdir(exist_ok=True)
+        write(name, MAP)
+    entry = "map: [d1/m.map, d2/m.map, g.map], queries: q.csv"
+    rows = "map,start_x,start_y,goal_x,goal_y\nd1/m,0,0,2,0\nd2/m.map,0,1,2,1\ng.map,0,0,0,1\n"
+    write("q.csv", rows)
+    expected = [["d1/m", 4], ["d2/m", 2], ["g", 1]]
+    assert run(entry)[["map", "cost"]].values.tolist() == expected
+    write("q.csv", gridbench("export", "e.h5").stdout)
+    assert run(entry)[["map", "cost"]].values.tolist() == expected
+    for name in "", "m":
+        write("q.csv", f"{rows}{name},0,0,0,0\n")
+        assert "q.csv:5: the query may be for several maps" in run(entry, code=2)
+    write("q.csv", rows + "h,0,0,0,0\n")
+    assert "such as 'h', are left out" in gridbench("run", "e.yaml", "--force").stderr
+
+
 def test_a_fault_in_the_queries_is_located():
     write("m.map", MAP)
     for rows, said in [
@@ -339,6 +456,7 @@ def test_a_fault_in_the_queries_is_located():
         ("start_x,start_y,goal_x,goal_y\n0,0,3,0\n", "q.csv:2:5: the point 3,0 is off the map"),
         ("start_x,start_y,goal_x,goal_y\n0,0.5,2,0\n", "q.csv:2:3: expected start_y as a whole"),
         ("start_x,start_y,goal_x,goal_y\n0,0,2\n", "q.csv:2:1: expected goal_y"),
+        ('start_x,start_y,goal_x,goal_y,a\n0,0,2,0,"a\n0,0,1,1,b\n', "q.csv:2:9: the quote"),
     ]:
         write("q.csv", rows)
         assert said in run("map: m.map, queries: q.csv", code=2)

@@ -126,6 +126,16 @@ def test_the_order_of_pairs_is_asked_and_never_guessed():
     assert "index 0 of the goals: the point 0,4 is off the map" in refusal(queries=ends % "xy")
 
 
+def test_a_csv_file_gives_each_index_its_queries():
+    rows = "index,start_x,start_y,goal_x,goal_y\n1,0,0,1,2\n0,0,0,4,0\n"
+    Path("q.csv").write_text(rows)
+    assert list(run(queries="q.csv").cost) == COSTS
+    Path("q.csv").write_text(gridbench("export", "e.h5"))
+    assert list(run(queries="q.csv").cost) == COSTS
+    Path("q.csv").write_text(rows + "2,0,0,0,0\n")
+    assert "q.csv:4: the query needs an `index` from 0 to 1" in refusal(queries="q.csv")
+
+
 def test_a_plane_that_is_not_one_hot_is_refused():
     assert "13 cells are not 0" in refusal(queries="{starts: maps.npy, goals: [0, 0]}")
 
