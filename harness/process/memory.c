@@ -27,6 +27,7 @@ static size_t in_huge_pages(size_t size) {
     return (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 }
 
+/* Otherwise misses in the TLB would depend on where a block happens to lie. */
 static char *map_on_huge_pages(size_t size) {
     size_t length = in_huge_pages(size);
     char *area =
