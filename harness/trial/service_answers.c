@@ -3,6 +3,7 @@
 #include "trial/service_state.h"
 
 #include "base/clock.h"
+#include "process/instructions.h"
 #include "process/machine.h"
 
 #include <math.h>
@@ -185,9 +186,11 @@ static bool has_room_for_child(const service *self) {
             room->held_bytes + child_bytes(self) <= budget / room->shares);
 }
 
+/* Counts of instructions do not differ between processes, and only one that is asked often shows a
+ * rare stall. */
 static child *child_for(service *self, int32_t repetition) {
     child *own = &self->children[repetition_block(repetition, (int32_t)self->shared.repetitions)];
-    bool is_affordable = self->shared.state->setup_ns < LONG_SETUP_NS &&
+    bool is_affordable = !instructions_counted() && self->shared.state->setup_ns < LONG_SETUP_NS &&
                          (restarts_cheaply(self) || has_room_for_child(self));
     return own->is_loaded || is_affordable ? own : self->children;
 }
