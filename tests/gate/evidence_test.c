@@ -152,13 +152,14 @@ Test(evidence, no_damage_makes_a_false_claim_hold) {
         g_autoptr(results) whole = write_data("whole.h5", &data, 50, DAMAGE_NONE, &random);
         g_autoptr(results) hurt = write_data("hurt.h5", &data, 50, kind, &random);
         for (size_t i = 0; i < 2 * G_N_ELEMENTS(statistics); i++) {
-            claim judged = {.measure = {.metric = metric_named(metrics[gb_random_below(&random, 3)]),
+            claim judged = {
+                .measure = {.metric = metric_named(metrics[gb_random_below(&random, 3)]),
                             .statistic = statistics[i / 2]},
-                            .algorithm = data.heavy % ALGORITHMS ? "b" : "a",
-                            .range = {-INFINITY, INFINITY, .value = NAN}};
+                .algorithm = data.heavy % ALGORITHMS ? "b" : "a",
+                .range = {-INFINITY, INFINITY, .value = NAN}};
             if (gb_random_below(&random, 2)) {
                 judged.measure.kind = MEASURE_RATIO;
-judged.baseline = data.heavy % ALGORITHMS ? "a" : "b";
+                judged.baseline = data.heavy % ALGORITHMS ? "a" : "b";
             }
             double actual = 0;
             double seen = 0;

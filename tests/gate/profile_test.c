@@ -64,7 +64,9 @@ Test(profile, all_repetitions_are_counted_in_one_process_so_that_a_rare_stall_sh
     write_text("mine.c", kept(g_strdup_printf("#define STALL_SEARCHES 1\n#include \"%s\"\n",
                                               source_path("tests/gate/plugins/burdened.c"))));
     count("plugins: [mine.c]\nalgorithms: [burdened]\nrepetitions: 110\n"
-          "problems: [{map: {rows: ['..']}, queries: corners}]", "e.h5");
+          "problems: [{map: {rows: ['..']}, queries: corners}]",
+          "e.h5");
     assert_text(shell_ok("gridbench export e.h5 --table functions | grep ,gb_planner_find, | "
-                         "sed 's/.*,//' | sort -u | wc -l"), "2\n");
+                         "sed 's/.*,//' | sort -u | wc -l"),
+                "2\n");
 }
