@@ -9,7 +9,10 @@ import threading
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+
 
 ROOT = Path(__file__).resolve().parents[2]
 MAP = "type octile\nheight 2\nwidth 3\nmap\n...\n...\n"
@@ -72,3 +75,22 @@ def test_a_failure_leaves_no_half_of_a_set(server, mirror, tmp_path, damage, mes
 def test_an_unknown_set_lists_the_known_ones(mirror, tmp_path):
     done = get(mirror, tmp_path / "to", "doa")
     assert done.returncode == 2 and "dao" in done.stderr
+
+
+def test_the_neural_astar_table_comes_from_the_fetched_stacks(mirror, tmp_path):
+    """Each file has one open map, on which every search is optimal and saves nothing."""
+    (mirror / "mpd").mkdir()
+    goals = np.zeros((1, 1, 32, 32))
+    goals[0, 0, 0, 0] = 1
+    for name in ["alternating_gaps", "bugtrap_forest", "forest", "gaps_and_forest", "mazes",
+                 "multiple_bugtraps", "shifting_gaps", "single_bugtrap"]:
+        np.savez(mirror / f"mpd/{name}_032_moore_c8.npz", arr_8=np.ones((1, 32, 32)), arr_9=goals)
+    root = tmp_path / "root"
+    for folder in ["scripts", "scenarios"]:
+        shutil.copytree(ROOT / folder, root / folder)
+    reproduce = [root / "scripts/reproduce", "neural-astar"]
+    assert "get-benchmarks mp" in subprocess.run(reproduce, capture_output=True, text=True).stderr
+    assert "Yonetani" in get(mirror, root / "data", "mp").stdout
+    printed = " ".join(subprocess.check_output(reproduce, text=True).split())
+    assert "44.8% measured 100.0%" in printed
+    assert "52.0% measured not run not run not run" in printed
