@@ -18,6 +18,7 @@ typedef struct meeting {
 
 typedef struct inquiry {
     gb_router *router;
+    gb_hierarchy hierarchy; /* a copy, which no store can be suspected of changing */
     const gb_query *query;
     gb_counters *counters;
     meeting best;
@@ -73,7 +74,7 @@ void gb_router_destroy(gb_router *router) {
 
 static void trace(const inquiry *self, unsigned side, uint32_t rank, gb_cost cost) {
     const gb_router *router = self->router;
-    uint32_t below = climbs(router->hierarchy) ? router->climbers[rank].below[side] : GB_NO_NODE;
+    uint32_t below = climbs(&self->hierarchy) ? router->climbers[rank].below[side] : GB_NO_NODE;
     gb_point end = side == GB_SOURCES ? self->query->start : self->query->goal;
     gb_event event = {GB_EVENT_GENERATE, router->points[rank],
                       below == GB_NO_NODE ? end : router->points[below], cost, 0};
@@ -95,22 +96,24 @@ static inline bool may_expand(inquiry *self, unsigned side, uint32_t rank, gb_co
 }
 
 /* No branch depends on whether it improves, since that is hard to predict. */
-static inline bool offer(gb_router *router, unsigned side, uint32_t rank, gb_cost cost,
+static inline bool offer(const inquiry *self, unsigned side, uint32_t rank, gb_cost cost,
                          uint32_t below) {
+    gb_router *router = self->router;
     climber *there = &router->climbers[rank];
     gb_cost known = there->costs[side];
     bool better = cost < known;
     there->costs[side] = better ? cost : known;
     there->below[side] ^= (there->below[side] ^ below) & -(uint32_t)better;
     router->waiting[rank / WORD_BITS] |= (uint64_t)1 << rank % WORD_BITS;
-    __builtin_prefetch(router->hierarchy->arcs + *gb_arc_range(router->hierarchy, rank, side));
+    __builtin_prefetch(self->hierarchy.arcs + *gb_arc_range(&self->hierarchy, rank, side));
     return better;
 }
 
 /* A node that is reached as cheaply from above need not be passed on the way up. Its arcs are
  * sorted by cost. */
-static inline bool is_stalled(const gb_router *router, unsigned side, uint32_t rank, gb_cost cost) {
-    const gb_hierarchy *hierarchy = router->hierarchy;
+static inline bool is_stalled(const inquiry *self, unsigned side, uint32_t rank, gb_cost cost) {
+    const gb_router *router = self->router;
+    const gb_hierarchy *hierarchy = &self->hierarchy;
     const uint32_t *range = gb_arc_range(hierarchy, rank, !side);
     const gb_arc *end = hierarchy->arcs + range[1];
     for (const gb_arc *arc = hierarchy->arcs + range[0]; arc < end && arc->cost <= cost; arc++) {
@@ -123,19 +126,20 @@ static inline bool is_stalled(const gb_router *router, unsigned side, uint32_t r
 
 static inline void climb_from(inquiry *self, unsigned side, uint32_t rank) {
     gb_router *router = self->router;
-    const gb_hierarchy *hierarchy = router->hierarchy;
+    const gb_hierarchy *hierarchy = &self->hierarchy;
     gb_cost cost = router->climbers[rank].costs[side];
-    if (cost >= self->best.cost || is_stalled(router, side, rank, cost)) {
+    if (cost >= self->best.cost || is_stalled(self, side, rank, cost)) {
         return;
     }
     if (rank < hierarchy->labelled) {
+        __builtin_prefetch(hierarchy->labels + gb_slot(hierarchy->directed, rank, side));
         router->ends[side][router->end_counts[side]++] = (gb_end){cost, rank};
     } else if (may_expand(self, side, rank, cost)) {
         int64_t generated = 0;
         const uint32_t *range = gb_arc_range(hierarchy, rank, side);
         const gb_arc *end = hierarchy->arcs + range[1];
         for (const gb_arc *arc = hierarchy->arcs + range[0]; arc < end; arc++) {
-            generated += offer(router, side, arc->to, cost + arc->cost, rank);
+            generated += offer(self, side, arc->to, cost + arc->cost, rank);
         }
         self->counters->generated += generated;
     }
@@ -149,7 +153,7 @@ static void climb(inquiry *self) {
     for (unsigned side = GB_SOURCES; side <= GB_TARGETS; side++) {
         for (size_t i = 0; i < router->end_counts[side]; i++) {
             gb_end end = router->ends[side][i];
-            offer(router, side, end.rank, end.cost, GB_NO_NODE);
+            offer(self, side, end.rank, end.cost, GB_NO_NODE);
             word = end.rank / WORD_BITS > word ? end.rank / WORD_BITS : word;
         }
         router->end_counts[side] = 0;
@@ -171,12 +175,13 @@ static void climb(inquiry *self) {
 }
 
 /* Starts to load a label. They are counted through the sources and on through the targets. */
-static inline void prefetch_label(gb_router *router, size_t index) {
+static inline void prefetch_label(const inquiry *self, size_t index) {
+    gb_router *router = self->router;
     size_t sources = router->end_counts[GB_SOURCES];
     if (index < sources + router->end_counts[GB_TARGETS]) {
         gb_end end = index < sources ? router->ends[GB_SOURCES][index]
                                      : router->ends[GB_TARGETS][index - sources];
-        gb_label label = gb_label_of(router->hierarchy, end.rank, index >= sources);
+        gb_label label = gb_label_of(&self->hierarchy, end.rank, index >= sources);
         const char *stop = (const char *)gb_label_steps(label) + CACHE_LINE - 1;
         for (const char *line = (const char *)label.costs; line < stop; line += CACHE_LINE) {
             __builtin_prefetch(line);
@@ -204,14 +209,18 @@ static void spread(gb_cost *to_hubs, gb_label label, gb_cost offset) {
     }
 }
 
+/* It takes two hubs at a time, which halves the chain of comparisons that wait for each other. */
 static gb_cost cheapest_through(const gb_cost *to_hubs, gb_label label) {
     const uint32_t *hubs = gb_label_hubs(label);
-    gb_cost cheapest = INT64_MAX;
-    for (size_t place = 0; place < label.count; place++) {
-        gb_cost cost = to_hubs[hubs[place]] + label.costs[place];
-        cheapest = cost < cheapest ? cost : cheapest;
+    gb_cost even = to_hubs[hubs[0]] + label.costs[0];
+    gb_cost odd = even;
+    for (size_t place = label.count % 2; place < label.count; place += 2) {
+        gb_cost first = to_hubs[hubs[place]] + label.costs[place];
+        gb_cost second = to_hubs[hubs[place + 1]] + label.costs[place + 1];
+        even = first < even ? first : even;
+        odd = second < odd ? second : odd;
     }
-    return cheapest;
+    return even < odd ? even : odd;
 }
 
 /* Where a hub is in a label that has it. */
@@ -225,8 +234,9 @@ static uint32_t place_of(gb_label label, uint32_t hub) {
 }
 
 /* The merge kept only costs. This finds the hub and the source that gave a target its cost. */
-static meeting explain(const gb_router *router, gb_end target, gb_cost cost) {
-    gb_label label = gb_label_of(router->hierarchy, target.rank, GB_TARGETS);
+static meeting explain(const inquiry *self, gb_end target, gb_cost cost) {
+    const gb_router *router = self->router;
+    gb_label label = gb_label_of(&self->hierarchy, target.rank, GB_TARGETS);
     uint32_t place = 0;
     while (router->to_hubs[gb_label_hubs(label)[place]] + label.costs[place] !=
            router->base + cost - target.cost) {
@@ -234,7 +244,7 @@ static meeting explain(const gb_router *router, gb_end target, gb_cost cost) {
     }
     uint32_t hub = gb_label_hubs(label)[place];
     for (const gb_end *source = router->ends[GB_SOURCES];; source++) {
-        label = gb_label_of(router->hierarchy, source->rank, GB_SOURCES);
+        label = gb_label_of(&self->hierarchy, source->rank, GB_SOURCES);
         place = place_of(label, hub);
         if (gb_label_hubs(label)[place] == hub &&
             router->base + source->cost + label.costs[place] == router->to_hubs[hub]) {
@@ -245,14 +255,14 @@ static meeting explain(const gb_router *router, gb_end target, gb_cost cost) {
 
 static void merge_labels(inquiry *self) {
     gb_router *router = self->router;
-    const gb_hierarchy *hierarchy = router->hierarchy;
+    const gb_hierarchy *hierarchy = &self->hierarchy;
     for (size_t i = 0; i < LABELS_AHEAD; i++) {
-        prefetch_label(router, i);
+        prefetch_label(self, i);
     }
     forget_hubs(router);
     for (size_t i = 0; i < router->end_counts[GB_SOURCES]; i++) {
         gb_end source = router->ends[GB_SOURCES][i];
-        prefetch_label(router, i + LABELS_AHEAD);
+        prefetch_label(self, i + LABELS_AHEAD);
         if (may_expand(self, GB_SOURCES, source.rank, source.cost)) {
             spread(router->to_hubs, gb_label_of(hierarchy, source.rank, GB_SOURCES),
                    router->base + source.cost);
@@ -262,7 +272,7 @@ static void merge_labels(inquiry *self) {
     size_t winner = 0;
     for (size_t i = 0; i < router->end_counts[GB_TARGETS]; i++) {
         gb_end target = router->ends[GB_TARGETS][i];
-        prefetch_label(router, router->end_counts[GB_SOURCES] + i + LABELS_AHEAD);
+        prefetch_label(self, router->end_counts[GB_SOURCES] + i + LABELS_AHEAD);
         if (may_expand(self, GB_TARGETS, target.rank, target.cost)) {
             gb_cost cost =
                 cheapest_through(router->to_hubs, gb_label_of(hierarchy, target.rank, GB_TARGETS)) -
@@ -272,7 +282,7 @@ static void merge_labels(inquiry *self) {
         }
     }
     if (best < self->best.cost) {
-        self->best = explain(router, router->ends[GB_TARGETS][winner], best);
+        self->best = explain(self, router->ends[GB_TARGETS][winner], best);
     }
 }
 
@@ -284,8 +294,10 @@ typedef struct ascent {
 } ascent;
 
 /* Lists the legs that were climbed before the labels took over. */
-static ascent begin_ascent(const gb_router *router, const meeting *best, unsigned side) {
-    const gb_hierarchy *hierarchy = router->hierarchy;
+static ascent begin_ascent(const inquiry *self, unsigned side) {
+    const gb_router *router = self->router;
+    const meeting *best = &self->best;
+    const gb_hierarchy *hierarchy = &self->hierarchy;
     uint32_t top = best->nodes[side];
     gb_leg *first = router->legs + (side == GB_SOURCES ? 0 : 2 * (size_t)hierarchy->height);
     ascent way = {first, first, top, top, 0};
@@ -303,23 +315,28 @@ static ascent begin_ascent(const gb_router *router, const meeting *best, unsigne
 }
 
 static inline void follow_label(const gb_hierarchy *hierarchy, unsigned side, ascent *way) {
+    uint32_t first = *gb_arc_range(hierarchy, way->rank, side);
+    __builtin_prefetch(hierarchy->arcs + first);
+    __builtin_prefetch((const char *)(hierarchy->arcs + first) + CACHE_LINE);
     gb_label_step step = gb_label_steps(gb_label_of(hierarchy, way->rank, side))[way->place];
-    uint32_t arc = *gb_arc_range(hierarchy, way->rank, side) + step.arc;
+    uint32_t arc = first + step.arc;
     *way->next++ = (gb_leg){way->rank, hierarchy->arcs[arc].to, arc};
     way->rank = hierarchy->arcs[arc].to;
     way->place = step.place;
 }
 
 /* The sides take turns, so that they wait for memory at the same time. */
-static void list_legs(gb_router *router, const meeting *best) {
-    ascent up = begin_ascent(router, best, GB_SOURCES);
-    ascent down = begin_ascent(router, best, GB_TARGETS);
+static void list_legs(const inquiry *self) {
+    gb_router *router = self->router;
+    const meeting *best = &self->best;
+    ascent up = begin_ascent(self, GB_SOURCES);
+    ascent down = begin_ascent(self, GB_TARGETS);
     while (up.rank != best->peak || down.rank != best->peak) {
         if (up.rank != best->peak) {
-            follow_label(router->hierarchy, GB_SOURCES, &up);
+            follow_label(&self->hierarchy, GB_SOURCES, &up);
         }
         if (down.rank != best->peak) {
-            follow_label(router->hierarchy, GB_TARGETS, &down);
+            follow_label(&self->hierarchy, GB_TARGETS, &down);
         }
     }
     while (down.next > down.first) {
@@ -332,23 +349,24 @@ static void list_legs(gb_router *router, const meeting *best) {
     router->leg_count = (size_t)(up.next - up.first);
 }
 
-gb_outcome gb_router_find(gb_router *router, gb_cost bound, const gb_query *query,
-                          gb_counters *counters) {
+static inline gb_outcome find(gb_router *router, bool directed, gb_cost bound,
+                              const gb_query *query, gb_counters *counters) {
     inquiry self = {
-        router, query, counters,
+        router, *router->hierarchy, query, counters,
         .best = {bound < router->ceiling ? bound : router->ceiling, .peak = GB_NO_NODE}};
+    self.hierarchy.directed = directed;
     size_t ends = router->end_counts[GB_SOURCES] + router->end_counts[GB_TARGETS];
     *counters = (gb_counters){.generated = (int64_t)ends, .scanned = counters->scanned};
     router->leg_count = 0;
     router->entries_read = 0;
-    if (climbs(router->hierarchy)) {
+    if (climbs(&self.hierarchy)) {
         climb(&self);
     }
     if (router->end_counts[GB_SOURCES] && router->end_counts[GB_TARGETS]) {
         merge_labels(&self);
     }
     if (!self.stopped && self.best.peak != GB_NO_NODE) {
-        list_legs(router, &self.best);
+        list_legs(&self);
     }
     for (size_t i = 0; i < self.reached_count; i++) {
         router->climbers[router->reached[i]] = unreached;
@@ -361,6 +379,13 @@ gb_outcome gb_router_find(gb_router *router, gb_cost bound, const gb_query *quer
         return gb_limit_outcome(query, counters->expanded);
     }
     return self.best.peak == GB_NO_NODE ? GB_NO_PATH : GB_SOLVED;
+}
+
+/* It is compiled once for each kind of graph, so that undirected ones pay nothing for slots. */
+__attribute__((flatten)) gb_outcome gb_router_find(gb_router *router, gb_cost bound,
+                                                   const gb_query *query, gb_counters *counters) {
+    return router->hierarchy->directed ? find(router, true, bound, query, counters)
+                                       : find(router, false, bound, query, counters);
 }
 
 /* The depth of the recursion is at most the height of the hierarchy. */
