@@ -28,7 +28,7 @@ static void work_on(job *shared) {
             for (size_t end = first + taken; first < end; first++) {
                 shared->task(shared->user, first, own_number);
             }
-            if ((shared->finished += taken) == shared->count) {
+            if (atomic_fetch_add(&shared->finished, taken) + taken == shared->count) {
                 g_mutex_lock(&shared->lock);
                 g_cond_signal(&shared->done);
                 g_mutex_unlock(&shared->lock);
