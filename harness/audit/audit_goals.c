@@ -4,19 +4,17 @@
 #include "analysis/statistics.h"
 #include "base/clock.h"
 
-#include <math.h>
+#include <string.h>
 
 enum { RATIO_SAMPLE = 1 << 18 };
 
 /* In a shorter sweep, reading the clock would outweigh the calls. */
 enum { FEWEST_TIMED_CALLS = 100 };
 
-const double audit_quantile_fractions[AUDIT_QUANTILES] = {0, 0.05, 0.25, 0.5, 0.75, 0.95, 1};
-
-static void note_invalid(finding *validity, gb_bad_estimates bad) {
+static void note_invalid(finding *validity, gb_bad_estimates bad, gb_point start) {
     if (bad.count > 0 && validity->violations == 0) {
         validity->worst =
-            (violation){.cell = bad.from, .goal = bad.to, .estimate = bad.value, .limit = NAN};
+            (violation){.cell = bad.from, .goal = bad.to, .estimate = bad.value, .limit = NAN, .start = start};
     }
     validity->violations += bad.count;
 }
@@ -36,43 +34,50 @@ static void call_everywhere(const auditor *self, candidate *heuristic, gb_point 
     }
 }
 
-gb_status auditor_estimate(auditor *self, candidate *heuristic, gb_point goal, gb_error *error) {
-    auditor_attend(self, heuristic);
-    int64_t start = search_clock_ns(&heuristic->memory);
-    gb_status status = gb_estimator_prepare_goal(heuristic->estimator, goal);
-    if (status != GB_OK) {
-        if (heuristic->said.failure[0]) {
-            return gb_fail(error, GB_FINDING, "for the goal %d,%d, %s %s", goal.x, goal.y,
-                           heuristic->report->label, heuristic->said.failure);
+static void sift_estimates(const auditor *self, candidate *heuristic, target aim) {
+    size_t count = self->result->passable_cells;
+    finding *validity = &heuristic->report->findings[PROPERTY_VALID];
+    gb_bad_estimates bad = gb_estimator_take_bad_estimates(heuristic->estimator);
+    validity->checks += count;
+    note_invalid(validity, bad, aim.start);
+    for (size_t i = 0; i < count; i++) {
+        double *value = &heuristic->estimates[gb_grid_cell(self->map->grid, self->passable[i])];
+        if (!isfinite(*value)) {
+            note_invalid(validity, (gb_bad_estimates){1, self->passable[i], aim.goal, *value, 0}, aim.start);
+            *value = NAN;
+        } else if (*value < 0) {
+            bad.negative++;
+            *value = heuristic->report->is_ranking ? *value : 0;
         }
-        return gb_fail(error, status, "%s could not prepare for the goal %d,%d",
-                       heuristic->report->label, goal.x, goal.y);
     }
-    heuristic->goal_ns += search_clock_ns(&heuristic->memory) - start;
+    tally_add(heuristic->report->measures, MEASURE_NEGATIVE, (tally){(double)MIN(bad.negative, count), (double)count});
+}
+
+gb_status auditor_estimate(auditor *self, candidate *heuristic, target aim, gb_error *error) {
+    gb_point goal = aim.goal;
+    bool is_new = heuristic->report->findings[PROPERTY_VALID].checks == 0 ||
+                  memcmp(&goal, &heuristic->last.goal, sizeof goal) != 0 ||
+                  (heuristic->report->sees_start && memcmp(&aim, &heuristic->last, sizeof aim) != 0);
+    heuristic->last = aim;
+    auditor_attend(self, heuristic);
+    int64_t start = preparer_clock_ns(&heuristic->means);
+    gb_status status = gb_estimator_prepare_query(heuristic->estimator, aim.start, goal);
+    if (status != GB_OK) {
+        const char *failure = heuristic->means.report.failure;
+        return gb_fail(error, *failure ? GB_FINDING : status, "for the goal %d,%d, %s %s", goal.x,
+                       goal.y, heuristic->report->label, *failure ? failure : "could not be prepared");
+    }
+    if (is_new && heuristic->work != GB_WORK_ONCE && !heuristic->is_stored) {
+        note(heuristic, MEASURE_GOAL_NS, (double)(preparer_clock_ns(&heuristic->means) - start));
+    }
     int64_t prepared = clock_ns();
     call_everywhere(self, heuristic, goal);
-    /* The first goals also pay for the pages of the array, so the fastest sweep counts. */
     size_t calls = self->result->passable_cells;
-    double call_ns =
-        calls < FEWEST_TIMED_CALLS ? NAN : (double)(clock_ns() - prepared) / (double)calls;
-    auditor_attend(self, NULL);
-
-    audited *report = heuristic->report;
-    report->call_ns = heuristic->goals == 0 ? call_ns : fmin(report->call_ns, call_ns);
-    heuristic->goals++;
-    report->goal_ns =
-        heuristic->prepares_goals ? (double)heuristic->goal_ns / (double)heuristic->goals : NAN;
-
-    finding *validity = &report->findings[PROPERTY_VALID];
-    validity->checks += self->result->passable_cells;
-    note_invalid(validity, gb_estimator_take_bad_estimates(heuristic->estimator));
-    for (size_t i = 0; i < self->result->passable_cells; i++) {
-        double *value = &heuristic->estimates[gb_grid_cell(self->map->grid, self->passable[i])];
-        if (!isfinite(*value) || *value < 0) {
-            note_invalid(validity, (gb_bad_estimates){1, self->passable[i], goal, *value, 0});
-            *value = NAN;
-        }
+    if (calls >= FEWEST_TIMED_CALLS) {
+        note(heuristic, MEASURE_CALL_NS, (double)(clock_ns() - prepared) / (double)calls);
     }
+    auditor_attend(self, NULL);
+    sift_estimates(self, heuristic, aim);
     return GB_OK;
 }
 
@@ -83,7 +88,12 @@ static bool is_above(const auditor *self, double value, double limit) {
                        gb_cost_in_steps(self->map->grid, self->map->grid->cheapest[GB_NORTH]);
 }
 
-static inline void hold(const auditor *self, finding *found, violation claim) {
+/* A ranking is no distance, and is held only to what it promises. */
+static inline void hold(const auditor *self, const candidate *heuristic, property promise, violation claim) {
+    finding *found = &heuristic->report->findings[promise];
+    if (heuristic->report->is_ranking && !found->promised) {
+        return;
+    }
     found->checks++;
     if (!is_above(self, claim.estimate, claim.limit)) {
         return;
@@ -91,29 +101,30 @@ static inline void hold(const auditor *self, finding *found, violation claim) {
     if (found->violations++ == 0 ||
         claim.estimate - claim.limit > found->worst.estimate - found->worst.limit) {
         found->worst = claim;
+        found->worst.start = heuristic->last.start;
     }
 }
 
 static void note_ratio(auditor *self, candidate *heuristic, double ratio) {
-    heuristic->ratio_sum += ratio;
-    heuristic->lowest_ratio = fmin(heuristic->lowest_ratio, ratio);
-    heuristic->highest_ratio = fmax(heuristic->highest_ratio, ratio);
-    if (heuristic->ratio_count++ < RATIO_SAMPLE) {
+    note(heuristic, MEASURE_MEAN_RATIO, ratio);
+    note(heuristic, MEASURE_LOWEST_RATIO, ratio);
+    note(heuristic, MEASURE_HIGHEST_RATIO, ratio);
+    double count = heuristic->report->measures[MEASURE_MEAN_RATIO].count;
+    if (count <= RATIO_SAMPLE) {
         g_array_append_val(heuristic->ratios, ratio);
         return;
     }
     /* Heuristics with the same estimates get the same sample. */
-    gb_random lot = {self->random.state + heuristic->ratio_count};
-    double place = gb_random_fraction(&lot) * (double)heuristic->ratio_count;
+    gb_random lot = {self->random.state + (uint64_t)count};
+    double place = gb_random_fraction(&lot) * count;
     if (place < RATIO_SAMPLE) {
         g_array_index(heuristic->ratios, double, (size_t)place) = ratio;
     }
 }
 
 static void check_cells(auditor *self, candidate *heuristic, gb_point goal) {
-    finding *findings = heuristic->report->findings;
     double at_goal = heuristic->estimates[gb_grid_cell(self->map->grid, goal)];
-    hold(self, &findings[PROPERTY_ZERO_AT_GOAL], (violation){goal, goal, goal, at_goal, 0});
+    hold(self, heuristic, PROPERTY_ZERO_AT_GOAL, (violation){goal, goal, goal, at_goal, .limit = 0});
     for (size_t i = 0; i < self->result->passable_cells; i++) {
         gb_point from = self->passable[i];
         gb_cell cell = gb_grid_cell(self->map->grid, from);
@@ -122,8 +133,8 @@ static void check_cells(auditor *self, candidate *heuristic, gb_point goal) {
         if (isinf(distance) || isnan(value)) {
             continue;
         }
-        hold(self, &findings[PROPERTY_ADMISSIBLE], (violation){from, from, goal, value, distance});
-        if (distance > 0) {
+        hold(self, heuristic, PROPERTY_ADMISSIBLE, (violation){from, from, goal, value, .limit = distance});
+        if (distance > 0 && !heuristic->report->is_ranking) {
             note_ratio(self, heuristic, value / distance);
         }
     }
@@ -131,12 +142,20 @@ static void check_cells(auditor *self, candidate *heuristic, gb_point goal) {
 
 static void check_move(auditor *self, gb_point from, gb_point to, gb_point goal) {
     double cost = referee_move_cost(self->map->judge, from, to);
-    for (size_t i = 0; isfinite(cost) && i < self->result->count; i++) {
+    if (!isfinite(cost)) {
+        return;
+    }
+    gb_cell here = gb_grid_cell(self->map->grid, from);
+    gb_cell there = gb_grid_cell(self->map->grid, to);
+    bool leads_closer = cost_exceeds(self->distances[here], self->distances[there]);
+    for (size_t i = 0; i < self->result->count; i++) {
         const candidate *heuristic = &self->candidates[i];
-        double before = heuristic->estimates[gb_grid_cell(self->map->grid, from)];
-        double after = heuristic->estimates[gb_grid_cell(self->map->grid, to)];
-        hold(self, &heuristic->report->findings[PROPERTY_CONSISTENT],
-             (violation){from, to, goal, before, cost + after});
+        double before = heuristic->estimates[here];
+        double after = heuristic->estimates[there];
+        hold(self, heuristic, PROPERTY_CONSISTENT, (violation){from, to, goal, before, .limit = cost + after});
+        if (leads_closer) {
+            note(heuristic, MEASURE_AGREEMENT, after < before);
+        }
     }
 }
 
@@ -153,13 +172,12 @@ static void check_moves(auditor *self, gb_point goal) {
 
 /* Every cell against the way through the goal before this one. */
 static void check_triangles(auditor *self, candidate *heuristic, gb_point via, gb_point goal) {
-    finding *found = &heuristic->report->findings[PROPERTY_TRIANGLE];
     double rest = heuristic->estimates[gb_grid_cell(self->map->grid, via)];
     for (size_t i = 0; i < self->result->passable_cells; i++) {
         gb_cell cell = gb_grid_cell(self->map->grid, self->passable[i]);
-        hold(self, found,
+        hold(self, heuristic, PROPERTY_TRIANGLE,
              (violation){self->passable[i], via, goal, heuristic->estimates[cell],
-                         heuristic->earlier_estimates[cell] + rest});
+                         .limit = heuristic->earlier_estimates[cell] + rest});
     }
 }
 
@@ -177,48 +195,46 @@ static bool exceeds_somewhere(const auditor *self, const candidate *one, const c
 
 static void compare_heuristics(auditor *self) {
     for (size_t one = 0; one < self->result->count; one++) {
-        bool *exceeds = self->result->heuristics[one].exceeds;
         for (size_t other = 0; other < self->result->count; other++) {
-            if (other != one && !exceeds[other]) {
-                exceeds[other] =
-                    exceeds_somewhere(self, &self->candidates[one], &self->candidates[other]);
+            bool *exceeds = audit_exceeds(self->result, one, other);
+            if (other != one && !*exceeds && audit_compares(self->result, one, other)) {
+                *exceeds = exceeds_somewhere(self, &self->candidates[one], &self->candidates[other]);
             }
         }
     }
 }
 
-static void summarise_ratios(candidate *heuristic) {
-    audited *report = heuristic->report;
+static void note_quantiles(const candidate *heuristic) {
     GArray *ratios = heuristic->ratios;
-    report->mean_ratio = ratios->len ? heuristic->ratio_sum / (double)heuristic->ratio_count : NAN;
-    for (int i = 1; i + 1 < AUDIT_QUANTILES; i++) {
-        report->ratio_quantiles[i] =
-            statistics_quantile((double *)ratios->data, ratios->len, audit_quantile_fractions[i]);
+    for (measure which = 0; which < MEASURE_COUNT && ratios->len > 0; which++) {
+        double fraction = audit_measures[which].quantile;
+        if (fraction > 0) {
+            note(heuristic, which, statistics_quantile((double *)ratios->data, ratios->len, fraction));
+        }
     }
-    report->ratio_quantiles[0] = heuristic->lowest_ratio;
-    report->ratio_quantiles[AUDIT_QUANTILES - 1] = heuristic->highest_ratio;
 }
 
 gb_status audit_goals(auditor *self, gb_error *error) {
     for (size_t index = 0; index < self->result->goal_count; index++) {
-        gb_point goal = self->goals[index];
+        const target *aim = &g_array_index(self->targets, target, index);
+        gb_point goal = aim->goal;
         TRY(referee_field(self->map->judge, goal, FIELD_TO_POINT, self->distances, error));
         for (size_t i = 0; i < self->result->count; i++) {
             candidate *heuristic = &self->candidates[i];
             double *spare = heuristic->earlier_estimates;
             heuristic->earlier_estimates = heuristic->estimates;
             heuristic->estimates = spare;
-            TRY(auditor_estimate(self, heuristic, goal, error));
+            TRY(auditor_estimate(self, heuristic, *aim, error));
             check_cells(self, heuristic, goal);
             if (index > 0 && heuristic->report->findings[PROPERTY_TRIANGLE].promised) {
-                check_triangles(self, heuristic, self->goals[index - 1], goal);
+                check_triangles(self, heuristic, aim[-1].goal, goal);
             }
         }
         check_moves(self, goal);
         compare_heuristics(self);
     }
     for (size_t i = 0; i < self->result->count; i++) {
-        summarise_ratios(&self->candidates[i]);
+        note_quantiles(&self->candidates[i]);
     }
     return GB_OK;
 }

@@ -4,4 +4,5 @@ harness_sources += files(
   'audit_queries.c',
   'output_json.c',
   'output_text.c',
+  'summary.c',
 )

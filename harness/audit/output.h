@@ -7,14 +7,12 @@
 
 #include <jansson.h>
 
-void audit_append_text(const audit_request *request, const audit *result, GString *out);
+void audit_append_text(const audit *result, GString *out);
 
-json_t *audit_to_json(const audit_request *request, const audit *result);
+/* `task` is NULL for an audit that pools several. */
+json_t *audit_to_json(const audit *result, const problem *task, const char *variant);
 
 /* The audit was made `with_errors`. */
-figure *audit_picture(const audit_request *request, const audit *result);
-
-/* The command that shows the longer path, or NULL. The caller frees it with g_free. */
-char *audit_solve_command(const audit_request *request, const audited *heuristic);
+figure *audit_picture(const audit *result, const problem *task);
 
 #endif

@@ -1,53 +1,19 @@
 #include "audit/output.h"
 
 #include "report/picture.h"
-#include "report/solve_command.h"
 #include "report/table.h"
-
 #include "report/table_escape.h"
+
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
 
-char *audit_solve_command(const audit_request *request, const audited *heuristic) {
-    const longer_path *longer = &heuristic->longer;
-    if (!longer->found) {
-        return NULL;
-    }
-    g_autofree char *spec = g_strdup_printf("{name: astar, heuristic: %s}", heuristic->spec);
-    return solve_command(&(solve_reference){.file = request->source->path,
-                                            .problem = request->task->name,
-                                            .variant = request->task->variant,
-                                            .query = audit_last_query(request->task)->index,
-                                            .from = &longer->start,
-                                            .to = &longer->goal,
-                                            .spec = spec});
-}
-
-static char *title_of(const problem *task) {
-    GString *title = g_string_new(task->name);
-    /* A scenario that names several maps gives several problems of one name. */
-    if (!strstr(task->name, task->map_name)) {
-        g_string_append_printf(title, " on %s", task->map_name);
-    }
-    if (*task->variant) {
-        g_string_append_printf(title, " (%s)", task->variant);
-    }
-    return g_string_free(title, FALSE);
-}
-
-static void append_heading(const audit_request *request, const audit *result, GString *out) {
-    const problem *task = request->task;
-    g_autofree char *title = title_of(task);
-    append_terminal_text(out, title);
-    g_string_append_printf(out, ": %d x %d, %zu passable cells\n", task->terrain.width,
-                           task->terrain.height, result->passable_cells);
+static void append_heading(const audit *result, GString *out) {
+    append_terminal_text(out, result->title);
+    g_string_append_printf(out, ": %zu passable cells\nChecked every cell and move toward ", result->passable_cells);
     if (result->goal_count == result->passable_cells) {
-        g_string_append(out, "Checked every cell and move toward all goals.\n\n");
+        g_string_append(out, "all goals.\n\n");
     } else {
-        g_string_append_printf(
-            out, "Checked every cell and move toward %zu goals, sampled with seed %" PRIu64 ".\n\n",
-            result->goal_count, request->source->seed);
+        g_string_append_printf(out, "%zu %s%s.\n\n", result->goal_count,
+                               result->goal_count == 1 ? "goal" : "goals", result->has_query_goals ? " of the queries" : ", chosen at random");
     }
 }
 
@@ -60,11 +26,16 @@ static void add_verdict(table *sheet, const finding *found) {
     }
 }
 
+static table *table_of_heuristics(void) {
+    table *sheet = table_create(NULL);
+    table_add_column(sheet, (table_column){.key = "heuristic"});
+    return sheet;
+}
+
 static void append_promises(const audit *result, GString *out) {
     static const char *const titles[PROPERTY_COUNT] = {"valid", "admissible", "consistent",
                                                        "0 at goal", "triangle"};
-    g_autoptr(table) sheet = table_create(NULL);
-    table_add_column(sheet, (table_column){.key = "heuristic"});
+    g_autoptr(table) sheet = table_of_heuristics();
     for (int promise = 0; promise < PROPERTY_COUNT; promise++) {
         table_add_column(sheet, (table_column){.key = titles[promise]});
     }
@@ -78,48 +49,40 @@ static void append_promises(const audit *result, GString *out) {
     table_render(sheet, TABLE_TEXT, out);
 }
 
-static void append_quality(const audit *result, GString *out) {
-    static const char *const titles[] = {"heuristic", "mean h/h*", "5%",          "median",
-                                         "95%",       "f<C*",      "A* expanded", "branching"};
-    g_autoptr(table) sheet = table_create(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++) {
-        table_add_column(sheet, (table_column){.key = titles[i]});
+static void append_measures(const audit *result, measure first, measure end, GString *out) {
+    g_autoptr(table) sheet = table_of_heuristics();
+    for (measure which = first; which < end; which++) {
+        const measure_declaration *declared = &audit_measures[which];
+        if (declared->title) {
+            table_add_column(sheet, (table_column){.key = declared->title, .quantity = declared->quantity});
+        }
     }
     for (size_t i = 0; i < result->count; i++) {
-        const audited *heuristic = &result->heuristics[i];
         table_add_row(sheet);
-        table_add_text(sheet, heuristic->label);
-        table_add_number(sheet, heuristic->mean_ratio);
-        for (int quantile = 1; quantile < AUDIT_QUANTILES; quantile += 2) {
-            table_add_number(sheet, heuristic->ratio_quantiles[quantile]);
+        table_add_text(sheet, result->heuristics[i].label);
+        for (measure which = first; which < end; which++) {
+            if (audit_measures[which].title) {
+                table_add_number(sheet, tally_result(result->heuristics[i].measures, which));
+            }
         }
-        table_add_number(sheet, heuristic->must_expand);
-        table_add_number(sheet, heuristic->expanded);
-        table_add_number(sheet, heuristic->branching_factor);
     }
-    table_add_note(sheet, "The last three columns are means over %zu of the problem's queries.",
-                   result->query_count);
+    if (first == MEASURE_MUST_EXPAND) {
+        table_add_note(sheet, "These are means over %zu of the queries.", result->query_count);
+    } else if (first == 0 && result->problem_count > 1) {
+        table_add_note(sheet, "Each quantile is the mean of those of the problems.");
+    }
+    g_string_append_c(out, '\n');
     table_render(sheet, TABLE_TEXT, out);
 }
 
-static void append_costs(const audit *result, GString *out) {
-    g_autoptr(table) sheet = table_create(NULL);
-    table_add_column(sheet, (table_column){.key = "heuristic"});
-    table_add_column(sheet, (table_column){.key = "per call", .quantity = QUANTITY_TIME});
-    table_add_column(sheet, (table_column){.key = "per goal", .quantity = QUANTITY_TIME});
-    table_add_column(sheet, (table_column){.key = "preparation", .quantity = QUANTITY_TIME});
-    table_add_column(sheet, (table_column){.key = "memory", .quantity = QUANTITY_BYTES});
-    for (size_t i = 0; i < result->count; i++) {
-        const audited *heuristic = &result->heuristics[i];
-        table_add_row(sheet);
-        table_add_text(sheet, heuristic->label);
-        table_add_number(sheet, heuristic->call_ns);
-        table_add_number(sheet, heuristic->goal_ns);
-        table_add_integer(sheet, heuristic->prepare_ns);
-        table_add_number(sheet,
-                         heuristic->prepare_bytes < 0 ? NAN : (double)heuristic->prepare_bytes);
+static void append_weakest(const audited *heuristic, GString *out) {
+    if (!isnan(heuristic->weakest)) {
+        const measure_declaration *declared = &audit_measures[audited_quality(heuristic)];
+        g_autofree char *value = quantity_text(declared->quantity, heuristic->weakest);
+        g_string_append_printf(out, "%s has its lowest %s, %s, on ", heuristic->label, declared->title, value);
+        append_terminal_text(out, heuristic->weakest_problem);
+        g_string_append(out, ".\n");
     }
-    table_render(sheet, TABLE_TEXT, out);
 }
 
 /* Dominance is transitive, so only its direct steps are shown. */
@@ -142,7 +105,7 @@ static void append_dominance(const audit *result, GString *out) {
                 bool admissible = first->findings[PROPERTY_ADMISSIBLE].violations == 0;
                 g_string_append_printf(out, "%s dominates %s%s.\n", first->label, second->label,
                                        admissible ? "" : ", but is not admissible");
-            } else if (one < other && !first->exceeds[other] && !second->exceeds[one]) {
+            } else if (one < other && audit_compares(result, one, other) && !*audit_exceeds(result, one, other) && !*audit_exceeds(result, other, one)) {
                 g_string_append_printf(out, "%s equals %s.\n", first->label, second->label);
             }
         }
@@ -152,17 +115,28 @@ static void append_dominance(const audit *result, GString *out) {
     }
 }
 
-static void append_violation(property promise, const finding *found, GString *out) {
+static void append_violation(const audit *result, const audited *heuristic, property promise, GString *out) {
+    const finding *found = &heuristic->findings[promise];
     static const char *const faults[PROPERTY_COUNT] = {
         "gives invalid estimates", "is not admissible", "is not consistent", "is not 0 at the goal",
         "breaks the triangle inequality"};
     const violation *worst = &found->worst;
     g_string_append_printf(
-        out, "  It %s%s: %" PRIu64 " of %" PRIu64 " checks fail.\n", faults[promise],
+        out, "  It %s%s: %" PRIu64 " of %" PRIu64 " checks fail", faults[promise],
         found->promised && promise != PROPERTY_VALID ? ", against its promise" : "",
         found->violations, found->checks);
-    g_string_append_printf(out, "    %s: from %d,%d to the goal %d,%d it gives %.9g",
-                           promise == PROPERTY_VALID ? "First" : "Worst", worst->cell.x,
+    if (result->problem_count > 1) {
+        g_string_append_printf(out, ", on %zu of %zu problems", found->failed_problems, result->problem_count);
+    }
+    g_string_append(out, promise == PROPERTY_VALID ? ".\n    First" : ".\n    Worst");
+    if (result->problem_count > 1) {
+        g_string_append(out, ", on ");
+        append_terminal_text(out, found->worst_problem);
+    }
+    if (heuristic->sees_start) {
+        g_string_append_printf(out, ", with the start %d,%d", worst->start.x, worst->start.y);
+    }
+    g_string_append_printf(out, ": from %d,%d to the goal %d,%d it gives %.9g", worst->cell.x,
                            worst->cell.y, worst->goal.x, worst->goal.y, worst->estimate);
     if (promise == PROPERTY_ADMISSIBLE) {
         g_string_append_printf(out, ", but the true cost is %.9g", worst->limit);
@@ -174,7 +148,7 @@ static void append_violation(property promise, const finding *found, GString *ou
     g_string_append(out, ".\n");
 }
 
-static void append_findings(const audit_request *request, const audited *heuristic, GString *out) {
+static void append_findings(const audit *result, const audited *heuristic, GString *out) {
     bool named = false;
     for (int promise = 0; promise < PROPERTY_COUNT; promise++) {
         if (heuristic->findings[promise].violations == 0) {
@@ -184,47 +158,49 @@ static void append_findings(const audit_request *request, const audited *heurist
             g_string_append_printf(out, "\n%s\n", heuristic->label);
             named = true;
         }
-        append_violation(promise, &heuristic->findings[promise], out);
+        append_violation(result, heuristic, promise, out);
     }
     const longer_path *longer = &heuristic->longer;
-    g_autofree char *command = audit_solve_command(request, heuristic);
-    if (command) {
+    if (longer->found) {
         g_string_append_printf(out,
                                "  A* finds a path of %.9g where the optimum is %.9g:\n    %s\n",
-                               longer->cost, longer->optimum, command);
+                               longer->cost, longer->optimum, longer->command);
     } else if (longer->tried > 0) {
         g_string_append_printf(out, "  A* found no longer path in %" PRIu64 " queries.\n",
                                longer->tried);
     }
 }
 
-void audit_append_text(const audit_request *request, const audit *result, GString *out) {
-    append_heading(request, result, out);
+void audit_append_text(const audit *result, GString *out) {
+    append_heading(result, out);
     append_promises(result, out);
     for (size_t i = 0; i < result->count; i++) {
-        append_findings(request, &result->heuristics[i], out);
+        append_findings(result, &result->heuristics[i], out);
     }
+    append_measures(result, 0, MEASURE_MUST_EXPAND, out);
+    append_measures(result, MEASURE_MUST_EXPAND, MEASURE_CALL_NS, out);
+    append_measures(result, MEASURE_CALL_NS, MEASURE_COUNT, out);
     g_string_append_c(out, '\n');
-    append_quality(result, out);
-    g_string_append_c(out, '\n');
-    append_costs(result, out);
+    for (size_t i = 0; i < result->count && result->problem_count > 1; i++) {
+        append_weakest(&result->heuristics[i], out);
+    }
     if (result->count > 1) {
-        g_string_append_c(out, '\n');
         append_dominance(result, out);
     }
+    g_string_append(out, result->count > 1 || result->problem_count > 1 ? "\n" : "");
 }
 
-figure *audit_picture(const audit_request *request, const audit *result) {
+figure *audit_picture(const audit *result, const problem *task) {
     g_autoptr(GArray) panels = g_array_new(FALSE, FALSE, sizeof(heat_panel));
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    size_t cells = (size_t)task->terrain.width * (size_t)task->terrain.height;
     for (size_t i = 0; i < result->count; i++) {
         const audited *heuristic = &result->heuristics[i];
         gb_point goal = heuristic->error_goal;
         g_ptr_array_add(notes, g_strdup_printf("toward %d,%d", goal.x, goal.y));
-        heat_panel panel = {heuristic->label, notes->pdata[i], heuristic->errors, goal};
+        heat_panel panel = {heuristic->label, notes->pdata[i], audit_errors(result) + i * cells, goal};
         g_array_append_val(panels, panel);
     }
-    g_autofree char *title = title_of(request->task);
-    return picture_heat_map(&request->task->terrain, (heat_panel *)panels->data, panels->len,
-                            "true cost minus estimate (straight steps)", title);
+    return picture_heat_map(&task->terrain, (heat_panel *)panels->data, panels->len,
+                            "true cost minus estimate (straight steps)", result->title);
 }

@@ -165,8 +165,52 @@ Test(audit, a_crash_on_one_problem_keeps_the_reports_of_those_before) {
         "sed -i '/^problems:/a\\  - {name: row, map: {rows: [..]}, queries: {random: 1}}' e.yaml");
     output result = shell("gridbench audit e.yaml");
     cr_assert_eq(result.exit_code, 1, "%s", result.err);
-    assert_contains(result.out, "row: 2 x 1");
+    assert_contains(result.out, "row: 2 passable cells");
     cr_assert_null(strstr(result.out, "kept its promises"));
+    assert_contains(result.err, "on tiny, ");
+    audit_file("e.yaml", 1);
+    assert_json("problem", "\"row\"");
+    cr_assert(json_is_false(json_object_get(report, "complete")));
+}
+
+Test(audit, a_negative_distance_is_zero_and_counted_and_a_ranking_stands) {
+    audit_flaw(OPEN_MAP, "negative", 1);
+    assert_json(FIRST "valid.holds", "true");
+    assert_number(FIRST "consistent.worst.limit", 1);
+    /* One cell of 15, toward the 14 other goals and that of the query. */
+    assert_number(FIRST "negative", 15.0 / (16 * 15));
+
+    write_experiment("['.....']", "octile, rank: {name: sum, of: [manhattan, manhattan]}");
+    shell_ok("sed -i 's/name: astar/name: focal/' e.yaml");
+    audit_file("e.yaml", 0);
+    assert_json("heuristics.1.ranking", "true");
+    assert_json("heuristics.1.admissible.holds", "null");
+    assert_json("heuristics.1.ratio.mean", "null");
+    assert_json("heuristics.1.dominates", "[]");
+    assert_number("heuristics.1.agreement", 1);
+
+    write_experiment(OPEN_MAP, "octile, rank: {name: flawed, flaw: not_a_number}");
+    shell_ok("sed -i 's/name: astar/name: focal/' e.yaml");
+    audit_file("e.yaml", 1);
+    assert_json("heuristics.1.valid.holds", "false");
+}
+
+Test(audit, many_maps_make_one_summary_that_names_the_worst) {
+    write_experiment(OPEN_MAP, "{name: flawed, flaw: euclidean}");
+    shell_ok("sed -i -e '/^problems:/a\\  - {name: cheap, map: {rows: [rrrrr]}, queries: corners}' "
+             "-e '/^problems:/a\\  - {name: mild, map: {rows: [r.]}, queries: [{from: [1, 0], to: [0, 0]}]}' "
+             "-e '/^problems:/a\\  - {map: {generate: open, width: 6, height: 6, count: 27}, "
+             "queries: {random: 1}}' e.yaml");
+    output text = shell("gridbench audit e.yaml");
+    cr_assert_eq(text.exit_code, 1, "%s", text.err);
+    assert_contains(text.out, "30 problems: 994 passable cells");
+    assert_contains(text.out, "toward 30 goals of the queries");
+    assert_contains(text.out, "5 of 994 checks fail, on 2 of 30 problems");
+    assert_contains(text.out, "Worst, on cheap: from 0,0 to the goal 4,0 it gives 4, but the true cost is 1.");
+    cr_assert_lt(strlen(text.out), 2500);
+    audit_file("e.yaml", 1);
+    cr_assert_eq(json_array_size(json_object_get(report, "problems")), 30);
+    cr_assert_eq(json_array_size(json_object_get(report, "summaries")), 1);
 }
 
 Test(audit, quality_and_dominance_match_a_case_worked_by_hand) {

@@ -119,7 +119,6 @@ def test_an_exception_costs_its_row_and_shows_its_traceback_once(source, algorit
     ("numpy.full(grid.shape, 9)", "not admissible"),
     ("numpy.zeros(grid.shape).T", "shape (4, 1); the grid's shape is (1, 4)"),
     ("numpy.full(grid.shape, numpy.nan)", "nan"),
-    ("numpy.full(grid.shape, -2)", "-2"),
     ("grid.pasable", 'idea.py", line 5, in mine'),
 ])
 def test_the_audit_finds_what_is_wrong_with_a_heuristic(body, cause):
