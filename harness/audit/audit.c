@@ -22,7 +22,8 @@ static GArray *collect_heuristics(const instance *map) {
         gb_heuristic_use use;
         for (size_t j = 0; gb_config_heuristics(map->source->algorithms[i].config, j, &use); j++) {
             audited added = {use.config,
-                             use.config ? gb_config_descriptor(use.config) : &gb_default_heuristic(map->grid)->info,
+                             use.config ? gb_config_descriptor(use.config)
+                                        : &gb_default_heuristic(map->grid)->info,
                              .is_ranking = use.role == GB_ROLE_RANKING};
             audited_name(&added);
             if (g_hash_table_add(seen, (void *)added.label)) {
@@ -51,7 +52,8 @@ static gb_status allocate_field(const auditor *self, double **field, gb_error *e
 
 /* A* with it, as its main heuristic. */
 static gb_config *astar_with(const experiment *source, const gb_config *heuristic) {
-    gb_config *astar = gb_config_create(gb_registry_find(source->registry, GB_SEARCH, "astar", NULL));
+    gb_config *astar =
+        gb_config_create(gb_registry_find(source->registry, GB_SEARCH, "astar", NULL));
     gb_heuristic_use use;
     if (heuristic && gb_config_heuristics(astar, 0, &use)) {
         gb_config_set_heuristic(astar, use.option->name, gb_config_copy(heuristic), NULL);
@@ -84,7 +86,8 @@ static gb_status prepare(auditor *self, candidate *heuristic, audited *report, g
     if (!heuristic->is_stored) {
         bool hidden = heuristic->means.report.hides_memory;
         note(heuristic, MEASURE_PREPARE_NS, (double)(preparer_clock_ns(&heuristic->means) - start));
-        note(heuristic, MEASURE_PREPARE_BYTES, hidden ? NAN : (double)heuristic->memory.allocator.live);
+        note(heuristic, MEASURE_PREPARE_BYTES,
+             hidden ? NAN : (double)heuristic->memory.allocator.live);
     }
     auditor_attend(self, NULL);
 
@@ -134,7 +137,8 @@ static void take_goals_of_queries(auditor *self, bool by_start) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < self->queries->len && self->targets->len < wanted; i++) {
         target next = g_array_index(self->queries, target, i);
-        if (g_hash_table_add(seen, GUINT_TO_POINTER(gb_grid_cell(self->map->grid, next.goal))) || by_start) {
+        if (g_hash_table_add(seen, GUINT_TO_POINTER(gb_grid_cell(self->map->grid, next.goal))) ||
+            by_start) {
             g_array_append_val(self->targets, next);
         }
     }

@@ -13,8 +13,8 @@ enum { FEWEST_TIMED_CALLS = 100 };
 
 static void note_invalid(finding *validity, gb_bad_estimates bad, gb_point start) {
     if (bad.count > 0 && validity->violations == 0) {
-        validity->worst =
-            (violation){.cell = bad.from, .goal = bad.to, .estimate = bad.value, .limit = NAN, .start = start};
+        validity->worst = (violation){
+            .cell = bad.from, .goal = bad.to, .estimate = bad.value, .limit = NAN, .start = start};
     }
     validity->violations += bad.count;
 }
@@ -43,21 +43,24 @@ static void sift_estimates(const auditor *self, candidate *heuristic, target aim
     for (size_t i = 0; i < count; i++) {
         double *value = &heuristic->estimates[gb_grid_cell(self->map->grid, self->passable[i])];
         if (!isfinite(*value)) {
-            note_invalid(validity, (gb_bad_estimates){1, self->passable[i], aim.goal, *value, 0}, aim.start);
+            note_invalid(validity, (gb_bad_estimates){1, self->passable[i], aim.goal, *value, 0},
+                         aim.start);
             *value = NAN;
         } else if (*value < 0) {
             bad.negative++;
             *value = heuristic->report->is_ranking ? *value : 0;
         }
     }
-    tally_add(heuristic->report->measures, MEASURE_NEGATIVE, (tally){(double)MIN(bad.negative, count), (double)count});
+    tally_add(heuristic->report->measures, MEASURE_NEGATIVE,
+              (tally){(double)MIN(bad.negative, count), (double)count});
 }
 
 gb_status auditor_estimate(auditor *self, candidate *heuristic, target aim, gb_error *error) {
     gb_point goal = aim.goal;
-    bool is_new = heuristic->report->findings[PROPERTY_VALID].checks == 0 ||
-                  memcmp(&goal, &heuristic->last.goal, sizeof goal) != 0 ||
-                  (heuristic->report->sees_start && memcmp(&aim, &heuristic->last, sizeof aim) != 0);
+    bool is_new =
+        heuristic->report->findings[PROPERTY_VALID].checks == 0 ||
+        memcmp(&goal, &heuristic->last.goal, sizeof goal) != 0 ||
+        (heuristic->report->sees_start && memcmp(&aim, &heuristic->last, sizeof aim) != 0);
     heuristic->last = aim;
     auditor_attend(self, heuristic);
     int64_t start = preparer_clock_ns(&heuristic->means);
@@ -65,7 +68,8 @@ gb_status auditor_estimate(auditor *self, candidate *heuristic, target aim, gb_e
     if (status != GB_OK) {
         const char *failure = heuristic->means.report.failure;
         return gb_fail(error, *failure ? GB_FINDING : status, "for the goal %d,%d, %s %s", goal.x,
-                       goal.y, heuristic->report->label, *failure ? failure : "could not be prepared");
+                       goal.y, heuristic->report->label,
+                       *failure ? failure : "could not be prepared");
     }
     if (is_new && heuristic->work != GB_WORK_ONCE && !heuristic->is_stored) {
         note(heuristic, MEASURE_GOAL_NS, (double)(preparer_clock_ns(&heuristic->means) - start));
@@ -89,7 +93,8 @@ static bool is_above(const auditor *self, double value, double limit) {
 }
 
 /* A ranking is no distance, and is held only to what it promises. */
-static inline void hold(const auditor *self, const candidate *heuristic, property promise, violation claim) {
+static inline void hold(const auditor *self, const candidate *heuristic, property promise,
+                        violation claim) {
     finding *found = &heuristic->report->findings[promise];
     if (heuristic->report->is_ranking && !found->promised) {
         return;
@@ -124,7 +129,8 @@ static void note_ratio(auditor *self, candidate *heuristic, double ratio) {
 
 static void check_cells(auditor *self, candidate *heuristic, gb_point goal) {
     double at_goal = heuristic->estimates[gb_grid_cell(self->map->grid, goal)];
-    hold(self, heuristic, PROPERTY_ZERO_AT_GOAL, (violation){goal, goal, goal, at_goal, .limit = 0});
+    hold(self, heuristic, PROPERTY_ZERO_AT_GOAL,
+         (violation){goal, goal, goal, at_goal, .limit = 0});
     for (size_t i = 0; i < self->result->passable_cells; i++) {
         gb_point from = self->passable[i];
         gb_cell cell = gb_grid_cell(self->map->grid, from);
@@ -133,7 +139,8 @@ static void check_cells(auditor *self, candidate *heuristic, gb_point goal) {
         if (isinf(distance) || isnan(value)) {
             continue;
         }
-        hold(self, heuristic, PROPERTY_ADMISSIBLE, (violation){from, from, goal, value, .limit = distance});
+        hold(self, heuristic, PROPERTY_ADMISSIBLE,
+             (violation){from, from, goal, value, .limit = distance});
         if (distance > 0 && !heuristic->report->is_ranking) {
             note_ratio(self, heuristic, value / distance);
         }
@@ -152,7 +159,8 @@ static void check_move(auditor *self, gb_point from, gb_point to, gb_point goal)
         const candidate *heuristic = &self->candidates[i];
         double before = heuristic->estimates[here];
         double after = heuristic->estimates[there];
-        hold(self, heuristic, PROPERTY_CONSISTENT, (violation){from, to, goal, before, .limit = cost + after});
+        hold(self, heuristic, PROPERTY_CONSISTENT,
+             (violation){from, to, goal, before, .limit = cost + after});
         if (leads_closer) {
             note(heuristic, MEASURE_AGREEMENT, after < before);
         }
@@ -198,7 +206,8 @@ static void compare_heuristics(auditor *self) {
         for (size_t other = 0; other < self->result->count; other++) {
             bool *exceeds = audit_exceeds(self->result, one, other);
             if (other != one && !*exceeds && audit_compares(self->result, one, other)) {
-                *exceeds = exceeds_somewhere(self, &self->candidates[one], &self->candidates[other]);
+                *exceeds =
+                    exceeds_somewhere(self, &self->candidates[one], &self->candidates[other]);
             }
         }
     }
@@ -209,7 +218,8 @@ static void note_quantiles(const candidate *heuristic) {
     for (measure which = 0; which < MEASURE_COUNT && ratios->len > 0; which++) {
         double fraction = audit_measures[which].quantile;
         if (fraction > 0) {
-            note(heuristic, which, statistics_quantile((double *)ratios->data, ratios->len, fraction));
+            note(heuristic, which,
+                 statistics_quantile((double *)ratios->data, ratios->len, fraction));
         }
     }
 }

@@ -16,10 +16,11 @@ static double branching_factor(double expanded, double depth) {
     return high;
 }
 
-static const gb_result *find(auditor *self, const candidate *heuristic,
-                             gb_point start, gb_point goal) {
+static const gb_result *find(auditor *self, const candidate *heuristic, gb_point start,
+                             gb_point goal) {
     auditor_attend(self, heuristic);
-    const gb_result *result = timed_search_find(heuristic->search, gb_query_between(start, goal), NULL).result;
+    const gb_result *result =
+        timed_search_find(heuristic->search, gb_query_between(start, goal), NULL).result;
     auditor_attend(self, NULL);
     return result;
 }
@@ -66,7 +67,8 @@ static gb_status count_expanded(auditor *self, candidate *heuristic, const GArra
         solved = result->outcome == GB_SOLVED;
         double nodes = solved ? (double)result->counters.expanded : NAN;
         note(heuristic, MEASURE_EXPANDED, nodes);
-        note(heuristic, MEASURE_BRANCHING, solved ? branching_factor(nodes, (double)result->path.count - 1) : NAN);
+        note(heuristic, MEASURE_BRANCHING,
+             solved ? branching_factor(nodes, (double)result->path.count - 1) : NAN);
     }
     return GB_OK;
 }

@@ -13,13 +13,13 @@ typedef struct target {
 
 typedef struct candidate {
     audited *report;
-    gb_config *astar; /* with this heuristic */
+    gb_config *astar;     /* with this heuristic */
     timed_search *search; /* that A*, once it is prepared */
     search_memory memory;
     preparer means;
     gb_estimator *estimator;
     gb_work work;
-    target last; /* that it was prepared for */
+    target last;    /* that it was prepared for */
     bool is_stored; /* it has one goal, and its time is unknown */
 
     /* By gb_cell, toward the present goal and the one before. An invalid estimate is NaN here,
@@ -35,9 +35,9 @@ typedef struct auditor {
     gb_random random;
     candidate *candidates; /* one for each of result->heuristics */
     gb_point *passable;    /* row by row */
-    GArray *queries; /* of target: a sample of the problem's */
-    GArray *targets; /* toward which every cell is checked */
-    double *distances; /* by gb_cell; the referee's latest field */
+    GArray *queries;       /* of target: a sample of the problem's */
+    GArray *targets;       /* toward which every cell is checked */
+    double *distances;     /* by gb_cell; the referee's latest field */
 } auditor;
 
 static inline void note(const candidate *heuristic, measure which, double value) {

@@ -65,8 +65,9 @@ static inline void tally_add(tally *measures, measure which, tally more) {
     tally *own = &measures[which];
     if (audit_measures[which].pooled == BY_MEAN) {
         own->value += more.value;
-    } else if (more.count > 0 && (own->count == 0 || (more.value < own->value) ==
-                                                         (audit_measures[which].pooled == BY_LOWEST))) {
+    } else if (more.count > 0 &&
+               (own->count == 0 ||
+                (more.value < own->value) == (audit_measures[which].pooled == BY_LOWEST))) {
         own->value = more.value;
     }
     own->count += more.count;
@@ -75,7 +76,8 @@ static inline void tally_add(tally *measures, measure which, tally more) {
 /* NaN where there was nothing to measure. */
 static inline double tally_result(const tally *measures, measure which) {
     tally own = measures[which];
-    return own.count == 0 ? NAN : own.value / (audit_measures[which].pooled == BY_MEAN ? own.count : 1);
+    return own.count == 0 ? NAN
+                          : own.value / (audit_measures[which].pooled == BY_MEAN ? own.count : 1);
 }
 
 #endif

@@ -8,12 +8,14 @@
 
 static void append_heading(const audit *result, GString *out) {
     append_terminal_text(out, result->title);
-    g_string_append_printf(out, ": %zu passable cells\nChecked every cell and move toward ", result->passable_cells);
+    g_string_append_printf(out, ": %zu passable cells\nChecked every cell and move toward ",
+                           result->passable_cells);
     if (result->goal_count == result->passable_cells) {
         g_string_append(out, "all goals.\n\n");
     } else {
         g_string_append_printf(out, "%zu %s%s.\n\n", result->goal_count,
-                               result->goal_count == 1 ? "goal" : "goals", result->has_query_goals ? " of the queries" : ", chosen at random");
+                               result->goal_count == 1 ? "goal" : "goals",
+                               result->has_query_goals ? " of the queries" : ", chosen at random");
     }
 }
 
@@ -54,7 +56,8 @@ static void append_measures(const audit *result, measure first, measure end, GSt
     for (measure which = first; which < end; which++) {
         const measure_declaration *declared = &audit_measures[which];
         if (declared->title) {
-            table_add_column(sheet, (table_column){.key = declared->title, .quantity = declared->quantity});
+            table_add_column(
+                sheet, (table_column){.key = declared->title, .quantity = declared->quantity});
         }
     }
     for (size_t i = 0; i < result->count; i++) {
@@ -79,7 +82,8 @@ static void append_weakest(const audited *heuristic, GString *out) {
     if (!isnan(heuristic->weakest)) {
         const measure_declaration *declared = &audit_measures[audited_quality(heuristic)];
         g_autofree char *value = quantity_text(declared->quantity, heuristic->weakest);
-        g_string_append_printf(out, "%s has its lowest %s, %s, on ", heuristic->label, declared->title, value);
+        g_string_append_printf(out, "%s has its lowest %s, %s, on ", heuristic->label,
+                               declared->title, value);
         append_terminal_text(out, heuristic->weakest_problem);
         g_string_append(out, ".\n");
     }
@@ -105,7 +109,8 @@ static void append_dominance(const audit *result, GString *out) {
                 bool admissible = first->findings[PROPERTY_ADMISSIBLE].violations == 0;
                 g_string_append_printf(out, "%s dominates %s%s.\n", first->label, second->label,
                                        admissible ? "" : ", but is not admissible");
-            } else if (one < other && audit_compares(result, one, other) && !*audit_exceeds(result, one, other) && !*audit_exceeds(result, other, one)) {
+            } else if (one < other && audit_compares(result, one, other) &&
+                       !*audit_exceeds(result, one, other) && !*audit_exceeds(result, other, one)) {
                 g_string_append_printf(out, "%s equals %s.\n", first->label, second->label);
             }
         }
@@ -115,7 +120,8 @@ static void append_dominance(const audit *result, GString *out) {
     }
 }
 
-static void append_violation(const audit *result, const audited *heuristic, property promise, GString *out) {
+static void append_violation(const audit *result, const audited *heuristic, property promise,
+                             GString *out) {
     const finding *found = &heuristic->findings[promise];
     static const char *const faults[PROPERTY_COUNT] = {
         "gives invalid estimates", "is not admissible", "is not consistent", "is not 0 at the goal",
@@ -126,7 +132,8 @@ static void append_violation(const audit *result, const audited *heuristic, prop
         found->promised && promise != PROPERTY_VALID ? ", against its promise" : "",
         found->violations, found->checks);
     if (result->problem_count > 1) {
-        g_string_append_printf(out, ", on %zu of %zu problems", found->failed_problems, result->problem_count);
+        g_string_append_printf(out, ", on %zu of %zu problems", found->failed_problems,
+                               result->problem_count);
     }
     g_string_append(out, promise == PROPERTY_VALID ? ".\n    First" : ".\n    Worst");
     if (result->problem_count > 1) {
@@ -198,7 +205,8 @@ figure *audit_picture(const audit *result, const problem *task) {
         const audited *heuristic = &result->heuristics[i];
         gb_point goal = heuristic->error_goal;
         g_ptr_array_add(notes, g_strdup_printf("toward %d,%d", goal.x, goal.y));
-        heat_panel panel = {heuristic->label, notes->pdata[i], audit_errors(result) + i * cells, goal};
+        heat_panel panel = {heuristic->label, notes->pdata[i], audit_errors(result) + i * cells,
+                            goal};
         g_array_append_val(panels, panel);
     }
     return picture_heat_map(&task->terrain, (heat_panel *)panels->data, panels->len,

@@ -70,14 +70,15 @@ static const char *title_of(const problem *task) {
     return g_intern_string(title->str);
 }
 
-static const char *command_of(const audited *heuristic, const experiment *source, const problem *task) {
+static const char *command_of(const audited *heuristic, const experiment *source,
+                              const problem *task) {
     g_autofree char *spec = g_strdup_printf("{name: astar, heuristic: %s}", heuristic->spec);
     g_autofree char *command = solve_command(&(solve_reference){.file = source->path,
-                                            .problem = task->name,
-                                            .variant = task->variant,
-                                            .from = &heuristic->longer.start,
-                                            .to = &heuristic->longer.goal,
-                                            .spec = spec});
+                                                                .problem = task->name,
+                                                                .variant = task->variant,
+                                                                .from = &heuristic->longer.start,
+                                                                .to = &heuristic->longer.goal,
+                                                                .spec = spec});
     return g_intern_string(command);
 }
 
@@ -109,8 +110,8 @@ bool audit_can_pool(const audit *self, const audit *other) {
 
 static void pool_finding(finding *own, const finding *more) {
     if (more->violations > 0 &&
-        (own->violations == 0 || more->worst.estimate - more->worst.limit >
-                                     own->worst.estimate - own->worst.limit)) {
+        (own->violations == 0 ||
+         more->worst.estimate - more->worst.limit > own->worst.estimate - own->worst.limit)) {
         own->worst = more->worst;
         own->worst_problem = more->worst_problem;
     }
@@ -162,7 +163,8 @@ size_t audit_broken_promises(const audit *self) {
 }
 
 bool audit_compares(const audit *self, size_t one, size_t other) {
-    return self->goal_count > 0 && !self->heuristics[one].is_ranking && !self->heuristics[other].is_ranking;
+    return self->goal_count > 0 && !self->heuristics[one].is_ranking &&
+           !self->heuristics[other].is_ranking;
 }
 
 bool audit_dominates(const audit *self, size_t one, size_t other) {

@@ -37,7 +37,8 @@ static gb_status load(void *user, size_t number, const void *bytes, size_t size,
                       gb_error *error) {
     (void)bytes, (void)size;
     TRY(problem_load(((const job *)user)->source, number, task, error));
-    problem_apply_patches(*task, 0, audit_last_query(*task)->patches_before, (*task)->terrain.letters, NULL);
+    problem_apply_patches(*task, 0, audit_last_query(*task)->patches_before,
+                          (*task)->terrain.letters, NULL);
     return GB_OK;
 }
 
@@ -90,8 +91,10 @@ static gb_status audit_problem(job *self, size_t index, gb_error *error) {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     g_byte_array_append(bytes, (const guint8 *)&self->request, sizeof self->request);
     fault died;
-    service_load(self->asked, &(service_problem){.task = task, .number = index,
-                 .takes_any_child = is_one_of_many_small(self->source, task)});
+    service_load(self->asked,
+                 &(service_problem){.task = task,
+                                    .number = index,
+                                    .takes_any_child = is_one_of_many_small(self->source, task)});
     gb_status status = service_call(self->asked, audit_in_child, bytes, &died, error);
     service_unload(self->asked);
     if (status != GB_OK || died.outcome != GB_SOLVED) {
@@ -104,11 +107,13 @@ static gb_status audit_problem(job *self, size_t index, gb_error *error) {
     self->goal_count += result->goal_count;
     /* One problem at a time, since those of a large stack would not fit in memory together. */
     if (self->format == FORMAT_JSON) {
-        print_json(self->pools->len ? ",\n" : "{\"problems\": [\n", audit_to_json(result, task, task->variant));
+        print_json(self->pools->len ? ",\n" : "{\"problems\": [\n",
+                   audit_to_json(result, task, task->variant));
         fflush(stdout);
     }
     add_to_pool(self, result, task->variant);
-    if (self->request.with_errors && result->goal_count > 0 && (self->broken > 0 || !self->picture)) {
+    if (self->request.with_errors && result->goal_count > 0 &&
+        (self->broken > 0 || !self->picture)) {
         g_clear_pointer(&self->picture, figure_destroy);
         self->picture = audit_picture(result, task);
     }
@@ -152,7 +157,9 @@ static gb_status audit_all(job *self, gb_error *error) {
     }
     if (self->pools->len == 0) {
         size_t index = 0;
-        return status != GB_OK ? status : experiment_find_problem(self->source, self->problem_name, NULL, -1, &index, error);
+        return status != GB_OK ? status
+                               : experiment_find_problem(self->source, self->problem_name, NULL, -1,
+                                                         &index, error);
     }
     if (status == GB_OK && self->goal_count == 0) {
         status = gb_fail(error, GB_BAD_INPUT, "there is no passable goal to audit toward");
@@ -196,8 +203,10 @@ static gb_status start(job *self, const char *path, gb_error *error) {
     self->pools = g_array_new(FALSE, FALSE, sizeof(pool));
     self->request.activity = shared_create(sizeof(audit_activity));
     /* The memory limit is for each heuristic, and the child holds them all. */
-    self->asked = service_create(&(service_definition){
-        .source = source, .make_problem = load, .spare_bytes = machine_allowed_bytes(), .user = self});
+    self->asked = service_create(&(service_definition){.source = source,
+                                                       .make_problem = load,
+                                                       .spare_bytes = machine_allowed_bytes(),
+                                                       .user = self});
     gb_status status = audit_all(self, error);
     service_destroy(self->asked);
     shared_destroy(self->request.activity, sizeof(audit_activity));
@@ -215,7 +224,9 @@ gb_status command_audit(int argc, const char **argv, gb_error *error) {
         {"format", 0, POPT_ARG_STRING, &self.format_name, 0, "text (the default) or json",
          "FORMAT"},
         {"goals", 0, POPT_ARG_STRING, &self.goals, 0,
-         "goals to sample on each map, or 'all' (default: all on a small map, else 32; with many maps, those of the queries)", "N"},
+         "goals to sample on each map, or 'all' (default: all on a small map, else 32; with many "
+         "maps, those of the queries)",
+         "N"},
         {"queries", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &self.queries, 0,
          "queries to sample from each problem, for the counts of nodes", "N"},
         {"problem", 0, POPT_ARG_STRING, &self.problem_name, 0, "audit only this problem", "NAME"},

@@ -198,7 +198,8 @@ Test(audit, a_negative_distance_is_zero_and_counted_and_a_ranking_stands) {
 Test(audit, many_maps_make_one_summary_that_names_the_worst) {
     write_experiment(OPEN_MAP, "{name: flawed, flaw: euclidean}");
     shell_ok("sed -i -e '/^problems:/a\\  - {name: cheap, map: {rows: [rrrrr]}, queries: corners}' "
-             "-e '/^problems:/a\\  - {name: mild, map: {rows: [r.]}, queries: [{from: [1, 0], to: [0, 0]}]}' "
+             "-e '/^problems:/a\\  - {name: mild, map: {rows: [r.]}, queries: [{from: [1, 0], to: "
+             "[0, 0]}]}' "
              "-e '/^problems:/a\\  - {map: {generate: open, width: 6, height: 6, count: 27}, "
              "queries: {random: 1}}' e.yaml");
     output text = shell("gridbench audit e.yaml");
@@ -206,7 +207,8 @@ Test(audit, many_maps_make_one_summary_that_names_the_worst) {
     assert_contains(text.out, "30 problems: 994 passable cells");
     assert_contains(text.out, "toward 30 goals of the queries");
     assert_contains(text.out, "5 of 994 checks fail, on 2 of 30 problems");
-    assert_contains(text.out, "Worst, on cheap: from 0,0 to the goal 4,0 it gives 4, but the true cost is 1.");
+    assert_contains(
+        text.out, "Worst, on cheap: from 0,0 to the goal 4,0 it gives 4, but the true cost is 1.");
     cr_assert_lt(strlen(text.out), 2500);
     audit_file("e.yaml", 1);
     cr_assert_eq(json_array_size(json_object_get(report, "problems")), 30);
