@@ -22,7 +22,7 @@ static const int64_t opening_ns = 600000000000;
 enum { LEAST_PROBLEMS = 8 };
 
 /* An algorithm is given up when so many queries in a row have given no time. */
-enum { HOPELESS_QUERIES = 100 };
+enum { HOPELESS_QUERIES = 30 };
 
 typedef struct race {
     const race_request *request;

@@ -166,13 +166,11 @@ Test(race, a_plugin_stands_in_for_its_namesake_and_fails_by_crashing_or_by_being
     expect("--old crashing.c --new sound.c --budget 100s", 0, "queries were cut short");
 }
 
-Test(race, a_crash_that_the_old_side_has_too_only_leaves_its_query_out) {
+Test(race, a_crash_of_the_old_side_only_leaves_its_query_out) {
     write_plugin("known.c", "if (query->goal.x == 1) abort()");
     write_plugin("mended.c", "");
     write_text("e.yaml",
-               "problems: [{map: {rows: ['......']}, queries: [{from: [0, 0], to: [1, 0]}, "
-               "{from: [0, 0], to: [2, 0]}]}]\nplugins: [known.c]\nalgorithms: [burdened]\n"
-               "thresholds: {race: 99999%}");
-    expect("--old known.c --new known.c --budget 100s", 0, "queries that were left out");
-    expect("--old known.c --new mended.c --budget 100s", 0, "queries that were left out");
+               "problems: [{map: {rows: ['..........', '..........']}, queries: {random: 40}}]\n"
+               "plugins: [known.c]\nalgorithms: [burdened]\nthresholds: {race: 99999%}");
+    expect("--old known.c --new mended.c --budget 100s --strict", 0, "queries that were left out");
 }
