@@ -13,6 +13,7 @@ layers = [
   'analysis',
   'report',
   'run', 'solve', 'audit', 'gate',
+  'fuzz',
   'cli',
 ]
 harness_sources = []

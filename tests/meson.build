@@ -9,7 +9,7 @@ library_tests = [
   'search', 'smoothing',
 ]
 harness_tests = [
-  'analysis', 'audit', 'cli', 'experiment', 'gate', 'journey', 'plots', 'plugins', 'problems',
+  'analysis', 'audit', 'cli', 'experiment', 'faults', 'gate', 'journey', 'plots', 'plugins', 'problems',
   'referee', 'run', 'service', 'solve', 'store', 'tables', 'waypoints',
 ]
 

@@ -41,6 +41,33 @@ const char *path_folder_name(memory_arena *arena, const char *path) {
     return arena_keep(arena, g_utf8_make_valid(name, -1));
 }
 
+static GStrv real_parts(const char *folder) {
+    g_autofree char *real = realpath(folder, NULL);
+    return g_strsplit(real ? real + 1 : folder, "/", -1);
+}
+
+char *path_between(const char *from, const char *to) {
+    g_auto(GStrv) ups = real_parts(from);
+    g_auto(GStrv) downs = real_parts(to);
+    size_t shared = 0;
+    while (ups[shared] && g_strcmp0(ups[shared], downs[shared]) == 0) {
+        shared++;
+    }
+    g_autoptr(GString) way = g_string_new(NULL);
+    for (size_t i = shared; ups[i]; i++) {
+        g_string_append(way, "/..");
+    }
+    for (size_t i = shared; downs[i]; i++) {
+        g_string_append_printf(way, "/%s", downs[i]);
+    }
+    return g_strdup(way->len ? way->str + 1 : ".");
+}
+
+char *shell_word(const char *word) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./,:+-";
+    return word[0] && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+}
+
 bool path_has_ending(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');
     return dot && g_ascii_strcasecmp(dot, ending) == 0;

@@ -15,6 +15,12 @@ const char *path_as_written(memory_arena *arena, const char *folder, const yaml_
 const char *path_stem(memory_arena *arena, const char *path);
 const char *path_folder_name(memory_arena *arena, const char *path);
 
+/* The way from one folder to another, which both exist. The caller frees it with g_free. */
+char *path_between(const char *from, const char *to);
+
+/* Quoted for a shell, if it has to be. The caller frees it with g_free. */
+char *shell_word(const char *word);
+
 /* Whatever the letter case. */
 bool path_has_ending(const char *path, const char *ending);
 

@@ -14,6 +14,7 @@ gb_status command_plot(int argc, const char **argv, gb_error *error);
 gb_status command_report(int argc, const char **argv, gb_error *error);
 gb_status command_new(int argc, const char **argv, gb_error *error);
 gb_status command_audit(int argc, const char **argv, gb_error *error);
+gb_status command_fuzz(int argc, const char **argv, gb_error *error);
 gb_status command_compare(int argc, const char **argv, gb_error *error);
 gb_status command_accept(int argc, const char **argv, gb_error *error);
 gb_status command_race(int argc, const char **argv, gb_error *error);

@@ -22,6 +22,7 @@ static const struct command {
     {"report", command_report, "write one HTML page about a results file"},
     {"new", command_new, "start a plugin: a heuristic, a search or a cost model"},
     {"audit", command_audit, "hold an experiment's heuristics to their promises"},
+    {"fuzz", command_fuzz, "find the smallest maps on which a search goes wrong"},
     {"compare", command_compare, "look for regressions between two results files"},
     {"accept", command_accept, "make a results file the new baseline"},
     {"race", command_race, "time two builds or plugins against each other"},

@@ -5,6 +5,7 @@ cli_sources += files(
   'compare.c',
   'export.c',
   'figure_flags.c',
+  'fuzz.c',
   'generate.c',
   'history.c',
   'list.c',

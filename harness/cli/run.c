@@ -3,6 +3,7 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "fuzz/rule_hint.h"
 #include "measure/cache.h"
 #include "process/instructions.h"
 #include "report/summary.h"
@@ -105,8 +106,7 @@ static char *default_output(const experiment *source, shard part) {
 static char *command_text(const char **argv) {
     GString *text = g_string_new("gridbench");
     for (; *argv; argv++) {
-        bool plain = g_regex_match_simple("\\A[A-Za-z0-9_./=:,+-]+\\z", *argv, G_REGEX_RAW, 0);
-        g_autofree char *word = plain ? g_strdup(*argv) : g_shell_quote(*argv);
+        g_autofree char *word = shell_word(*argv);
         g_string_append_printf(text, " %s", word);
     }
     return g_string_free(text, FALSE);
@@ -124,7 +124,9 @@ static gb_status sum_up(const experiment *source, const run_options *options, ru
     }
     fprintf(stderr, "results are in %s\n", output);
     if (!end.faultless) {
-        TRY(findings_report(source, output, error));
+        gb_status found = findings_report(source, output, error);
+        rule_hints_print(source, output);
+        TRY(found);
     }
     *error = claims;
     return status;

@@ -11,7 +11,7 @@
 const char *const experiment_keys[] = {
     "version", "name",      "seed",     "movement",   "terrain",     "cost_model", "smoothing",
     "plugins", "programs",  "problems", "algorithms", "repetitions", "limits",     "verify",
-    "cold",    "published", "claims",   "thresholds", "define",      NULL};
+    "cold",    "published", "claims",   "thresholds", "define",      "folder",     NULL};
 
 static void destroy_config(void *config) {
     gb_config_destroy(config);
@@ -147,6 +147,15 @@ static gb_status read_text(experiment *self, const char *text, size_t size, cons
     g_autoptr(GBytes) decoded = text_decode(given);
     self->text = arena_keep(self->arena,
                             g_strndup(g_bytes_get_data(decoded, NULL), g_bytes_get_size(decoded)));
+    /* A results file stores the folder that this leads to, so experiment_read passes the key over.
+     */
+    const char *folder = NULL;
+    TRY(yaml_text(yaml_get(root, "folder"), "folder", &folder, error));
+    self->folder = folder ? path_from(self->arena, self->folder, folder) : self->folder;
+    if (folder && !g_file_test(self->folder, G_FILE_TEST_IS_DIR)) {
+        return fail_at(error, yaml_get(root, "folder")->where, "there is no folder %s",
+                       self->folder);
+    }
     if (plugins && root->kind == YAML_MAPPING) {
         root = yaml_with(self->arena, root, "plugins", plugins);
     }

@@ -3,7 +3,11 @@
 #include "base/clock.h"
 #include "process/instructions.h"
 
-enum { GRACE_NS = 500000000 };
+static int64_t grace_ns = 500000000;
+
+void limit_forgo_grace(void) {
+    grace_ns = 0;
+}
 
 /* It stays small enough to be added to the time. */
 int64_t limit_applied_ns(int64_t limit_ns) {
@@ -13,7 +17,7 @@ int64_t limit_applied_ns(int64_t limit_ns) {
 
 /* A search that obeys the interrupt needs a moment to stop. */
 static int64_t kill_time(int64_t now, int64_t applied_ns) {
-    return applied_ns ? now + applied_ns + applied_ns / 10 + GRACE_NS : 0;
+    return applied_ns ? now + applied_ns + applied_ns / 10 + grace_ns : 0;
 }
 
 const volatile int *limit_begin_query(int64_t limit_ns) {

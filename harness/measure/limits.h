@@ -11,6 +11,9 @@ int64_t limit_applied_ns(int64_t limit_ns);
 /* Returns the flag that asks a search to stop. One that goes on is killed a moment later. */
 const volatile int *limit_begin_query(int64_t limit_ns);
 
+/* From now on it is killed at once, for a caller that has no use for a late answer. */
+void limit_forgo_grace(void);
+
 /* For work that cannot be interrupted. */
 void limit_begin_work(int64_t limit_ns);
 void limit_begin_preparation(const experiment *source);

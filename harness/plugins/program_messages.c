@@ -38,7 +38,7 @@ json_t *options_json(const gb_config *config) {
     return options;
 }
 
-static json_t *movement_json(gb_movement movement) {
+json_t *movement_json(gb_movement movement) {
     static const char *const corners[] = {
         [GB_CUT_NEVER] = "never", [GB_CUT_ONE_BLOCKED] = "one_blocked", [GB_CUT_ALWAYS] = "always"};
     bool any_angle = gb_is_any_angle(movement);

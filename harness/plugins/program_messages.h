@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 json_t *point_json(gb_point point);
+json_t *movement_json(gb_movement movement);
 
 /* Without a fraction if it has none, so that a typed language can read it as an integer. */
 json_t *number_json(double number);

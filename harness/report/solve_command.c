@@ -3,14 +3,14 @@
 #include "experiment/stored.h"
 #include "store/results.h"
 
+#include "base/paths.h"
+
 #include <glib.h>
 #include <inttypes.h>
 #include <string.h>
 
 void append_shell_word(GString *command, const char *word) {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./,:+-";
-    bool is_plain = word[0] && word[strspn(word, plain)] == '\0';
-    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+    g_autofree char *quoted = shell_word(word);
     g_string_append_printf(command, " %s", quoted);
 }
 

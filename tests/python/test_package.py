@@ -218,6 +218,71 @@ def random_maps(count, width=8):
             "map": {"generate": "random", "width": width, "height": 6, "count": count}}
 
 
+@pytest.mark.parametrize("reuse, processes", [(True, 2), (False, 6)])
+def test_only_a_function_that_allows_reuse_serves_many_maps(reuse, processes):
+    plugin(f"""import os
+@gridbench.heuristic(reuse={reuse})
+def mine(grid, goal, height=0):
+    print(os.getpid(), height, grid.name, file=open("calls", "a"))
+    return numpy.full(grid.shape, height)
+""")
+    both = {"name": "max", "of": [{"name": "mine", "height": 0}, {"name": "mine", "height": 1}]}
+    gridbench.run({"plugins": ["idea.py"], "problems": [random_maps(3)],
+                   "algorithms": [{"name": "astar", "heuristic": both}]}, flags=["--jobs", "1"])
+    calls = {tuple(line.split()) for line in open("calls")}
+    assert len(calls) == 6 and len({call[0] for call in calls}) == processes
+    assert len({call[:2] for call in calls}) == processes
+
+
+CORRIDOR_TO_GOAL = """
+def toward(grid, goal, start):
+    y, x = numpy.indices(grid.shape)
+    detour = abs(x - start[0]) + abs(y - start[1]) + grid.costs
+    return numpy.hypot(x - goal[0], y - goal[1]) * 2 - detour / 4
+"""
+
+
+def test_a_batch_gives_the_rows_of_single_queries_and_shares_its_time():
+    plugin(CORRIDOR_TO_GOAL + """import time
+@gridbench.heuristic
+def single(grid, goal, start):
+    return toward(grid, goal, start)
+
+@gridbench.heuristic(batch=4)
+def many(grids, goals, starts):
+    print(len(grids), len({grid.shape for grid in grids}), file=open("calls", "a"))
+    time.sleep(0.04)
+    return [toward(*query) for query in zip(grids, goals, starts)]
+""")
+    swamp = {"name": "swamp", "map": {"rows": [".SS..", ".@S@.", "....."]}, "terrain": {"S": 2.5},
+             "queries": [{"from": [x, 0], "to": [4, 2]} for x in range(4)]}
+    runs = gridbench.run({
+        "plugins": ["idea.py"], "problems": [random_maps(2), swamp],
+        "algorithms": [{"name": "astar", "heuristic": name, "label": name}
+                       for name in ("single", "many")]}, flags=["--jobs", "1"])
+    single, many = (runs[runs.algorithm == name] for name in ("single", "many"))
+    assert set(runs.status) == {"solved"} and list(single.expanded) == list(many.expanded)
+    assert Path("calls").read_text() == "4 1\n4 1\n"
+    waits = many.total_time_ns - many.time_ns
+    for shares in waits[:4], waits[4:]:
+        assert shares.min() >= 10e6 and shares.max() < 1.5 * shares.min() + 20e6
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "os._exit(3)"])
+def test_a_fault_in_a_batch_costs_only_the_row_that_causes_it(fault):
+    plugin(f"""import os
+@gridbench.heuristic(batch=8)
+def many(grids, goals):
+    if (2, 0) in goals:
+        {fault}
+    return numpy.zeros((len(grids), 1, *grids[0].shape), "f4")
+""")
+    with pytest.warns(gridbench.FindingsWarning, match="one at a time"):
+        runs = gridbench.run({"plugins": ["idea.py"], "problems": [CORRIDOR],
+                              "algorithms": [{"name": "astar", "heuristic": "many"}]})
+    assert list(runs.status) == ["solved", "crashed", "solved"]
+
+
 def test_the_javascript_starter_is_right_under_every_rule_and_is_told_of_changes():
     Path("package.json").write_text('{"type": "module"}')
     shell("gridbench new search mine --javascript; rm package.json; gridbench new search other.js")

@@ -1,0 +1,3 @@
+sources = files(
+  'fuzz_test.c',
+)
