@@ -59,6 +59,7 @@ static gb_status fuzz_all(const fuzz_flags *flags, const char *path, gb_error *e
     g_autoptr(gate_outcome) suite = gate_outcome_create("fuzz", false);
     suite->summary = gate_text(suite, "%s", source->name);
 
+    const algorithm *unchecked = NULL;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
               NULL);
     for (size_t i = 0; i < source->algorithm_count && !interrupted; i++) {
@@ -66,6 +67,7 @@ static gb_status fuzz_all(const fuzz_flags *flags, const char *path, gb_error *e
         TRY(fuzz(source, &source->algorithms[i], grounds, &options, result, error));
         TRY(experiment_check_code(source, error));
         TRY(fault_files_write(folder, source, result, error));
+        unchecked = fuzz_checked_nothing(result) ? result->search : unchecked;
         fault_report_add_test(suite, result, folder);
         if (format != FORMAT_JUNIT) {
             g_autoptr(GString) text = g_string_new(NULL);
@@ -76,6 +78,10 @@ static gb_status fuzz_all(const fuzz_flags *flags, const char *path, gb_error *e
     }
     if (format == FORMAT_JUNIT) {
         gate_outcome_print(suite, GATE_JUNIT);
+    }
+    if (unchecked) {
+        return fail_at(error, unchecked->where, "%s gave no answer that could be checked",
+                       unchecked->label);
     }
     if (gate_outcome_verdict(suite) == GATE_REGRESSION) {
         return gb_fail(error, GB_FINDING, "the faults' experiments and cases are in %s", folder);

@@ -10,8 +10,11 @@
  * turns out to be slow, or a machine that is busy, earns longer ones. */
 enum { FIRST_PATIENCE_NS = 25000000, PATIENCE_GROWTH = 4, PREPARATION_PATIENCES = 20 };
 
-/* The whole limit of a query, unless the experiment names one. */
-static const int64_t default_time_ns = INT64_C(2000000000);
+/* An experiment's limit may be a deadline that right searches miss, or there may be none. */
+static int64_t whole_limit(int64_t limit_ns) {
+    static const int64_t second_ns = 1000000000;
+    return limit_ns ? MAX(limit_ns, second_ns) : 60 * second_ns;
+}
 
 struct examiner {
     experiment source; /* a shallow copy, with the limits of the case at hand */
@@ -28,8 +31,8 @@ typedef struct posed_case {
     fuzz_case asked;
 } posed_case;
 
-static int64_t shorter_limit(int64_t one, int64_t other) {
-    return one && other ? MIN(one, other) : MAX(one, other);
+static int64_t limit_under(int64_t limit_ns, int64_t patience_ns) {
+    return patience_ns ? MIN(whole_limit(limit_ns), patience_ns) : whole_limit(limit_ns);
 }
 
 static gb_status make_problem(void *user, size_t number, const void *bytes, size_t size,
@@ -39,11 +42,9 @@ static gb_status make_problem(void *user, size_t number, const void *bytes, size
     posed_case posed;
     memcpy(&posed, bytes, size);
     TRY(case_problem(&posed.asked, made, error));
-    int64_t *time_ns = &(*made)->limits.time_ns;
-    *time_ns = yaml_get(yaml_get(self->source.root, "limits"), "time") ? *time_ns : default_time_ns;
-    *time_ns = shorter_limit(*time_ns, posed.patience_ns);
+    (*made)->limits.time_ns = limit_under((*made)->limits.time_ns, posed.patience_ns);
     self->source.limits.preparation_ns =
-        shorter_limit(self->preparation_ns, PREPARATION_PATIENCES * posed.patience_ns);
+        limit_under(self->preparation_ns, PREPARATION_PATIENCES * posed.patience_ns);
     return GB_OK;
 }
 
@@ -133,11 +134,13 @@ gb_status examine(examiner *self, const fuzz_case *asked, examiner_care care, ex
     }
     *result = blank;
     TRY(examine_once(self, asked, 0, result, error));
-    if (result->faults & FAULT_BIT(FAULT_HANG)) {
-        self->has_hung = true;
-    } else if (care != EXAMINE_AS_RUN && self->patience_ns < self->preparation_ns) {
-        self->patience_ns *= PATIENCE_GROWTH;
+    bool hangs = result->faults & FAULT_BIT(FAULT_HANG);
+    if (!hangs && (care != EXAMINE_AS_RUN || blank.wanted == FAULT_BIT(FAULT_HANG))) {
+        self->has_hung = false; /* it was only slow */
+        self->patience_ns =
+            MIN(self->patience_ns * PATIENCE_GROWTH, whole_limit(self->preparation_ns));
     }
+    self->has_hung |= hangs;
     return GB_OK;
 }
 

@@ -140,12 +140,10 @@ void fault_report_append(GString *out, const fuzz_result *result, const char *fo
                          bool markdown) {
     page self = {out, markdown};
     const char *label = result->search->label;
-    int new_faults = 0;
     for (size_t kind = 1; kind < FAULT_KIND_COUNT; kind++) {
         const found_fault *found = &result->faults[kind];
         if (fault_is_new(found)) {
             add_fault(&self, result, kind, folder);
-            new_faults++;
         } else if (found->is_known) {
             add_text(&self, "", "%s: the known fault %s occurred on %" PRId64 " maps%s.", label,
                      fault_names[kind], found->maps,
@@ -168,12 +166,13 @@ void fault_report_append(GString *out, const fuzz_result *result, const char *fo
                  label);
     }
     add_text(&self, "", "%s: %d new %s in %" PRId64 " answers on %" PRId64 " maps, in %.1f s.",
-             label, new_faults, new_faults == 1 ? "fault" : "faults", result->answers, result->maps,
-             (double)result->elapsed_ns / 1e9);
+             label, result->new_faults, result->new_faults == 1 ? "fault" : "faults",
+             result->answers, result->maps, (double)result->elapsed_ns / 1e9);
 }
 
 void fault_report_add_test(gate_outcome *suite, const fuzz_result *result, const char *folder) {
-    g_autoptr(GString) kinds = g_string_new(NULL);
+    g_autoptr(GString) kinds =
+        g_string_new(fuzz_checked_nothing(result) ? "no answer was checked" : NULL);
     for (size_t kind = 1; kind < FAULT_KIND_COUNT; kind++) {
         if (fault_is_new(&result->faults[kind])) {
             g_string_append_printf(kinds, "%s%s", kinds->len ? ", " : "", fault_names[kind]);

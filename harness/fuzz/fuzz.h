@@ -34,13 +34,18 @@ typedef struct fuzz_result {
     char refusal[200];    /* of the first */
     bool starts_program;
     found_fault faults[FAULT_KIND_COUNT];
+    int new_faults;
     rule_hint hint;
 } fuzz_result;
 
-/* `result` is zeroed, and borrows from the other arguments. It is an error if nothing was judged.
+/* `result` is zeroed, and borrows from the other arguments.
  */
 gb_status fuzz(const experiment *source, const algorithm *search, const GPtrArray *grounds,
                const fuzz_options *options, fuzz_result *result, gb_error *error);
+
+static inline bool fuzz_checked_nothing(const fuzz_result *result) {
+    return result->answers == 0 && result->new_faults == 0;
+}
 
 static inline bool fault_is_new(const found_fault *found) {
     return found->maps > 0 && !found->is_known;

@@ -64,7 +64,12 @@ Test(fuzz, planted_bugs_are_found_shrunk_and_repeated_by_run) {
 }
 
 Test(fuzz, a_hang_is_shrunk) {
-    assert_shrunk(fuzz_bug("row_hang", "limits: {time: 200ms}\n", 40), "hang", "3 0 1 0", "run");
+    assert_shrunk(fuzz_bug("row_hang", "limits: {time: 1s}\n", 40), "hang", "3 0 1 0", "run");
+}
+
+Test(fuzz, a_deadline_that_a_right_search_misses_is_no_hang) {
+    write_text("e.yaml", "algorithms: [dijkstra]\nlimits: {time: 1us}\n");
+    shell_ok("gridbench fuzz e.yaml --maps 50");
 }
 
 Test(fuzz, a_heuristic_is_held_to_its_promises) {
@@ -174,10 +179,12 @@ Test(fuzz, right_searches_pass_and_one_that_answers_nothing_does_not) {
     shell_ok("gridbench fuzz e.yaml --budget 50ms");
     cr_assert(!exists("faults"));
 
-    write_text("e.yaml", "algorithms: [jps]\nmovement: {any_angle: true}\n");
+    write_text("e.yaml", "algorithms: [jps, theta]\nmovement: {any_angle: true}\n");
     output refused = shell("gridbench fuzz e.yaml --maps 10");
     cr_assert_eq(refused.exit_code, 2);
-    assert_contains(refused.err, "jps gave no answer that could be checked: ");
+    assert_contains(refused.err, "jps gave no answer that could be checked");
+    assert_contains(refused.out, "jps refused 10 more maps: ");
+    assert_contains(refused.out, "theta: 0 new faults in ");
 }
 
 Test(fuzz, a_program_is_repeated_from_its_own_folder) {
