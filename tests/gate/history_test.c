@@ -206,7 +206,8 @@ Test(history, a_partial_clone_gets_the_files_of_each_commit) {
 Test(history, a_submodule_with_a_relative_address_is_found) {
     shell_ok("mkdir far && git init -q far/part && " GIT "-C far/part commit -q --allow-empty -m "
              "part && " START " && git remote add origin \"$PWD/far/whole\" && "
-             "git -c protocol.file.allow=always submodule -q add ../part part");
+             "git -c protocol.file.allow=always submodule -q add ../part part && "
+             "git submodule -q deinit -f part");
     commit_search("c0", "octile");
     commit_search("c1", "octile");
     expect("--range c0..c1 --strict --build 'git -c protocol.file.allow=always submodule update "
