@@ -38,3 +38,4 @@ jobs:
         with:
           experiment: my_search.yaml
           build: npm ci
+          fuzz: 30s

@@ -37,4 +37,4 @@ gate-python:
 gate-javascript:
   extends: .gate
   image: node:22-bookworm
-  variables: {GATE_BUILD: npm ci}
+  variables: {GATE_BUILD: npm ci, GATE_FUZZ: 30s}

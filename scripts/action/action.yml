@@ -16,6 +16,10 @@ inputs:
     default: "false"
   budget:
     description: How long the race may take, such as 60s.
+  fuzz:
+    description: How long to search small maps for wrong answers, such as 30s. By default not at all.
+  known:
+    description: A folder of faults from `gridbench fuzz` that are accepted.
   base:
     description: The revision to compare with.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
@@ -51,6 +55,8 @@ runs:
         GATE_INSTRUCTIONS: ${{ inputs.instructions }}
         GATE_STRICT: ${{ inputs.strict }}
         GATE_BUDGET: ${{ inputs.budget }}
+        GATE_FUZZ: ${{ inputs.fuzz }}
+        GATE_KNOWN: ${{ inputs.known }}
         GATE_BASE: ${{ inputs.base }}
         GATE_BRANCH: ${{ github.event.pull_request.head.sha }}
       run: '"$GITHUB_ACTION_PATH/gate" "$RUNNER_TEMP/gridbench-summary.md"'

@@ -131,6 +131,15 @@ def test_wrong_answers_are_reported_and_fail_until_they_are_accepted(project, fo
     assert run_action(project, forge, base="HEAD", baseline="known.h5")[0] == 0
 
 
+def test_a_fault_that_only_fuzz_finds_fails_until_it_is_kept(project, forge):
+    fault = "if (self->setup->grid->height == 1) return GB_NO_PATH;"
+    succeed(f"sed -i '/gb_cell goal =/i {fault}' my_search.c; git commit -am Rows", project)
+    status, summary = run_action(project, forge, fuzz="500ms")
+    assert status == 1 and "compare: PASS" in summary and "my_search" in summary.split("race")[-1]
+    succeed("cp -r build-gate/faults known; git add known; git commit -m Keep", project)
+    assert run_action(project, forge, fuzz="500ms", known="known")[0] == 0
+
+
 def test_a_shallow_merge_is_not_blamed_for_what_its_base_gained(project, forge):
     base = succeed("git rev-parse main", project)
     head = succeed("git commit -q --allow-empty -m Innocent; git rev-parse HEAD", project)
