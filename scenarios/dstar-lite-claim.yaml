@@ -1,5 +1,5 @@
 # "D* Lite is 10x faster than running A* again": where it holds, in nodes and in time.
-# Every search replays the same walks. See docs/dstar-lite-claim.md.
+# Every search replays the same walks. See docs/classic-table.md.
 name: dstar-lite-claim
 terrain: {m: 5}
 problems:

@@ -26,21 +26,20 @@ static gb_status group_faults(const results *file, fault_group *groups, int64_t 
                               gb_error *error) {
     g_autoptr(row_cursor) runs = results_rows(file, ROWS_RUNS);
     g_autoptr(row_cursor) failures = results_rows(file, ROWS_FAILURES);
-    const failure_row *failure = row_cursor_next(failures);
+
     for (const run_row *row; (row = row_cursor_next(runs));) {
-        bool explained = failure && row_key_compare(&row->key, &failure->key) == 0;
-        if (!explained && !run_row_is_finding(row)) {
+        const failure_row *failure = row_cursor_find(failures, &row->key, ROW_KEY_PARTS);
+        if (!failure && !run_row_is_finding(row)) {
             continue;
         }
         fault_group *group = &groups[(size_t)row->key.algorithm * FAULT_KINDS + fault_kind(row)];
         if (group->count++ == 0) {
             group->first = row->key;
             group->is_finding = run_row_is_finding(row);
-            group->reason = explained ? g_strndup(failure->reason, sizeof failure->reason)
-                                      : g_strdup("no reason is recorded");
+            group->reason = failure ? g_strndup(failure->reason, sizeof failure->reason)
+                                    : g_strdup("no reason is recorded");
         }
         *findings += run_row_is_finding(row);
-        failure = explained ? row_cursor_next(failures) : failure;
     }
     TRY(row_cursor_status(failures, error));
     return row_cursor_status(runs, error);

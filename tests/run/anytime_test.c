@@ -38,7 +38,7 @@ Test(anytime, a_limit_keeps_the_path_in_hand_but_not_a_late_or_faulty_one) {
     cr_assert_eq(ran.exit_code, 0, "%s", ran.err);
     assert_text(exported("e.h5", "status,check,cost,optimal_cost,steps"),
                 "expansion_limit,ok,3,1,3\n");
-    assert_contains(ran.out, "the path that it had in hand on 1");
+    assert_contains(ran.out, "with a legal path count in length");
     assert_contains(shell_ok("gridbench table e.h5 --columns excess"), "200");
 
     cr_assert_eq(run_promising("late_ms: 300", "limits: {time: 200ms}", "e.h5").exit_code, 0);

@@ -194,7 +194,7 @@ Test(run, a_verdict_says_which_statistic_it_is_about) {
                          "algorithms: [astar]\n"
                          "claims: [{metric: steps, algorithm: astar, below: 9, statistic: max},\n"
                          "         {metric: steps, algorithm: astar, below: 9}]\n");
-    const char *verdicts = shell_ok("gridbench run e.yaml");
+    const char *verdicts = shell_ok("gridbench run e.yaml --strict");
     assert_contains(verdicts, "max 2");
     assert_contains(verdicts, "a claim is about the mean");
 }
