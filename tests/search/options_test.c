@@ -131,12 +131,12 @@ Test(necessary, it_is_unknown_at_a_limit_and_refused_without_a_lower_bound) {
 
 Test(priority, keys_worked_on_paper) {
     gb_fraction two = {2, 1};
-    cr_assert_eq(gb_pwxd_key(two, 4, 10), 4 * 14);
-    cr_assert_eq(gb_pwxd_key(two, 12, 10), 4 * 21);
-    cr_assert_eq(gb_pwxu_key(two, 12, 10), 4 * 14);
-    cr_assert_eq(gb_pwxu_key(two, 13, 10), 57); /* 4 x 14.33 */
-    cr_assert_eq(gb_pwxu_key(two, 32, 10), 4 * 21);
-    cr_assert_eq(gb_pwxu_key((gb_fraction){3, 2}, 6, 10), 6 * 13);
+    cr_assert_eq(gb_pwxd_key(two, 4, 10), 56);
+    cr_assert_eq(gb_pwxd_key(two, 12, 10), 84);
+    cr_assert_eq(gb_pwxu_key(two, 12, 10), 56);
+    cr_assert_eq(gb_pwxu_key(two, 13, 10), 57); /* 4 x (13 / 3 + 10) */
+    cr_assert_eq(gb_pwxu_key(two, 32, 10), 84);
+    cr_assert_eq(gb_pwxu_key((gb_fraction){3, 2}, 6, 10), 78);
     cr_assert_eq(gb_xdp_key(two, 0, 10), 40);
     cr_assert_eq(gb_xdp_key(two, 20, 0), 40);
     cr_assert_eq(gb_xdp_key(two, 10, 10), 68); /* 40 + sqrt(800) */
