@@ -3,6 +3,7 @@
 #include "measure/limits.h"
 #include "trial/service.h"
 
+#include <math.h>
 #include <string.h>
 
 /* In shared memory, so that a child can fill it in and another go on where one crashed. */
@@ -42,7 +43,9 @@ static weak_heuristic find_weak_heuristic(const gb_config *search, const gb_grid
     gb_heuristic_use use;
     for (size_t i = 0; weakest.is_admissible && gb_config_heuristics(search, i, &use); i++) {
         unsigned lacks = ~gb_heuristic_promises(use.config, grid);
-        if (use.config && use.role != GB_ROLE_RANKING && lacks & (GB_ADMISSIBLE | GB_CONSISTENT)) {
+        bool harms = (lacks & GB_ADMISSIBLE) ||
+                     ((lacks & GB_CONSISTENT) && isinf(gb_search_bound(search, grid)));
+        if (use.config && use.role != GB_ROLE_RANKING && harms) {
             weakest = (weak_heuristic){use.config, !(lacks & GB_ADMISSIBLE)};
         }
     }

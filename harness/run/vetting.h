@@ -16,7 +16,7 @@ typedef struct vetting {
 
 /* An algorithm's heuristic that promises the least on a problem. */
 typedef struct weak_heuristic {
-    const gb_config *config; /* NULL if all are admissible and consistent */
+    const gb_config *config; /* NULL if none costs the search its guarantee */
     bool is_admissible;
 } weak_heuristic;
 

@@ -60,6 +60,8 @@ static const stored_column run_columns[] = {
      .metric = {METRIC(RUNS, "turning", "Turning", NUMBER, LOWER), .unit = "degrees"}},
     {COLUMN(run_row, start_estimate, REAL),
      .metric = {METRIC(RUNS, "start_estimate", "Start estimate", LENGTH, NEITHER), .unit = "steps", .without_path = true}},
+    {COLUMN(run_row, negative_estimates, INTEGER),
+     .metric = {METRIC(RUNS, "negative_estimates", "Negative estimates", NUMBER, NEITHER), .without_path = true}},
 };
 
 static const stored_column preparation_columns[] = {

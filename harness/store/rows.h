@@ -55,6 +55,7 @@ typedef struct run_row {
     int32_t turns;
     double turning;                  /* in degrees */
     double start_estimate;           /* the heuristic's value at the start, in steps */
+    int64_t negative_estimates;      /* distances below 0, which were taken as 0 */
     int64_t declared[MOST_COUNTERS]; /* by catalog.counters; it stays the last field */
 } run_row;
 

@@ -115,6 +115,8 @@ static run_row *add_run_row(const trial_answer *answer, const answered_query *as
     row->turning = answer->walked.turning;
     row->counters = answer->counters;
     row->start_estimate = answer->start_estimate;
+    int64_t negative = (int64_t)answer->walked.bad_estimates.negative;
+    row->negative_estimates = negative > 0 || !isnan(answer->start_estimate) ? negative : -1;
     for (size_t i = 0; asked->search && i < asked->search->counter_count; i++) {
         counter_place place = asked->search->counters[i];
         row->declared[place.shared] = answer->declared.values[place.own];

@@ -179,6 +179,9 @@ Test(audit, a_negative_distance_is_zero_and_counted_and_a_ranking_stands) {
     assert_number(FIRST "consistent.worst.limit", 1);
     /* One cell of 15, toward the 14 other goals and that of the query. */
     assert_number(FIRST "negative", 15.0 / (16 * 15));
+    shell_ok(
+        "sed -i 's/flaw: negative}/&}, {name: dijkstra/' e.yaml; gridbench run e.yaml -o e.h5");
+    cr_assert_str_eq(exported("e.h5", "check,negative_estimates"), "ok,1\nok,\n");
 
     write_experiment("['.....']", "octile, rank: {name: sum, of: [manhattan, manhattan]}");
     shell_ok("sed -i 's/name: astar/name: focal/' e.yaml");
@@ -269,7 +272,8 @@ Test(audit, the_example_plugins_keep_their_promises_and_astar_stays_optimal) {
     audit_file(kept(g_strdup_printf("'%s' --goals 2 --queries 2", scenario)), 0);
     assert_json("heuristics.2.consistent.holds", "false");
 
-    shell_ok("gridbench run '%s' -o e.h5", scenario);
+    output ran = shell("gridbench run '%s' -o e.h5", scenario);
+    cr_assert(ran.exit_code == 0 && !strstr(ran.err, "reopened"), "%s", ran.err);
     write_text("rows", exported("e.h5", "algorithm,expanded,reopened,cost,optimal_cost"));
     cr_assert_str_eq(shell_ok("grep ^octile, rows | cut -d, -f2,3"),
                      shell_ok("grep ^plain_octile, rows | cut -d, -f2,3"));
