@@ -113,7 +113,7 @@ typedef struct layout {
 static void take_header(const sheet *cells, layout *found) {
     static const char *const names[] = {"", "row", "index", "y", "id", "unnamed: 0", "y\\x", NULL};
     g_autofree char *first = g_ascii_strdown(cells->cells[0].text, -1);
-    *found = (layout){cells->place, cells->count, g_strv_contains(names, first), false};
+    *found = (layout){cells->place, sheet_filled(cells), g_strv_contains(names, first), false};
 }
 
 /* For a first row of numbers: pandas numbers its columns. */
@@ -144,22 +144,24 @@ static gb_status judge_numbered(matrix_reader *self, layout *found) {
     return GB_OK;
 }
 
-/* Rows above the first that has a number are titles, and the last of them is the header. */
+/* Rows above the first that has a number are titles, unless the last is as wide as a header. Empty
+ * rows are cells, except below a title. */
 static gb_status find_first_row(matrix_reader *self, layout *found) {
     sheet *cells = &self->cells;
     *found = (layout){.first_row = cells->place};
-    while (sheet_next_row_anew(cells)) {
+    bool has_title = false;
+    for (sheet_place row = cells->place; sheet_next_row_anew(cells); row = cells->place) {
         if (count_numbers(cells) > 0) {
-            if (found->header_cells > 0 && found->header_cells + 1 >= sheet_filled(cells)) {
+            size_t needed = MAX(sheet_filled(cells) - 1, found->names_labels ? 1 : 2);
+            if (found->header_cells >= needed) {
                 return GB_OK;
             }
-            *found = (layout){.first_row = found->first_row};
+            *found = (layout){.first_row = has_title ? row : found->first_row};
             return judge_numbered(self, found);
         }
         if (sheet_filled(cells) > 0) {
             take_header(cells, found);
-            bool is_title = sheet_filled(cells) == 1 && !found->names_labels;
-            found->header_cells = is_title ? 0 : found->header_cells;
+            has_title = true;
         }
     }
     return fail_at(self->error, (location){.file = self->source->path},

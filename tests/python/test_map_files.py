@@ -178,6 +178,7 @@ TEXTS = {
     "utf-16": "0\t1\t0\r\n0\t0\t0\r\n".encode("utf-16"),
     "quoted": '"0", "1", "0"\n"0", "0", "0"\n',
     "titled": "Second floor\n\nA,B,C\n0,1,0\n0,0,0\n",
+    "padded title": "Second floor,,\n,,\n0,1,0\n0,0,0\n",
     "indexed": "row,a,b,c\n0,0,1,0\n1,0,0,0\n",
     "tiled": "0,-2147483647,1610612736\n0,0,0\n",
     "tiled json": '{"layers": [{"width": 3, "height": 2, "data": [0, 2147483649, 0, 0, 0, 0]}]}',
@@ -194,7 +195,7 @@ TEXTS = {
 @pytest.mark.parametrize("form", TEXTS)
 def test_a_matrix_may_be_saved_in_these_ways(form):
     assert cost(write("grid.csv", TEXTS[form]), *ZERO_IS_FREE) == 4
-    if form not in ("excel", "titled", "r", "indexed"):
+    if form not in ("excel", "titled", "r", "indexed", "padded title"):
         assert cost(write("grid.txt", TEXTS[form]), *ZERO_IS_FREE) == 4
 
 
