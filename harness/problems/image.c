@@ -86,11 +86,24 @@ bool image_has_signature(const char *bytes, size_t size) {
     return format_of(bytes, size) != NULL;
 }
 
+/* Comments are blanked, since the library prints a complaint about a second one. */
+static size_t count_pixels(char *text, bool is_bitmap) {
+    size_t count = 0;
+    for (char *at = text; *at; at++) {
+        memset(at, ' ', *at == '#' ? strcspn(at, "\r\n") : 0);
+        count += g_ascii_isdigit(*at) && (is_bitmap || !g_ascii_isdigit(at[1]));
+    }
+    return count;
+}
+
 /* Netpbm has no checksum and no end mark, so a decoder takes a header that an editor has saved with
  * CRLF, or one with the wrong size, for a shifted picture. This holds the file to its header. */
 static gb_status tidy_netpbm(GString *file, location where, gb_error *error) {
     g_string_erase(file, 0, (gssize)text_mark_length(file->str, file->len));
     char kind = file->str[1];
+    if (kind == '7') {
+        return GB_OK; /* its header has named fields and an end mark */
+    }
     bool is_bitmap = kind == '1' || kind == '4';
 #define NUMBER "(?:\\s|#[^\\r\\n]*+)++(\\d++)"
 #define LAST "(?:#[^\\r\\n]*+)?(\\r\\n|\\s)"
@@ -99,7 +112,7 @@ static gb_status tidy_netpbm(GString *file, location where, gb_error *error) {
                     G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(regex, file->str, 0, &match)) {
-        return GB_OK;
+        return fail_at(error, where, "the header must give a width, a height and a maximum");
     }
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     uint64_t width = g_ascii_strtoull(parts[1], NULL, 10);
@@ -112,11 +125,7 @@ static gb_status tidy_netpbm(GString *file, location where, gb_error *error) {
     /* The LF after a CR is a pixel if the size says so. */
     size_t start = strlen(parts[0]);
     start -= !is_text && parts[4][1] && file->len - start < wanted;
-    size_t found = is_text ? 0 : file->len - start;
-    for (const char *at = file->str + start; is_text && *at; at++) {
-        at += *at == '#' ? strcspn(at, "\r\n") - 1 : 0;
-        found += g_ascii_isdigit(*at) && (is_bitmap || !g_ascii_isdigit(at[1]));
-    }
+    size_t found = is_text ? count_pixels(file->str + start, is_bitmap) : file->len - start;
     /* Two bytes of any kind are let pass, as an editor's end of a line or of a file. */
     if (found < wanted || (found > wanted && (is_text || (found > wanted + 2 &&
                                                           strspn(file->str + start + wanted,

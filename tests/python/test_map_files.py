@@ -117,6 +117,7 @@ def png_header(side):
 def test_an_image_that_claims_too_much_is_refused():
     assert "40000 x 40000" in refusal(write("i.pgm", b"P5 40000 40000 255\n"))
     assert "truncated" in refusal(write("i.pgm", b"P5 30000 30000 255\n"))
+    assert "must give a width" in refusal(write("i.pgm", b"P1 22535P 22535P1"))
     assert "over 32768" in refusal(write("i.png", png_header(40000)))
     assert "truncated" in refusal(write("i.png", png_header(30000)))
 
