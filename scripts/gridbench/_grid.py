@@ -41,7 +41,8 @@ class MapFiles:
                 raise RuntimeError("this grid is an earlier map's, and its costs are gone")
             self._arrays[key] = _read_only(numpy.load(self._request[key]))
         whole = self._arrays[key]
-        return whole if plane is None else whole[plane]
+        part: NDArray[Any] = whole if plane is None else whole[plane]
+        return part
 
     def passable(self, plane: int | None) -> NDArray[numpy.bool_]:
         import numpy

@@ -288,8 +288,8 @@ def test_the_javascript_starter_is_right_under_every_rule_and_is_told_of_changes
     shell("gridbench new search mine --javascript; rm package.json; gridbench new search other.js")
     assert "command: [node, mine.cjs]" in Path("mine.yaml").read_text()
     told = Path("other.js").read_text().replace("{ prepare,", """{ prepare, update(grid, cells) {
-        console.log({ changed: cells.length }); },""").replace("function find", "async function find")
-    Path("other.js").write_text(told)
+        console.log({ changed: cells.length }); },""")
+    Path("other.js").write_text(told.replace("function find", "async function find"))
     swamp = {"name": "swamp", "map": {"rows": [".SS..", ".@S@.", "....."]}, "terrain": {"S": 2.5},
              "queries": {"random": 3}, "cost_model": "mean"}
     corners = {**random_maps(1), "movement": {"corner_cutting": ["one_blocked", "always"],
