@@ -14,6 +14,7 @@ layers = [
   'report',
   'run', 'solve', 'audit', 'gate',
   'fuzz',
+  'view',
   'cli',
 ]
 harness_sources = []
@@ -61,6 +62,8 @@ foreach name, least : {
   'popt': '1.16',
   'jansson': '2.13',
   'libpng': '1.6',
+  'zlib': '1.2',
+  'libmicrohttpd': '0.9.73',
   'libzip': '1.5',
   'muparser': '2.3',
 }

@@ -40,11 +40,22 @@ gb_status fail_errno(gb_error *error, const char *path, const char *action) {
     return error ? locate(error, (location){.file = path}) : status;
 }
 
+static void (*take_warning)(void *user, const char *text);
+static void *warning_user;
+
+void warnings_divert(void (*take)(void *user, const char *text), void *user) {
+    take_warning = take;
+    warning_user = user;
+}
+
 void warning(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("warning: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (take_warning) {
+        take_warning(warning_user, text);
+    } else {
+        fprintf(stderr, "warning: %s\n", text);
+    }
 }

@@ -23,6 +23,9 @@ gb_status fail_errno(gb_error *error, const char *path, const char *action);
 /* One line on stderr. */
 void warning(const char *format, ...) GB_PRINTF(1, 2);
 
+/* Hands later warnings to `take` instead, until it is called with NULL. */
+void warnings_divert(void (*take)(void *user, const char *text), void *user);
+
 /* Returns from the caller unless `call` gives GB_OK. */
 #define TRY(call)                 \
     do {                          \

@@ -11,6 +11,7 @@ gb_status command_list(int argc, const char **argv, gb_error *error);
 gb_status command_table(int argc, const char **argv, gb_error *error);
 gb_status command_export(int argc, const char **argv, gb_error *error);
 gb_status command_plot(int argc, const char **argv, gb_error *error);
+gb_status command_view(int argc, const char **argv, gb_error *error);
 gb_status command_report(int argc, const char **argv, gb_error *error);
 gb_status command_new(int argc, const char **argv, gb_error *error);
 gb_status command_audit(int argc, const char **argv, gb_error *error);

@@ -19,4 +19,5 @@ cli_sources += files(
   'solve.c',
   'summary_flags.c',
   'table.c',
+  'view.c',
 )

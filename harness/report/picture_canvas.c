@@ -33,9 +33,7 @@ uint32_t colour_ramp(double fraction) {
     return colour_mix(stops[below], stops[below + 1], place - (double)below);
 }
 
-/* Of the cheapest straight move into the cell. It is 0 for a blocked one, and NaN without a move.
- */
-static double cell_cost(const ground *map, gb_cell cell) {
+double ground_cost(const ground *map, gb_cell cell) {
     double cost = gb_terrain_cell_cost(map->terrain, cell);
     if (cost <= 0 || !map->prices) {
         return cost;
@@ -53,7 +51,7 @@ ground ground_survey(const gb_terrain *terrain, const gb_grid *prices) {
     ground map = {terrain, prices && !prices->uniform ? prices : NULL, INFINITY, 0};
     size_t cells = (size_t)terrain->width * (size_t)terrain->height;
     for (gb_cell cell = 0; cell < cells; cell++) {
-        double cost = cell_cost(&map, cell);
+        double cost = ground_cost(&map, cell);
         map.cheapest = cost > 0 && cost < map.cheapest ? cost : map.cheapest;
         map.dearest = cost > map.dearest ? cost : map.dearest;
     }
@@ -61,7 +59,7 @@ ground ground_survey(const gb_terrain *terrain, const gb_grid *prices) {
 }
 
 static uint32_t ground_colour(const ground *map, gb_cell cell) {
-    double cost = cell_cost(map, cell);
+    double cost = ground_cost(map, cell);
     if (cost > map->cheapest) {
         return colour_mix(COLOUR_FREE, COLOUR_DEAREST,
                           log(cost / map->cheapest) / log(map->dearest / map->cheapest));

@@ -26,6 +26,9 @@ typedef struct ground {
 
 ground ground_survey(const gb_terrain *terrain, const gb_grid *prices);
 
+/* Of the cheapest straight move into the cell: 0 for a blocked one, and NaN without a move. */
+double ground_cost(const ground *map, gb_cell cell);
+
 typedef struct paint {
     uint32_t colour;
     bool prominent; /* it wins a pixel that several cells share */

@@ -47,4 +47,7 @@ typedef struct plot_request {
 gb_status plot_create(const results *const *files, size_t file_count, const plot_request *request,
                       figure **drawing, gb_error *error);
 
+/* By label: an algorithm's place in the palette, from 1. The caller unrefs it. */
+GHashTable *plot_colours(const results *const *files, size_t count);
+
 #endif

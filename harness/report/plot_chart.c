@@ -1,6 +1,7 @@
 #include "report/plot_chart.h"
 
 #include "report/figure_text.h"
+#include "report/plot.h"
 #include "report/table_escape.h"
 
 #include <math.h>
@@ -82,32 +83,44 @@ const char *chart_keep(chart *self, char *text) {
     return text;
 }
 
-static void take_slot(chart *self, const char *label, guint slot) {
-    if (!g_hash_table_contains(self->slots, label) &&
-        g_hash_table_add(self->taken_slots, GUINT_TO_POINTER(slot))) {
-        g_hash_table_insert(self->slots, (void *)label, GUINT_TO_POINTER(slot));
+static void take_slot(GHashTable *slots, GHashTable *taken, const char *label, guint slot) {
+    if (!g_hash_table_contains(slots, label) && g_hash_table_add(taken, GUINT_TO_POINTER(slot))) {
+        g_hash_table_insert(slots, (void *)label, GUINT_TO_POINTER(slot));
     }
 }
 
 /* The first configuration of a classic search has the same colour in every experiment. */
-void chart_choose_colours(chart *self, const catalog *contents) {
+static void add_colours(GHashTable *slots, GHashTable *taken, const catalog *contents) {
     static const char *const classics[] = {"dijkstra", "astar", "wastar",   "greedy",
                                            "idastar",  "jps",   "jps_plus", "dstar_lite"};
     for (guint i = 0; i < contents->algorithms->len; i++) {
         const algorithm_entry *entry = catalog_algorithm(contents, (int32_t)i);
         for (guint slot = 1; slot <= G_N_ELEMENTS(classics); slot++) {
             if (strcmp(entry->search, classics[slot - 1]) == 0) {
-                take_slot(self, entry->label, slot);
+                take_slot(slots, taken, entry->label, slot);
             }
         }
     }
     guint slot = 1;
     for (guint i = 0; i < contents->algorithms->len; i++) {
         const char *label = catalog_algorithm(contents, (int32_t)i)->label;
-        while (!g_hash_table_contains(self->slots, label)) {
-            take_slot(self, label, slot++);
+        while (!g_hash_table_contains(slots, label)) {
+            take_slot(slots, taken, label, slot++);
         }
     }
+}
+
+void chart_choose_colours(chart *self, const catalog *contents) {
+    add_colours(self->slots, self->taken_slots, contents);
+}
+
+GHashTable *plot_colours(const results *const *files, size_t count) {
+    GHashTable *slots = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < count; i++) {
+        add_colours(slots, taken, results_catalog(files[i]));
+    }
+    return slots;
 }
 
 static bool same_axes(const panel_entry *first, const panel_entry *second) {

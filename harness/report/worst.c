@@ -1,5 +1,6 @@
 #include "report/worst.h"
 
+#include "analysis/grouping.h"
 #include "analysis/worst.h"
 #include "report/solve_command.h"
 #include "report/summary_notes.h"
@@ -52,6 +53,7 @@ static void add_query(table *out, const results *file, const worst_query *each) 
 gb_status worst_print(const results *file, const summary_options *options, const measure *deciding,
                       size_t count, gb_error *error) {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(worst_query));
+    TRY(options->baseline ? GB_OK : check_baseline("--worst", -1, error));
     summary_request request = summary_request_of(options, deciding, 1);
     TRY(worst_queries(file, &request, count, found, error));
     if (found->len == 0) {

@@ -16,14 +16,14 @@ Test(report, has_every_part_with_the_users_text_escaped_and_nothing_to_load) {
     write_text("e.yaml", experiment);
     shell_ok("gridbench run e.yaml -o r.h5 && rm e.yaml && gridbench report r.h5 -o r.html");
     const char *page = read_text("r.html");
-    assert_contains(page, "<td class=\"fails\">fails</td><td>&lt;b&gt;claim&lt;/b&gt;");
+    assert_contains(page, "fails</td><td>&lt;b&gt;claim&lt;/b&gt;");
     assert_contains(page, "Published and measured");
     assert_contains(page, "A*_1 &amp; &quot;x&quot; &lt;b&gt;");
     assert_contains(page, "src=\"data:image/svg+xml;base64,");
     assert_contains(page, "<td>expansion_limit</td>");
     assert_contains(page, "limits: {expansions: 60}");
-    cr_assert_not(
-        g_regex_match_simple("<(b|i|script)>|(src|href)=\"(?!data:|#)|url\\(", page, 0, 0));
+    assert_contains(page, "default-src 'none'");
+    cr_assert_not(g_regex_match_simple("<(b|i)>|<\\w+ [^<>]*(src|href)=\"(?!data:)", page, 0, 0));
 }
 
 Test(report, run_table_and_report_work_without_gnuplot) {

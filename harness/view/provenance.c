@@ -1,6 +1,7 @@
-/* The report's account of what was run, with what, and where. */
-#include "report/html.h"
+/* The page's account of what was run, with what, and where. */
 #include "report/table_escape.h"
+#include "store/privacy.h"
+#include "view/page.h"
 
 static table *table_with_columns(const char *title, const char *const *columns) {
     table *made = table_create(title);
@@ -24,8 +25,7 @@ static void add_limit(table *out, const char *name, quantity kind, int64_t limit
 }
 
 static void append_run(const catalog *contents, GString *out) {
-    g_autoptr(table) run =
-        table_with_columns("Provenance", (const char *[]){"Of the run", "", NULL});
+    g_autoptr(table) run = table_with_columns(NULL, (const char *[]){"Of the run", "", NULL});
     g_autofree char *version = g_strdup_printf("%s (%s)", contents->version, contents->commit);
     g_autofree char *compiler = g_strdup_printf("%s %s", contents->compiler, contents->flags);
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, contents->seed);
@@ -80,7 +80,8 @@ static void append_inputs(const catalog *contents, GString *out) {
         const input_entry *entry = &g_array_index(contents->inputs, input_entry, i);
         table_add_row(inputs);
         table_add_text(inputs, entry->kind);
-        table_add_text(inputs, entry->path);
+        g_autofree char *path = private_input_path(contents, entry->path, false);
+        table_add_text(inputs, g_path_is_absolute(entry->path) ? path : entry->path);
         table_add_printf(inputs, "%016" G_GINT64_MODIFIER "x", entry->hash);
     }
     g_string_append_printf(out, "<details><summary>Input files: %u</summary>\n",
@@ -89,7 +90,7 @@ static void append_inputs(const catalog *contents, GString *out) {
     g_string_append(out, "</details>\n");
 }
 
-void html_provenance(const catalog *contents, GString *out) {
+void page_provenance(const catalog *contents, GString *out) {
     append_run(contents, out);
     append_algorithms(contents, out);
     g_string_append(out,

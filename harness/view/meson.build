@@ -1,0 +1,45 @@
+harness_sources += files(
+  'one_file.c',
+  'packet.c',
+  'page.c',
+  'provenance.c',
+  'queries.c',
+  'replay.c',
+  'server.c',
+  'sources.c',
+  'tables.c',
+)
+
+vega = get_option('vega')
+assert(import('fs').exists(vega),
+  'the page needs Vega 5: install libjs-vega, or name its vega.min.js with -Dvega=FILE')
+page = files(
+  'page/charts.js',
+  'page/colours.js',
+  'page/content.js',
+  'page/controls.js',
+  'page/copy.js',
+  'page/dom.js',
+  'page/format.js',
+  'page/journey.js',
+  'page/legend.js',
+  'page/main.js',
+  'page/map.js',
+  'page/marks.js',
+  'page/packet.js',
+  'page/pairs.js',
+  'page/panel.js',
+  'page/player.js',
+  'page/queries.js',
+  'page/replay.js',
+  'page/scatter.js',
+  'page/search.js',
+  'page/series.js',
+  'page/shaping.js',
+  'page/state.js',
+  'page/style.css',
+  'page/summary.js',
+  'page/table.js',
+)
+harness_sources += custom_target('page', input: page, output: 'page_text.c', capture: true,
+  command: [find_program('../../scripts/embed-page'), vega, '@INPUT@'])
