@@ -17,6 +17,12 @@ enum {
     SHORTEST_SHARE_NS = 5000000,
     ROUND_NS = 1000000000,
     LONGEST_UNSENT_NS = 1500000000,
+    /* Noise from other work changes within milliseconds, and a run that is one round long cannot
+     * average it out. So a run with repetitions begins with brief passes, which grow with it. */
+    BRIEF_PASS_NS = 1000000,
+    LEAST_BRIEF_PORTION = 32,
+    LEAST_ROUNDS = 16,
+
     OVERRUN = 2 /* how much longer than planned a pass may get before the round is cut short */
 };
 
@@ -27,6 +33,7 @@ typedef struct worker {
     GByteArray *message;
     int64_t pass_ns; /* as planned, for one repetition */
     size_t most_queries;
+    size_t queries_done; /* on all problems */
     service_room room;
     int64_t startup_ns; /* that has been sent */
 
@@ -162,7 +169,11 @@ static size_t next_portion_size(const worker *self) {
         int64_t busy_ns = service_findings(self->posed.services[i]).busy_ns + 1;
         growth = MIN(growth, (double)self->pass_ns * source->repetitions / (double)busy_ns);
     }
-    return (size_t)((double)self->posed.queries.count * MIN(growth, 4)) + 1;
+    double count = (double)self->posed.queries.count;
+    size_t size = (size_t)(count * MIN(growth, 4)) + 1;
+    size_t brief = (size_t)(count * growth * BRIEF_PASS_NS / (double)self->pass_ns);
+    brief = MAX(brief, MAX(self->queries_done / LEAST_ROUNDS, LEAST_BRIEF_PORTION));
+    return source->repetitions > 1 ? MIN(size, brief) : size;
 }
 
 static gb_status run_portions(worker *self, size_t index, gb_error *error) {
@@ -170,6 +181,7 @@ static gb_status run_portions(worker *self, size_t index, gb_error *error) {
     while (schedule_take(self->orders->work, index, MIN(wanted, self->most_queries),
                          &self->posed.queries)) {
         TRY(run_portion(self, error));
+        self->queries_done += self->posed.queries.count;
         wanted = next_portion_size(self);
     }
     return GB_OK;
