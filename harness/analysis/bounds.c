@@ -159,12 +159,12 @@ static estimate estimate_bound(const sample *values, noise_margin margin, uint64
     return (estimate){value, without_stand_ins(found.low), without_stand_ins(found.high)};
 }
 
-figure_bounds bounded_sample_finish(const bounded_sample *self, noise_margin margin,
-                                    uint64_t seed) {
-    figure_bounds found = {.gaps = self->gaps,
-                           .least = {0, 0, 0},
-                           .most = {INFINITY, INFINITY, INFINITY},
-                           .units = sample_unit_count(&self->most)};
+measurement_bounds bounded_sample_finish(const bounded_sample *self, noise_margin margin,
+                                         uint64_t seed) {
+    measurement_bounds found = {.gaps = self->gaps,
+                                .least = {0, 0, 0},
+                                .most = {INFINITY, INFINITY, INFINITY},
+                                .units = sample_unit_count(&self->most)};
     statistic_kind kind = self->least.wanted.kind;
     if (!evidence_has_gaps(self->gaps) || statistic_is_spread(self->least.wanted)) {
         return found;

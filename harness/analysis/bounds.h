@@ -33,11 +33,11 @@ static inline bool evidence_has_gaps(evidence_gaps gaps) {
     return gaps.cut + gaps.lacking + gaps.disturbed > 0;
 }
 
-typedef struct figure_bounds {
+typedef struct measurement_bounds {
     evidence_gaps gaps;
     estimate least, most; /* the figure with each gap at its lower, and at its upper end */
     size_t units;
-} figure_bounds;
+} measurement_bounds;
 
 /* Start `least` and `most` like the figure's own sample, and zero the rest. */
 typedef struct bounded_sample {
@@ -58,7 +58,8 @@ typedef struct bounded_query {
 } bounded_query;
 
 void bounded_sample_add(bounded_sample *self, const bounded_query *part);
-figure_bounds bounded_sample_finish(const bounded_sample *self, noise_margin margin, uint64_t seed);
+measurement_bounds bounded_sample_finish(const bounded_sample *self, noise_margin margin,
+                                         uint64_t seed);
 void bounded_sample_clear(bounded_sample *self);
 
 #endif

@@ -8,11 +8,11 @@ typedef struct measurement {
     estimate estimate;
     estimate possible; /* the same, but with an interval even where the noise is only assumed */
     noise_margin noise;
-    size_t count;         /* of the queries behind it, or the problems or maps where those count */
-    size_t unknown;       /* those that were solved, and have no such value */
-    size_t left_out;      /* queries without a ratio, or without a logarithm for a geometric mean */
-    size_t units;         /* the maps, or with one map the queries, that an interval resamples */
-    figure_bounds bounds; /* if they were asked for */
+    size_t count;    /* of the queries behind it, or the problems or maps where those count */
+    size_t unknown;  /* those that were solved, and have no such value */
+    size_t left_out; /* queries without a ratio, or without a logarithm for a geometric mean */
+    size_t units;    /* the maps, or with one map the queries, that an interval resamples */
+    measurement_bounds bounds; /* if they were asked for */
 } measurement;
 
 /* Where a measure's inputs stand in query_answer.values. */

@@ -74,7 +74,7 @@ static const char *name_gap(evidence_gaps gaps) {
 static const char *bound_values(const claim *judged, const catalog *contents,
                                 const summary_row *row, estimate *possible) {
     const measurement *measured = row->measurements;
-    const figure_bounds *bounds = &measured->bounds;
+    const measurement_bounds *bounds = &measured->bounds;
     const char *gap = catalog_lacks_rows(contents) ? partial_results : NULL;
     *possible = possible_in_file(judged, contents, measured->possible, measured->units);
     if (evidence_has_gaps(bounds->gaps)) {

@@ -210,6 +210,7 @@ gb_status expand_short_table(const claim_reader *reader, const yaml_node **table
     short_table self = {reader, reader->set->arena, *table, yaml_get(*table, "rows"), NULL, columns,
                         figures};
     TRY(read_rows(&self, metrics, error));
+    g_assert(self.baseline);
     for (guint i = 0; i < metrics->len; i++) {
         TRY(add_metric(&self, metrics->pdata[i], error));
     }

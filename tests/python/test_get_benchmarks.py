@@ -12,8 +12,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-
-
 ROOT = Path(__file__).resolve().parents[2]
 MAP = "type octile\nheight 2\nwidth 3\nmap\n...\n...\n"
 SCENARIO = "version 1\n0\tmaps/dao/tiny.map\t3\t2\t0\t0\t2\t0\t2\n"
