@@ -18,9 +18,10 @@ enum { MOST_ANSWERS = 200000, MOST_STEPS = 100000, PLOT_WIDTH = 440 };
 static void embed(one_file *self, const char *name, packet *content, const char *error) {
     g_autoptr(GBytes) bytes = packet_finish(content, error);
     uLongf size = compressBound(g_bytes_get_size(bytes));
-    g_autofree Bytef *packed = g_malloc(size);
+    Bytef *packed = g_malloc(size);
     compress(packed, &size, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     g_autofree char *encoded = g_base64_encode(packed, size);
+    g_free(packed);
     g_string_append(self->packets, "<script type=\"text/plain\" data-packet=\"");
     append_html_text(self->packets, name);
     g_string_append_printf(self->packets, "\">%s</script>\n", encoded);

@@ -19,7 +19,8 @@ static gb_status read_request(const results *file, replay_request request, const
                   (guint)key.algorithm < contents->algorithms->len;
     const results *part = exists ? results_part_with(file, key.problem, key.algorithm) : NULL;
     if (!part) {
-        return gb_fail(error, GB_BAD_INPUT, "this algorithm was not run on this problem");
+        gb_fail(error, GB_BAD_INPUT, "this algorithm was not run on this problem");
+        return GB_BAD_INPUT;
     }
     g_autofree char *query = g_strdup_printf("%d", key.query);
     const char *names[] = {spec ? spec : catalog_algorithm(contents, key.algorithm)->label, NULL};
