@@ -35,4 +35,7 @@ void warnings_divert(void (*take)(void *user, const char *text), void *user);
         }                         \
     } while (0)
 
+/* The same, and gives the error a location, which is evaluated only then. */
+#define TRY_AT(call, error, where) TRY((call) == GB_OK ? GB_OK : locate(error, where))
+
 #endif

@@ -30,10 +30,9 @@ const yaml_node *yaml_new_list(memory_arena *arena, const yaml_node *const *item
 
 const yaml_node *yaml_new_mapping(memory_arena *arena, const yaml_node *const *keys,
                                   const yaml_node *const *values, size_t count, location where) {
-    yaml_node *node = arena_allocate(arena, 1, sizeof *node);
-    *node = (yaml_node){.kind = YAML_MAPPING, .where = where, .count = count};
+    yaml_node *node = (yaml_node *)yaml_new_list(arena, values, count, where);
+    node->kind = YAML_MAPPING;
     node->keys = copy_nodes(arena, keys, count);
-    node->items = copy_nodes(arena, values, count);
     return node;
 }
 

@@ -29,7 +29,7 @@ static gb_status show_changes(const char *baseline, const results *file, bool fo
 }
 
 gb_status command_accept(int argc, const char **argv, gb_error *error) {
-    g_autofree char *output = NULL;
+    const char *output = NULL;
     int force = 0;
     struct poptOption options[] = {
         {"output", 'o', POPT_ARG_STRING, &output, 0, "the baseline to write or replace",
@@ -38,7 +38,7 @@ gb_status command_accept(int argc, const char **argv, gb_error *error) {
          "accept a partial file, crashes and wrong answers too", NULL},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     command_syntax syntax = {"NEW.h5 -o BASELINE.h5", 1, 1, options};
     TRY(arguments_parse(argc, argv, &syntax, &operands, error));
     if (!output) {

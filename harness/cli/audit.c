@@ -234,15 +234,8 @@ gb_status command_audit(int argc, const char **argv, gb_error *error) {
          "draw a heat map of the error, as .png, .svg or .pdf", "FILE"},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     command_syntax syntax = {"EXPERIMENT.yaml", 1, 1, options};
-    gb_status status = arguments_parse(argc, argv, &syntax, &operands, error);
-    if (status == GB_OK) {
-        status = start(&self, operands[0], error);
-    }
-    free(self.format_name);
-    free(self.goals);
-    free(self.picture_path);
-    free(self.problem_name);
-    return status;
+    TRY(arguments_parse(argc, argv, &syntax, &operands, error));
+    return start(&self, operands[0], error);
 }

@@ -4,8 +4,8 @@
 #include "cli/commands.h"
 
 gb_status command_compare(int argc, const char **argv, gb_error *error) {
-    g_autofree char *format_name = NULL;
-    g_auto(GStrv) overrides = NULL;
+    const char *format_name = NULL;
+    const char *const *overrides = NULL;
     int strict = 0;
     int worst = DEFAULT_WORST;
     struct poptOption options[] = {
@@ -20,7 +20,7 @@ gb_status command_compare(int argc, const char **argv, gb_error *error) {
          "how many queries of each verdict to name", "N"},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     command_syntax syntax = {"OLD.h5 NEW.h5", 2, 2, options};
     TRY(arguments_parse(argc, argv, &syntax, &operands, error));
     int format = 0;
@@ -35,7 +35,7 @@ gb_status command_compare(int argc, const char **argv, gb_error *error) {
     TRY(results_open(operands[0], &old, error));
     TRY(results_open(operands[1], &new, error));
     g_autoptr(comparison) compared = NULL;
-    comparison_request request = {old, new, (const char *const *)overrides, (size_t)worst};
+    comparison_request request = {old, new, overrides, (size_t)worst};
     TRY(comparison_create(&request, &compared, error));
     g_autoptr(gate_outcome) outcome = comparison_outcome(compared, strict);
     return gate_outcome_print(outcome, (gate_format)format);

@@ -21,10 +21,10 @@ static void print_experiment(const results *file, const char *given) {
 }
 
 gb_status command_export(int argc, const char **argv, gb_error *error) {
-    g_autofree char *format_name = NULL;
-    g_autofree char *table_name = NULL;
-    g_autofree char *inputs = NULL;
-    g_auto(GStrv) where = NULL;
+    const char *format_name = NULL;
+    const char *table_name = NULL;
+    const char *inputs = NULL;
+    char **where = NULL;
     int as_yaml = 0;
     struct poptOption options[] = {
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
@@ -42,7 +42,7 @@ gb_status command_export(int argc, const char **argv, gb_error *error) {
          "with --experiment: the folder that its paths are relative to", "FOLDER"},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5", 1, 1, options}, &operands, error));
     if (as_yaml && (format_name || table_name || where)) {
         return gb_fail(error, GB_BAD_INPUT,

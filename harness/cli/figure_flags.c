@@ -17,12 +17,6 @@ void figure_flags_init(figure_flags *flags) {
         }};
 }
 
-void figure_flags_clear(figure_flags *flags) {
-    g_free(flags->title);
-    g_free(flags->note);
-    g_free(flags->width);
-}
-
 static gb_status read_width(const char *text, double *width, gb_error *error) {
     static const struct {
         const char *name;

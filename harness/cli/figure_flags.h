@@ -12,7 +12,6 @@ typedef struct figure_flags {
 } figure_flags;
 
 void figure_flags_init(figure_flags *flags);
-void figure_flags_clear(figure_flags *flags);
 
 /* After parsing, for a figure that goes to `path`. The page borrows from the flags. */
 gb_status figure_flags_read(const figure_flags *flags, const char *path, figure_page *page,

@@ -106,14 +106,8 @@ gb_status command_fuzz(int argc, const char **argv, gb_error *error) {
          "FORMAT"},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     command_syntax syntax = {"EXPERIMENT.yaml", 1, 1, options};
-    gb_status status = arguments_parse(argc, argv, &syntax, &operands, error);
-    if (status == GB_OK) {
-        status = fuzz_all(&flags, operands[0], error);
-    }
-    for (const struct poptOption *option = options; option->longName; option++) {
-        free(*(char **)option->arg);
-    }
-    return status;
+    TRY(arguments_parse(argc, argv, &syntax, &operands, error));
+    return fuzz_all(&flags, operands[0], error);
 }

@@ -180,17 +180,7 @@ gb_status command_generate(int argc, const char **argv, gb_error *error) {
         {"force", 0, POPT_ARG_NONE, &flags.force, 0, "replace existing files", NULL},
         POPT_TABLEEND};
     command_syntax syntax = {"open|random|maze|rooms|warehouse|MAP", 1, 1, options};
-    g_auto(GStrv) operands = NULL;
-    gb_status status = arguments_parse(argc, argv, &syntax, &operands, error);
-    if (status == GB_OK) {
-        status = generate(operands[0], &flags, error);
-    }
-    for (size_t i = 0; i < SHORTHANDS; i++) {
-        free(flags.keys[i]);
-    }
-    free(flags.output);
-    free(flags.queries);
-    free(flags.seed);
-    g_strfreev(flags.settings);
-    return status;
+    char **operands = NULL;
+    TRY(arguments_parse(argc, argv, &syntax, &operands, error));
+    return generate(operands[0], &flags, error);
 }

@@ -58,16 +58,10 @@ gb_status command_list(int argc, const char **argv, gb_error *error) {
          "FILE"},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     command_syntax syntax = {"[NAME]", 0, 1, options};
-    gb_status status = arguments_parse(argc, argv, &syntax, &operands, error);
-    if (status == GB_OK) {
-        gb_registry *registry = built_in_registry();
-        status = registry ? list(registry, &given, operands[0], error)
-                          : gb_fail(error, GB_NO_MEMORY, "out of memory");
-        gb_registry_destroy(registry);
-    }
-    free(given.format);
-    g_strfreev(given.plugins);
-    return status;
+    TRY(arguments_parse(argc, argv, &syntax, &operands, error));
+    gb_registry *registry = arguments_keep(built_in_registry());
+    return registry ? list(registry, &given, operands[0], error)
+                    : gb_fail(error, GB_NO_MEMORY, "out of memory");
 }

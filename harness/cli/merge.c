@@ -16,14 +16,14 @@ static void allow_many_open_files(void) {
 }
 
 gb_status command_merge(int argc, const char **argv, gb_error *error) {
-    g_autofree char *output = NULL;
+    const char *output = NULL;
     int force = 0;
     struct poptOption options[] = {
         {"output", 'o', POPT_ARG_STRING, &output, 0, "the results file to write", "FILE.h5"},
         {"force", 0, POPT_ARG_NONE, &force, 0, "replace it if it exists", NULL},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     command_syntax syntax = {"SHARD.h5... -o FILE.h5", 1, SIZE_MAX, options};
     TRY(arguments_parse(argc, argv, &syntax, &operands, error));
     if (!output) {

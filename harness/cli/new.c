@@ -95,7 +95,7 @@ gb_status command_new(int argc, const char **argv, gb_error *error) {
          "write the search in JavaScript, for Node.js; so does a NAME that ends in .js", NULL},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     command_syntax syntax = {"heuristic|search|cost NAME", 2, 2, options};
     TRY(arguments_parse(argc, argv, &syntax, &operands, error));
     int kind = 0;

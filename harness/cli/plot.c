@@ -6,24 +6,11 @@
 
 typedef struct plot_flags {
     char *output, *kind, *option, *scale, *x;
-    char **metrics, **algorithms;
+    char **metrics;
     int relative;
     summary_flags summary; /* those that a plot has, with help of their own */
     figure_flags figure;
 } plot_flags;
-
-static void plot_flags_clear(plot_flags *flags) {
-    g_free(flags->output);
-    g_free(flags->kind);
-    g_free(flags->option);
-    g_free(flags->scale);
-    g_free(flags->x);
-    g_strfreev(flags->metrics);
-    g_strfreev(flags->algorithms);
-    summary_flags_clear(&flags->summary);
-    figure_flags_clear(&flags->figure);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(plot_flags, plot_flags_clear)
 
 static gb_status parse(int argc, const char **argv, plot_flags *flags, char ***operands,
                        gb_error *error) {
@@ -37,7 +24,7 @@ static gb_status parse(int argc, const char **argv, plot_flags *flags, char ***o
          "KIND"},
         {"metric", 0, POPT_ARG_ARGV, &flags->metrics, 0,
          "a panel for each of these, such as expanded,time", "NAME,..."},
-        {"algorithm", 'a', POPT_ARG_ARGV, &flags->algorithms, 0,
+        {"algorithm", 'a', POPT_ARG_ARGV, &flags->summary.algorithms, 0,
          "show this algorithm and not all; may be repeated", "LABEL"},
         {"baseline", 0, POPT_ARG_STRING, &flags->summary.baseline, 0,
          "compare with this algorithm, paired by query", "LABEL"},
@@ -79,7 +66,6 @@ static gb_status make_request(plot_flags *flags, const results *file, plot_reque
     TRY(arguments_choose("scale", flags->scale, scales, G_N_ELEMENTS(scales), &scale, error));
     summary_options scope = {0};
     TRY(summary_flags_read(&flags->summary, &scope, error));
-    scope.algorithms = (const char *const *)flags->algorithms;
     TRY(summary_flags_choose(&flags->summary, file, (const char *const *)flags->metrics, &scope,
                              error));
     *request = (plot_request){.kind = request->kind,
@@ -100,8 +86,8 @@ static gb_status make_request(plot_flags *flags, const results *file, plot_reque
 }
 
 gb_status command_plot(int argc, const char **argv, gb_error *error) {
-    g_auto(plot_flags) flags = {0};
-    g_auto(GStrv) operands = NULL;
+    plot_flags flags = {0};
+    char **operands = NULL;
     TRY(parse(argc, argv, &flags, &operands, error));
     int kind = 0;
     TRY(arguments_choose("kind", flags.kind, plot_kind_names, PLOT_KIND_COUNT, &kind, error));
@@ -118,5 +104,6 @@ gb_status command_plot(int argc, const char **argv, gb_error *error) {
     TRY(make_request(&flags, files->pdata[0], &request, error));
     g_autoptr(figure) drawing = NULL;
     TRY(plot_create((const results *const *)files->pdata, files->len, &request, &drawing, error));
+    setting_choice_clear(&flags.summary.choice);
     return figure_save(drawing, flags.output, flags.figure.keep_script, error);
 }

@@ -1,5 +1,4 @@
 #include "gate/race.h"
-#include "plugins/plugins.h"
 
 #include "base/git.h"
 #include "cli/arguments.h"
@@ -15,12 +14,12 @@ static char *commit_of(const char *side) {
 }
 
 gb_status command_race(int argc, const char **argv, gb_error *error) {
-    g_autofree char *old = NULL;
-    g_autofree char *new = NULL;
-    g_autofree char *budget = NULL;
-    g_autofree char *percent = NULL;
-    g_autofree char *format_name = NULL;
-    g_autofree char *plugin = NULL;
+    const char *old = NULL;
+    const char *new = NULL;
+    const char *budget = NULL;
+    const char *percent = NULL;
+    const char *format_name = NULL;
+    const char *plugin = NULL;
     int strict = 0;
     int serve = 0;
     struct poptOption options[] = {
@@ -39,7 +38,7 @@ gb_status command_race(int argc, const char **argv, gb_error *error) {
         {"plugin", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &plugin, 0, NULL, NULL},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     command_syntax syntax = {"EXPERIMENT.yaml --old PATH --new PATH", 1, 1, options};
     TRY(arguments_parse(argc, argv, &syntax, &operands, error));
     if (serve > 0) {

@@ -30,8 +30,8 @@ static gb_status add_source(one_file *page, guint source, summary_flags *flags,
 gb_status command_report(int argc, const char **argv, gb_error *error) {
     g_auto(summary_flags) flags;
     summary_flags_init(&flags);
-    g_autofree char *output = NULL;
-    g_autofree char *inputs = NULL;
+    const char *output = NULL;
+    const char *inputs = NULL;
     int replays = 0;
     int run_code = 0;
     struct poptOption own[] = {
@@ -43,7 +43,7 @@ gb_status command_report(int argc, const char **argv, gb_error *error) {
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, flags.table, 0, NULL, NULL},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     summary_options options = {.format = TABLE_HTML, .intervals = INTERVALS_OF_ALL};
     TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5...", 1, SIZE_MAX, own}, &operands,
                         error));

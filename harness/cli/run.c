@@ -6,6 +6,7 @@
 #include "fuzz/rule_hint.h"
 #include "measure/cache.h"
 #include "process/instructions.h"
+#include "report/solve_command.h"
 #include "report/summary.h"
 #include "run/findings.h"
 #include "trial/counter_probe.h"
@@ -19,16 +20,9 @@ enum { MOST_WORKERS = 512, MOST_THREADS = 512, MOST_SHARDS = 1000000 };
 
 typedef struct run_flags {
     char *output, *workers, *shard, *threads, *cache;
-    char **specs, **plugins, **settings;
+    experiment_arguments scenarios;
     int resume, force, dry_run, instructions, strict;
 } run_flags;
-
-static gb_status read_number(const char *text, int least, int most, int *number) {
-    gint64 value = 0;
-    bool valid = g_ascii_string_to_signed(text, 10, least, most, &value, NULL);
-    *number = (int)value;
-    return valid ? GB_OK : GB_BAD_INPUT;
-}
 
 static gb_status read_options(const run_flags *flags, run_options *options, gb_error *error) {
     *options = (run_options){.workers = 1,
@@ -37,18 +31,18 @@ static gb_status read_options(const run_flags *flags, run_options *options, gb_e
                              .force = flags->force,
                              .instructions = flags->instructions,
                              .dry_run = flags->dry_run};
-    if (flags->workers && read_number(flags->workers, 1, MOST_WORKERS, &options->workers)) {
-        return gb_fail(error, GB_BAD_INPUT, "-j takes a number from 1 to %d, not '%s'",
-                       MOST_WORKERS, flags->workers);
-    }
+    TRY(arguments_number("-j", flags->workers, 1, MOST_WORKERS, &options->workers, error));
     g_auto(GStrv) parts = flags->shard ? g_strsplit(flags->shard, "/", 0) : NULL;
     shard *part = &options->part;
-    if (parts &&
-        (g_strv_length(parts) != 2 || read_number(parts[1], 1, MOST_SHARDS, &part->count) ||
-         read_number(parts[0], 0, part->count - 1, &part->index))) {
+    if (parts && (g_strv_length(parts) != 2 ||
+                  arguments_number("", parts[1], 1, MOST_SHARDS, &part->count, NULL) ||
+                  arguments_number("", parts[0], 0, part->count - 1, &part->index, NULL))) {
         return gb_fail(error, GB_BAD_INPUT,
                        "--shard takes I/N with I from 0 to N - 1, such as 0/4, not '%s'",
                        flags->shard);
+    }
+    if (flags->cache && !flags->cache[0]) {
+        return gb_fail(error, GB_BAD_INPUT, "--cache needs the name of a folder");
     }
     if (flags->output && !flags->output[0]) {
         return gb_fail(error, GB_BAD_INPUT, "-o needs the name of a file");
@@ -56,40 +50,24 @@ static gb_status read_options(const run_flags *flags, run_options *options, gb_e
     return GB_OK;
 }
 
-static gb_status read_preparation(const run_flags *flags, preparation_options *options,
-                                  gb_error *error) {
-    *options = (preparation_options){.threads = 1, .cache = flags->cache};
-    if (flags->threads && read_number(flags->threads, 1, MOST_THREADS, &options->threads)) {
-        return gb_fail(error, GB_BAD_INPUT,
-                       "--prepare-threads takes a number from 1 to %d, not '%s'", MOST_THREADS,
-                       flags->threads);
-    }
-    if (flags->cache && !flags->cache[0]) {
-        return gb_fail(error, GB_BAD_INPUT, "--cache needs the name of a folder");
-    }
-    return GB_OK;
-}
-
 /* Some published scenarios end in .txt. */
 static bool is_scenario(const run_flags *flags, const char *path) {
     bool is_yaml = path_has_ending(path, ".yaml") || path_has_ending(path, ".yml");
-    return path_has_ending(path, ".scen") || (flags->specs && !is_yaml);
+    return path_has_ending(path, ".scen") || (flags->scenarios.specs && !is_yaml);
 }
 
 static gb_status read_experiment(const run_flags *flags, char **operands, experiment **source,
                                  gb_error *error) {
+    experiment_arguments arguments = flags->scenarios;
     if (is_scenario(flags, operands[0])) {
-        experiment_arguments arguments = {.scenarios = (const char *const *)operands,
-                                          .specs = (const char *const *)flags->specs,
-                                          .plugins = (const char *const *)flags->plugins,
-                                          .settings = (const char *const *)flags->settings};
+        arguments.scenarios = (const char *const *)operands;
         return experiment_from_arguments(&arguments, source, error);
     }
     if (operands[1]) {
         return gb_fail(error, GB_BAD_INPUT,
                        "run takes one experiment file, or else files that end in .scen");
     }
-    if (flags->specs || flags->plugins || flags->settings) {
+    if (arguments.specs || arguments.plugins || arguments.settings) {
         return fail_at(error, (location){.file = operands[0]},
                        "-a, --plugin and --set go with .scen files; an experiment file has "
                        "`algorithms:`, `plugins:` and its other keys");
@@ -106,8 +84,7 @@ static char *default_output(const experiment *source, shard part) {
 static char *command_text(const char **argv) {
     GString *text = g_string_new("gridbench");
     for (; *argv; argv++) {
-        g_autofree char *word = shell_word(*argv);
-        g_string_append_printf(text, " %s", word);
+        append_shell_word(text, *argv);
     }
     return g_string_free(text, FALSE);
 }
@@ -136,8 +113,9 @@ static gb_status run_with(const run_flags *flags, char **operands, const char **
                           gb_error *error) {
     run_options options;
     TRY(read_options(flags, &options, error));
-    preparation_options preparing;
-    TRY(read_preparation(flags, &preparing, error));
+    preparation_options preparing = {.threads = 1, .cache = flags->cache};
+    TRY(arguments_number("--prepare-threads", flags->threads, 1, MOST_THREADS, &preparing.threads,
+                         error));
     if (flags->instructions && !flags->dry_run) {
         TRY(instructions_enter(argv, error));
     }
@@ -186,25 +164,15 @@ gb_status command_run(int argc, const char **argv, gb_error *error) {
         {"instructions", 0, POPT_ARG_NONE, &flags.instructions, 0,
          "count instructions under Callgrind, in place of times", NULL},
         {"strict", 0, POPT_ARG_NONE, &flags.strict, 0, "exit 1 if a claim fails", NULL},
-        {"algorithm", 'a', POPT_ARG_ARGV, &flags.specs, 0,
+        {"algorithm", 'a', POPT_ARG_ARGV, &flags.scenarios.specs, 0,
          "with .scen files: an algorithm, such as jps or '{name: wastar, weight: 2}'", "SPEC"},
-        {"plugin", 0, POPT_ARG_ARGV, &flags.plugins, 0, "with .scen files: a plugin", "FILE"},
-        {"set", 0, POPT_ARG_ARGV, &flags.settings, 0,
+        {"plugin", 0, POPT_ARG_ARGV, &flags.scenarios.plugins, 0, "with .scen files: a plugin",
+         "FILE"},
+        {"set", 0, POPT_ARG_ARGV, &flags.scenarios.settings, 0,
          "with .scen files: a key of the experiment, such as 'every: 10'", "'KEY: VALUE'"},
         POPT_TABLEEND};
     command_syntax syntax = {"EXPERIMENT.yaml | FILE.scen...", 1, SIZE_MAX, options};
-    g_auto(GStrv) operands = NULL;
-    gb_status status = arguments_parse(argc, argv, &syntax, &operands, error);
-    if (status == GB_OK) {
-        status = run_with(&flags, operands, argv, error);
-    }
-    free(flags.output);
-    free(flags.workers);
-    free(flags.shard);
-    free(flags.threads);
-    free(flags.cache);
-    g_strfreev(flags.specs);
-    g_strfreev(flags.plugins);
-    g_strfreev(flags.settings);
-    return status;
+    char **operands = NULL;
+    TRY(arguments_parse(argc, argv, &syntax, &operands, error));
+    return run_with(&flags, operands, argv, error);
 }

@@ -12,58 +12,43 @@ static const char *const keys[] = {"movement", "terrain", "cost_model", "smoothi
                                    "limits",   "verify",  "seed"};
 
 typedef struct solve_flags {
-    char *from, *to, *query, *after, *problem, *variant, *format, *draw, *trace, *inputs;
+    solve_arguments given;
+    char *after, *format, *draw, *trace;
     char *values[G_N_ELEMENTS(keys)];
-    char **specs, **labels, **plugins, **settings;
+    char **settings;
     int metres, run_code;
     figure_flags figure;
 } solve_flags;
-
-static void solve_flags_clear(solve_flags *flags) {
-    char *texts[] = {flags->from,   flags->to,   flags->query, flags->problem, flags->variant,
-                     flags->format, flags->draw, flags->trace, flags->inputs,  flags->after};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        g_free(texts[i]);
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        g_free(flags->values[i]);
-    }
-    g_strfreev(flags->specs);
-    g_strfreev(flags->labels);
-    g_strfreev(flags->plugins);
-    g_strfreev(flags->settings);
-    figure_flags_clear(&flags->figure);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(solve_flags, solve_flags_clear)
 
 static gb_status parse(int argc, const char **argv, solve_flags *flags, char ***operands,
                        gb_error *error) {
     figure_flags_init(&flags->figure);
     struct poptOption options[] = {
-        {"from", 0, POPT_ARG_STRING, &flags->from, 0,
+        {"from", 0, POPT_ARG_STRING, &flags->given.from, 0,
          "the start: column and row, from the top left", "X,Y"},
-        {"to", 0, POPT_ARG_STRING, &flags->to, 0, "the goal", "X,Y"},
+        {"to", 0, POPT_ARG_STRING, &flags->given.to, 0, "the goal", "X,Y"},
         {"metres", 0, POPT_ARG_NONE, &flags->metres, 0,
          "points and lengths are in metres, in the map's frame", NULL},
         {"meters", 0, POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, &flags->metres, 0, NULL, NULL},
-        {"algorithm", 'a', POPT_ARG_ARGV, &flags->specs, 0,
+        {"algorithm", 'a', POPT_ARG_ARGV, &flags->given.specs, 0,
          "an algorithm, astar by default; may be repeated", "SPEC"},
         {"format", 0, POPT_ARG_STRING, &flags->format, 0, "text (the default) or json", "FORMAT"},
         {"draw", 0, POPT_ARG_STRING, &flags->draw, 0,
          "draw the searches in a .png, .svg or .pdf file, or with - in the terminal", "FILE"},
         {"trace", 0, POPT_ARG_STRING, &flags->trace, 0, "write one search's steps for Posthoc",
          "FILE"},
-        {"problem", 0, POPT_ARG_STRING, &flags->problem, 0, "a problem of the experiment", "NAME"},
-        {"variant", 0, POPT_ARG_STRING, &flags->variant, 0, "its variant, as in the results",
+        {"problem", 0, POPT_ARG_STRING, &flags->given.problem, 0, "a problem of the experiment",
+         "NAME"},
+        {"variant", 0, POPT_ARG_STRING, &flags->given.variant, 0, "its variant, as in the results",
          "TEXT"},
-        {"query", 0, POPT_ARG_STRING, &flags->query, 0, "its query, by index; by default the first",
-         "N"},
+        {"query", 0, POPT_ARG_STRING, &flags->given.query, 0,
+         "its query, by index; by default the first", "N"},
         {"after", 0, POPT_ARG_STRING, &flags->after, 0,
          "ask these of its queries first, such as 3 or 0-5,8", "LIST"},
-        {"label", 0, POPT_ARG_ARGV, &flags->labels, 0,
+        {"label", 0, POPT_ARG_ARGV, &flags->given.labels, 0,
          "an algorithm of the experiment; may be repeated", "LABEL"},
         {"run-code", 0, POPT_ARG_NONE, &flags->run_code, 0, HELP_RUN_CODE, NULL},
-        {"inputs", 0, POPT_ARG_STRING, &flags->inputs, 0, HELP_INPUTS, "FOLDER"},
+        {"inputs", 0, POPT_ARG_STRING, &flags->given.stored.inputs, 0, HELP_INPUTS, "FOLDER"},
         {"movement", 0, POPT_ARG_STRING, &flags->values[0], 0,
          "the movement rule, such as '{connectivity: 4}'", "YAML"},
         {"terrain", 0, POPT_ARG_STRING, &flags->values[1], 0,
@@ -79,7 +64,8 @@ static gb_status parse(int argc, const char **argv, solve_flags *flags, char ***
         {"seed", 0, POPT_ARG_STRING, &flags->values[6], 0, "the seed of all randomness", "N"},
         {"set", 0, POPT_ARG_ARGV, &flags->settings, 0,
          "any other key of an experiment or a problem; may be repeated", "'KEY: VALUE'"},
-        {"plugin", 0, POPT_ARG_ARGV, &flags->plugins, 0, "load a plugin; may be repeated", "FILE"},
+        {"plugin", 0, POPT_ARG_ARGV, &flags->given.plugins, 0, "load a plugin; may be repeated",
+         "FILE"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, flags->figure.table, 0, NULL, NULL},
         POPT_TABLEEND,
     };
@@ -99,18 +85,11 @@ static gb_status read_request(const solve_flags *flags, const char *source, solv
         g_ptr_array_add(settings, g_strdup(*text));
     }
     g_ptr_array_add(settings, NULL);
-    solve_arguments arguments = {.source = source,
-                                 .from = flags->from,
-                                 .to = flags->to,
-                                 .query = flags->query,
-                                 .problem = flags->problem,
-                                 .variant = flags->variant,
-                                 .in_metres = flags->metres,
-                                 .stored = {flags->inputs, flags->run_code},
-                                 .specs = (const char *const *)flags->specs,
-                                 .labels = (const char *const *)flags->labels,
-                                 .plugins = (const char *const *)flags->plugins,
-                                 .settings = (const char *const *)settings->pdata};
+    solve_arguments arguments = flags->given;
+    arguments.source = source;
+    arguments.in_metres = flags->metres;
+    arguments.stored.run_code = flags->run_code;
+    arguments.settings = (const char *const *)settings->pdata;
     return solve_request_read(&arguments, request, error);
 }
 
@@ -152,8 +131,8 @@ static gb_status check_outputs(const solve_flags *flags, const solve_request *re
 
 gb_status command_solve(int argc, const char **argv, gb_error *error) {
     static const char *const formats[] = {"text", "json"};
-    g_auto(solve_flags) flags = {0};
-    g_auto(GStrv) operands = NULL;
+    solve_flags flags = {0};
+    char **operands = NULL;
     TRY(parse(argc, argv, &flags, &operands, error));
     int json = 0;
     TRY(arguments_choose("format", flags.format, formats, G_N_ELEMENTS(formats), &json, error));

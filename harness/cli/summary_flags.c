@@ -37,30 +37,12 @@ void summary_flags_init(summary_flags *flags) {
         }};
 }
 
-void summary_flags_clear(summary_flags *flags) {
-    g_strfreev(flags->by);
-    g_strfreev(flags->where);
-    g_strfreev(flags->algorithms);
-    g_strfreev(flags->columns);
-    g_strfreev(flags->definitions);
-    g_free(flags->baseline);
-    g_free(flags->statistic);
-    g_free(flags->claims);
-    g_free(flags->wide);
-    g_free(flags->sort);
-    g_free(flags->average);
-    g_free(flags->choose_on);
-    setting_choice_clear(&flags->choice);
-    g_free(flags->conditions);
-}
-
 void split_at_commas(char ***list) {
     if (!*list) {
         return;
     }
     g_autofree char *joined = g_strjoinv(",", *list);
-    g_strfreev(*list);
-    *list = g_strsplit(joined, ",", -1);
+    *list = arguments_keep(g_strsplit(joined, ",", -1));
     for (char **name = *list; *name; name++) {
         g_strstrip(*name);
     }
@@ -82,9 +64,10 @@ gb_status read_condition(const char *flag, char *text, condition *result, gb_err
 
 gb_status summary_flags_read(summary_flags *flags, summary_options *options, gb_error *error) {
     options->where_count = flags->where ? g_strv_length(flags->where) : 0;
-    options->where = flags->conditions = g_new(condition, options->where_count);
+    condition *conditions = arguments_keep(g_new(condition, options->where_count));
+    options->where = conditions;
     for (size_t i = 0; i < options->where_count; i++) {
-        TRY(read_condition("where", flags->where[i], &flags->conditions[i], error));
+        TRY(read_condition("where", flags->where[i], &conditions[i], error));
     }
     split_at_commas(&flags->by);
     split_at_commas(&flags->columns);

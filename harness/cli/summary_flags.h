@@ -10,13 +10,14 @@ typedef struct summary_flags {
     char **by, **where, **algorithms, **columns, **definitions;
     char *baseline, *statistic, *claims, *wide, *average, *choose_on, *sort;
     int strict, no_intervals;
-    condition *conditions;
     setting_choice choice;
     struct poptOption table[15]; /* for POPT_ARG_INCLUDE_TABLE */
 } summary_flags;
 
 void summary_flags_init(summary_flags *flags);
-void summary_flags_clear(summary_flags *flags);
+static inline void summary_flags_clear(summary_flags *flags) {
+    setting_choice_clear(&flags->choice);
+}
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(summary_flags, summary_flags_clear)
 
 /* A list may be given by repeating its flag, with commas, or both. */

@@ -15,25 +15,22 @@ static gb_status print_part(const summary_tables *tables, summary_part part, tab
 
 static gb_status print_worst(const results *file, const summary_options *options, const char *text,
                              gb_error *error) {
-    guint64 count = 0;
-    if (!g_ascii_string_to_unsigned(text, 10, 1, 10000, &count, NULL)) {
-        return gb_fail(error, GB_BAD_INPUT, "--worst takes a number from 1 to 10000, not '%s'",
-                       text);
-    }
+    int count = 0;
+    TRY(arguments_number("--worst", text, 1, 10000, &count, error));
     measure deciding;
     TRY(first_measure(file, options->columns, options->statistic, &deciding, error));
     for (size_t i = 0; i < options->where_count; i++) {
         TRY(condition_check(results_catalog(file), options->where[i], error));
     }
-    return worst_print(file, options, &deciding, count, error);
+    return worst_print(file, options, &deciding, (size_t)count, error);
 }
 
 gb_status command_table(int argc, const char **argv, gb_error *error) {
     g_auto(summary_flags) flags;
     summary_flags_init(&flags);
-    g_autofree char *format_name = NULL;
-    g_autofree char *part_name = NULL;
-    g_autofree char *worst = NULL;
+    const char *format_name = NULL;
+    const char *part_name = NULL;
+    const char *worst = NULL;
     int intervals = 0;
     struct poptOption own[] = {
         {"format", 0, POPT_ARG_STRING, &format_name, 0,
@@ -51,7 +48,7 @@ gb_status command_table(int argc, const char **argv, gb_error *error) {
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, flags.table, 0, NULL, NULL},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     int format = 0;
     int part = 0;
     TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5...", 1, SIZE_MAX, own}, &operands,

@@ -35,7 +35,7 @@ static gb_status read_request(int argc, const char **argv, request *asked, gb_er
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, asked->flags.table, 0, NULL, NULL},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     TRY(arguments_parse(argc, argv, &(command_syntax){"", 0, 0, options}, &operands, error));
     return asked->flags.claims ? gb_fail(error, GB_BAD_INPUT, "a request cannot name a file")
                                : GB_OK;
@@ -115,7 +115,7 @@ gb_status command_view(int argc, const char **argv, gb_error *error) {
     int port = 0;
     int no_browser = 0;
     int run_code = 0;
-    g_autofree char *inputs = NULL;
+    const char *inputs = NULL;
     struct poptOption options[] = {
         {"port", 0, POPT_ARG_INT, &port, 0, "the port on 127.0.0.1; by default a free one", "N"},
         {"no-browser", 0, POPT_ARG_NONE, &no_browser, 0, "only print the address", NULL},
@@ -123,7 +123,7 @@ gb_status command_view(int argc, const char **argv, gb_error *error) {
         {"inputs", 0, POPT_ARG_STRING, &inputs, 0, HELP_INPUTS, "FOLDER"},
         POPT_TABLEEND,
     };
-    g_auto(GStrv) operands = NULL;
+    char **operands = NULL;
     TRY(arguments_parse(argc, argv, &(command_syntax){"FILE.h5...", 1, SIZE_MAX, options},
                         &operands, error));
     if (port < 0 || port > UINT16_MAX) {

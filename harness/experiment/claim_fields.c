@@ -9,9 +9,8 @@ gb_status read_label(const claim_reader *reader, const yaml_node *node, const ch
     }
     TRY(yaml_text(node, "an algorithm's label", label, error));
     int32_t index = 0;
-    return algorithm_find(reader->contents, *label, &index, error) == GB_OK
-               ? GB_OK
-               : locate(error, node->where);
+    TRY_AT(algorithm_find(reader->contents, *label, &index, error), error, node->where);
+    return GB_OK;
 }
 
 gb_status read_measure(const claim_reader *reader, const yaml_node *fields, measure *result,
@@ -72,12 +71,10 @@ static gb_status read_where(const claim_reader *reader, const yaml_node *node, c
             added->key = key;
             TRY(yaml_text(yaml_item(node->items[i], j), key, &added->value, error));
             group_key known;
-            gb_status status = is_listed_as_not_run(reader, added->value)
-                                   ? group_key_find(reader->contents, key, &known, error)
-                                   : condition_check(reader->contents, *added, error);
-            if (status != GB_OK) {
-                return locate(error, yaml_item(node->items[i], j)->where);
-            }
+            TRY_AT(is_listed_as_not_run(reader, added->value)
+                       ? group_key_find(reader->contents, key, &known, error)
+                       : condition_check(reader->contents, *added, error),
+                   error, yaml_item(node->items[i], j)->where);
         }
     }
     return GB_OK;

@@ -12,10 +12,6 @@ typedef struct config_reader {
     gb_error *error;
 } config_reader;
 
-static gb_status fail_memory(gb_error *error) {
-    return gb_fail(error, GB_NO_MEMORY, "not enough memory for the experiment's options");
-}
-
 static gb_status set_heuristic(const config_reader *self, gb_config *config, const char *key,
                                const gb_option *option, const yaml_node **value, GString *text) {
     const yaml_node *label = yaml_get(*value, "label");
@@ -30,9 +26,8 @@ static gb_status set_heuristic(const config_reader *self, gb_config *config, con
     /* It was the last to be stored, and now passes to `config`. */
     GPtrArray *configs = self->owner->storage->configs;
     gb_config *taken = g_ptr_array_steal_index(configs, configs->len - 1);
-    if (gb_config_set_heuristic(config, option->name, taken, self->error) != GB_OK) {
-        return locate(self->error, (*value)->where);
-    }
+    TRY_AT(gb_config_set_heuristic(config, option->name, taken, self->error), self->error,
+           (*value)->where);
     *value = heuristic.node;
     g_string_append(text, heuristic.text);
     return GB_OK;
@@ -52,9 +47,7 @@ static gb_status set_value(const config_reader *self, gb_config *config, const c
     }
     const char *given = NULL;
     TRY(yaml_text(*value, option->name, &given, self->error));
-    if (gb_config_set(config, option->name, given, self->error) != GB_OK) {
-        return locate(self->error, (*value)->where);
-    }
+    TRY_AT(gb_config_set(config, option->name, given, self->error), self->error, (*value)->where);
     g_string_append(text, given);
     return GB_OK;
 }
@@ -122,7 +115,7 @@ gb_status read_options(experiment *self, sweep *swept, const char *prefix,
                        gb_error *error) {
     gb_config *config = gb_config_create(descriptor);
     if (!config) {
-        return fail_memory(error);
+        return gb_fail(error, GB_NO_MEMORY, "not enough memory for the experiment's options");
     }
     gb_status status =
         set_options(&(config_reader){self, swept, error}, config, prefix, node, result);

@@ -188,9 +188,8 @@ gb_status stored_estimates_assign(stored_estimates *self, const recipe *made, co
                            "the entries choose different planes, so the stored estimates must "
                            "cover the whole stack");
         }
-        if (stack_check_size(array, &task->terrain, error) != GB_OK) {
-            return locate(error, (location){.file = array->input.path});
-        }
+        TRY_AT(stack_check_size(array, &task->terrain, error), error,
+               (location){.file = array->input.path});
         g_array_append_val(inputs, array->input);
     }
     self->first_maps = self->first_maps.count ? self->first_maps : maps;

@@ -13,10 +13,6 @@ const char *const experiment_keys[] = {
     "plugins", "programs",  "problems", "algorithms", "repetitions", "limits",     "verify",
     "cold",    "published", "claims",   "thresholds", "define",      "folder",     NULL};
 
-static void destroy_config(void *config) {
-    gb_config_destroy(config);
-}
-
 static gb_registry *registry_with(const gb_descriptor *stored) {
     gb_registry *registry = gb_registry_create();
     if (registry && gb_registry_add(registry, stored, NULL) != GB_OK) {
@@ -37,7 +33,7 @@ experiment *experiment_create(const char *name, const char *folder) {
     self->seed = 1;
     self->repetitions = 1;
     self->storage = arena_allocate(self->arena, 1, sizeof *self->storage);
-    self->storage->configs = g_ptr_array_new_with_free_func(destroy_config);
+    self->storage->configs = g_ptr_array_new_with_free_func((GDestroyNotify)gb_config_destroy);
     self->storage->stacks = stack_store_create(self->arena);
     self->storage->estimates = stored_estimates_create(self);
     self->registry = registry_with(stored_estimates_descriptor(self->storage->estimates));

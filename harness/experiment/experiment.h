@@ -68,7 +68,7 @@ typedef struct experiment {
     const recipe **recipes;
     size_t problem_count;
 
-    /* Only without `problems`: the variants of its top-level keys, for problem_make(). */
+    /* Only without `problems`: the variants of its top-level keys. */
     const struct entry_variant *rules;
     size_t rule_count;
 

@@ -124,9 +124,8 @@ gb_status formulas_read(catalog *contents, const yaml_node *root, gb_error *erro
     for (size_t i = 0; node && i < node->count; i++) {
         const char *text = NULL;
         TRY(yaml_text(node->items[i], "a formula", &text, error));
-        if (formula_define(contents, node->keys[i]->text, text, error) != GB_OK) {
-            return locate(error, node->items[i]->where);
-        }
+        TRY_AT(formula_define(contents, node->keys[i]->text, text, error), error,
+               node->items[i]->where);
     }
     return GB_OK;
 }

@@ -8,7 +8,8 @@
 const char *const fixed_key_names[KEY_PROBLEM_SETTING] = {"problem", "variant", "map", "family",
                                                           "bucket"};
 
-bool setting_has_name(const char *full_name, const char *name) {
+/* A setting such as movement.connectivity may be named by its last part. */
+static bool setting_has_name(const char *full_name, const char *name) {
     size_t before = strlen(full_name) - MIN(strlen(name), strlen(full_name));
     return strcmp(full_name + before, name) == 0 && (before == 0 || full_name[before - 1] == '.');
 }

@@ -27,9 +27,6 @@ typedef struct group_key {
     const metric_info *metric; /* of KEY_METRIC */
 } group_key;
 
-/* A setting such as movement.connectivity may be named by its last part. */
-bool setting_has_name(const char *full_name, const char *name);
-
 gb_status group_key_find(const catalog *contents, const char *name, group_key *key,
                          gb_error *error);
 

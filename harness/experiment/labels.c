@@ -69,9 +69,8 @@ gb_status fill_label(experiment *self, const yaml_node *node, const configured *
         size_t length = strspn(at + 1, G_CSET_a_2_z G_CSET_DIGITS "_.");
         if (*at == '{' && g_ascii_islower(at[1]) && at[length + 1] == '}') {
             g_autofree char *path = g_strndup(at + 1, length);
-            if (append_placeholder(filled, read->config, read->node, path, error) != GB_OK) {
-                return locate(error, given->where);
-            }
+            TRY_AT(append_placeholder(filled, read->config, read->node, path, error), error,
+                   given->where);
             at += length + 2;
         } else {
             g_string_append_c(filled, *at);

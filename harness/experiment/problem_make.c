@@ -76,15 +76,6 @@ static gb_status fill(problem *self, const problem_content *content, gb_error *e
     return problem_finish(self, error);
 }
 
-gb_status problem_make(const experiment *source, size_t variant, const problem_content *content,
-                       problem **result, gb_error *error) {
-    g_autoptr(problem) self = problem_begin(&source->rules[variant]);
-    self->where = source->root->where;
-    TRY(fill(self, content, error));
-    *result = g_steal_pointer(&self);
-    return GB_OK;
-}
-
 gb_status problem_make_like(const problem *model, const problem_content *content, problem **result,
                             gb_error *error) {
     g_autoptr(problem) self = problem_begin(model->made_under);

@@ -21,14 +21,9 @@ typedef struct problem_content {
     size_t patch_count;
 } problem_content;
 
-/* Under the movement, terrain, cost model, smoothing, limits and seed of one of an experiment's
- * `rule_count` variants. The same content, written into that experiment as `rows` and `queries`,
- * loads as the same problem. The experiment outlives the problem. */
-gb_status problem_make(const experiment *source, size_t variant, const problem_content *content,
-                       problem **result, gb_error *error);
-
-/* Under those of another problem, with its letters' costs and its journey. Its experiment outlives
- * the new one, but it need not. */
+/* Under the movement, terrain, cost model, smoothing, limits, seed and journey of another problem.
+ * The same content, written into its experiment as `rows` and `queries`, loads as the same problem.
+ * That experiment outlives the new problem, but the model need not. */
 gb_status problem_make_like(const problem *model, const problem_content *content, problem **result,
                             gb_error *error);
 

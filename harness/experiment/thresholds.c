@@ -1,5 +1,7 @@
 #include "experiment/thresholds.h"
 
+#include "experiment/keys.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -99,9 +101,7 @@ static gb_status read_mapping(threshold_reader *reader, const yaml_node *node,
         }
         const char *text = "";
         TRY(yaml_text(node->items[i], key->text, &text, error));
-        if (set_threshold(reader, key->text, text, origin, error) != GB_OK) {
-            return locate(error, node->items[i]->where);
-        }
+        TRY_AT(set_threshold(reader, key->text, text, origin, error), error, node->items[i]->where);
     }
     return GB_OK;
 }
@@ -150,16 +150,10 @@ gb_status thresholds_check(const catalog *foreseen, const yaml_node *node, gb_er
     TRY(read_mapping(&reader, node, THRESHOLD_FOR_ALL, error));
     const yaml_node *by_label = yaml_get(node, "algorithms");
     TRY(yaml_check_kind(by_label, "algorithms", YAML_MAPPING, error));
-    g_autofree const char **labels = g_new(const char *, foreseen->algorithms->len);
-    for (int32_t i = 0; i < (int32_t)foreseen->algorithms->len; i++) {
-        labels[i] = catalog_algorithm(foreseen, i)->label;
-    }
     for (size_t i = 0; by_label && i < by_label->count; i++) {
         const yaml_node *key = by_label->keys[i];
-        if (catalog_find_algorithm(foreseen, key->text) < 0) {
-            gb_fail_unknown(error, "label", key->text, labels, foreseen->algorithms->len);
-            return locate(error, key->where);
-        }
+        int32_t index = 0;
+        TRY_AT(algorithm_find(foreseen, key->text, &index, error), error, key->where);
         TRY(read_mapping(&reader, by_label->items[i], THRESHOLD_FOR_ALGORITHM, error));
     }
     return GB_OK;

@@ -157,9 +157,7 @@ static gb_status read_smoothing(const variant_reader *self, entry_variant *varia
     TRY(read_options(self->owner, self->swept, "smoothing.", gb_smoothing_descriptor(),
                      has_options ? node : NULL, &read, self->error));
     variant->smoothing = read.config;
-    if (gb_smoothing_accepts(variant->movement, self->error) != GB_OK) {
-        return locate(self->error, node->where);
-    }
+    TRY_AT(gb_smoothing_accepts(variant->movement, self->error), self->error, node->where);
     return GB_OK;
 }
 

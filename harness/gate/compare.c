@@ -5,23 +5,13 @@
 
 #include <math.h>
 
-static const char *rounded_text(gate_outcome *out, quantity kind, double value) {
-    g_autofree char *text = quantity_text(kind, value);
-    return gate_text(out, "%s", text);
-}
-
 /* What is exact is shown in full, since a change by 1 may be the regression. */
 static const char *number_text(gate_outcome *out, const metric_info *metric, double value) {
     if (metric->quantity == QUANTITY_TIME || metric_is(metric, "process_bytes")) {
-        return rounded_text(out, metric->quantity, value);
+        return gate_keep(out, quantity_text(metric->quantity, value));
     }
     bool is_count = metric->quantity == QUANTITY_NUMBER || metric->quantity == QUANTITY_BYTES;
     return gate_text(out, is_count && value >= 100 ? "%.0f" : "%.10g", value);
-}
-
-static const char *figure_name(gate_outcome *out, const gated_figure *figure) {
-    g_autofree char *name = gated_figure_name(figure);
-    return gate_text(out, "%s", name);
 }
 
 static const char *describe_shift(gate_outcome *out, const metric_info *metric, double before,
@@ -56,11 +46,11 @@ static const char *describe_number(gate_outcome *out, const comparison *compared
     const char *share =
         found->before > 0 ? gate_text(out, percent < 999 ? "%+.3g%%, " : "%+.0f%%, ", percent) : "";
     const char *most = found->query >= 0 ? ", most on this query" : ", most on this one";
-    return gate_text(out, "%s %s (%sthreshold %g%%)%s%s",
-                     is_total ? total_name(out, figure->metric) : figure_name(out, figure),
-                     describe_shift(out, figure->metric, found->before, found->after), share,
-                     100 * allowed, is_total && found->problem >= 0 ? most : "",
-                     doubts[found->doubt]);
+    return gate_text(
+        out, "%s %s (%sthreshold %g%%)%s%s",
+        is_total ? total_name(out, figure->metric) : gate_keep(out, gated_figure_name(figure)),
+        describe_shift(out, figure->metric, found->before, found->after), share, 100 * allowed,
+        is_total && found->problem >= 0 ? most : "", doubts[found->doubt]);
 }
 
 static const char *describe_time_limit(gate_outcome *out, const comparison *compared,
@@ -72,9 +62,9 @@ static const char *describe_time_limit(gate_outcome *out, const comparison *comp
     }
     double limit_ns = (double)catalog_time_limit_ns(results_catalog(compared->new), found->problem);
     return gate_text(out, "%s; the old time of %s was %s a tenth of the limit of %s", went,
-                     rounded_text(out, QUANTITY_TIME, found->before),
+                     gate_keep(out, quantity_text(QUANTITY_TIME, found->before)),
                      found->verdict == GATE_REGRESSION ? "under" : "not under",
-                     rounded_text(out, QUANTITY_TIME, limit_ns));
+                     gate_keep(out, quantity_text(QUANTITY_TIME, limit_ns)));
 }
 
 static const char *describe_lack(gate_outcome *out, const comparison *compared,
@@ -167,9 +157,10 @@ static void add_places(gate_outcome *out, const comparison *compared, int32_t la
                 catalog_problem(results_catalog(compared->new), (int32_t)each);
             g_ptr_array_add(names, (void *)gate_problem_text(out, named->name, named->variant));
         }
-        gate_add_breakdown(out, entry->label,
-                           figure_name(out, comparison_figure(compared, found->figure)), parts,
-                           names);
+        gate_add_breakdown(
+            out, entry->label,
+            gate_keep(out, gated_figure_name(comparison_figure(compared, found->figure))), parts,
+            names);
         return;
     }
 }
@@ -295,10 +286,10 @@ void note_large_changes(gate_outcome *out, const comparison *compared, const cha
             if (shown->is_large) {
                 quantity kind = figure->metric->quantity;
                 g_string_append_printf(list, "%s%s %s from %s to %s", list->len ? "; " : "",
-                                       figure_name(out, figure),
+                                       gate_keep(out, gated_figure_name(figure)),
                                        shown->after > shown->before ? "rose" : "fell",
-                                       rounded_text(out, kind, shown->before / count),
-                                       rounded_text(out, kind, shown->after / count));
+                                       gate_keep(out, quantity_text(kind, shown->before / count)),
+                                       gate_keep(out, quantity_text(kind, shown->after / count)));
             }
         }
         if (list->len > 0) {

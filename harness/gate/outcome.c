@@ -44,17 +44,16 @@ void gate_outcome_destroy(gate_outcome *self) {
     g_free(self);
 }
 
-static GB_PRINTF(2, 0) char *keep_formatted(gate_outcome *self, const char *format,
-                                            va_list arguments) {
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+const char *gate_keep(gate_outcome *self, char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_free(text);
     return g_string_chunk_insert(self->strings, valid);
 }
 
 const char *gate_text(gate_outcome *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = keep_formatted(self, format, arguments);
+    const char *text = gate_keep(self, g_strdup_vprintf(format, arguments));
     va_end(arguments);
     return text;
 }
@@ -62,7 +61,7 @@ const char *gate_text(gate_outcome *self, const char *format, ...) {
 void gate_note(gate_outcome *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(self->notes, keep_formatted(self, format, arguments));
+    g_ptr_array_add(self->notes, (void *)gate_keep(self, g_strdup_vprintf(format, arguments)));
     va_end(arguments);
 }
 

@@ -48,7 +48,8 @@ gate_outcome *gate_outcome_create(const char *command, bool strict);
 void gate_outcome_destroy(gate_outcome *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gate_outcome, gate_outcome_destroy)
 
-/* The text lasts as long as the outcome. */
+/* The text lasts as long as the outcome. gate_keep takes it from GLib's allocator. */
+const char *gate_keep(gate_outcome *self, char *text);
 const char *gate_text(gate_outcome *self, const char *format, ...) GB_PRINTF(2, 3);
 
 void gate_note(gate_outcome *self, const char *format, ...) GB_PRINTF(2, 3);

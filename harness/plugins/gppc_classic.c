@@ -198,9 +198,7 @@ gb_status gppc_build(plugin_loader *loader, const yaml_node *node, const char **
     TRY(check_entry(job.source, node->where, error));
     TRY(list_sources(job.source, "", 0, files, error));
     g_ptr_array_sort(files, compare_paths);
-    if (build_once(&job, error) != GB_OK) {
-        return locate(error, node->where);
-    }
+    TRY_AT(build_once(&job, error), error, node->where);
     for (guint i = 0; i < files->len; i++) {
         loader_add_code(loader, inside(&job, job.source, files->pdata[i]), "program");
     }

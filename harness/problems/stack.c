@@ -272,9 +272,7 @@ gb_status stack_open(stack_store *store, const char *path, const yaml_node *keys
     }
     stack *made = arena_allocate(store->arena, 1, sizeof *made);
     made->input = (input_file){arena_format(store->arena, "%s", path), "array", 0};
-    if (load(store, wanted, axes, kind, made, error) != GB_OK) {
-        return locate(error, (location){.file = path});
-    }
+    TRY_AT(load(store, wanted, axes, kind, made, error), error, (location){.file = path});
     g_hash_table_insert(store->stacks, g_steal_pointer(&key), made);
     *opened = made;
     return GB_OK;

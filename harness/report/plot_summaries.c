@@ -184,9 +184,8 @@ gb_status plot_trend(plot_job *job, gb_error *error) {
     for (size_t i = 0; i < job->file_count; i++) {
         const results *file = job->files[i];
         g_autoptr(summary) figures = NULL;
-        if (plot_summarise(job, file, job->request->by, &figures, error) != GB_OK) {
-            return locate(error, (location){.file = results_path(file)});
-        }
+        TRY_AT(plot_summarise(job, file, job->request->by, &figures, error), error,
+               (location){.file = results_path(file)});
         const char *name = commits ? commits[i] : short_name(job, file);
         double x = chart_category(job->chart, name);
         changed = i > 0 && workload_of(figures) != last_workload ? name : changed;

@@ -123,9 +123,13 @@ static void list_once(GPtrArray *items, char *item) {
     }
 }
 
-static char *joined(GPtrArray *items, const char *separator) {
-    g_ptr_array_add(items, NULL);
-    return g_strjoinv(separator, (char **)items->pdata);
+static void note_list(table *out, GPtrArray *items, const char *before, const char *separator,
+                      const char *after) {
+    if (items->len > 0) {
+        g_ptr_array_add(items, NULL);
+        g_autofree char *list = g_strjoinv(separator, (char **)items->pdata);
+        table_add_note(out, "%s%s%s", before, list, after);
+    }
 }
 
 static char *average_text(const published_figure *figure, const summary_row *row) {
@@ -163,22 +167,11 @@ static void add_verdict_notes(table *out, const reproduction *done) {
                                                outcome->row->queries, figure->same_queries));
         }
     }
-    if (averages->len > 0) {
-        g_autofree char *list = joined(averages, "; ");
-        table_add_note(out, "Measured: %s.", list);
-    }
-    if (tolerances->len > 0) {
-        g_autofree char *list = joined(tolerances, " or ");
-        table_add_note(out, "✓ is within the tolerance of %s, and ✗ is not.", list);
-    }
-    if (reasons->len > 0) {
-        g_autofree char *list = joined(reasons, "; ");
-        table_add_note(out, "Undecided (?): %s.", list);
-    }
-    if (samples->len > 0) {
-        g_autofree char *list = joined(samples, ", ");
-        table_add_note(out, "The queries are not the paper's (%s), so the intervals decide.", list);
-    }
+    note_list(out, averages, "Measured: ", "; ", ".");
+    note_list(out, tolerances, "✓ is within the tolerance of ", " or ", ", and ✗ is not.");
+    note_list(out, reasons, "Undecided (?): ", "; ", ".");
+    note_list(out, samples, "The queries are not the paper's (", ", ",
+              "), so the intervals decide.");
 }
 
 /* From one row of each algorithm, and an incomplete one if it has any. */

@@ -182,32 +182,19 @@ size_t table_row_count(const table *self) {
     return self->rows->len;
 }
 
-static void render_for_people(const table *self, void (*render)(const shown_table *, GString *),
-                              GString *out) {
-    shown_table shown = table_show(self);
-    render(&shown, out);
-    shown_table_clear(&shown);
-}
-
 void table_render(const table *self, table_format format, GString *out) {
-    switch (format) {
-    case TABLE_TEXT:
-        render_for_people(self, render_text, out);
-        break;
-    case TABLE_MARKDOWN:
-        render_for_people(self, render_markdown, out);
-        break;
-    case TABLE_LATEX:
-        render_for_people(self, render_latex, out);
-        break;
-    case TABLE_HTML:
-        render_for_people(self, render_html, out);
-        break;
-    case TABLE_CSV:
-    case TABLE_JSON:
+    static void (*const for_people[])(const shown_table *,
+                                      GString *) = {[TABLE_TEXT] = render_text,
+                                                    [TABLE_MARKDOWN] = render_markdown,
+                                                    [TABLE_LATEX] = render_latex,
+                                                    [TABLE_HTML] = render_html};
+    if (!for_people[format]) {
         render_data(self, format == TABLE_JSON, out);
-        break;
+        return;
     }
+    shown_table shown = table_show(self);
+    for_people[format](&shown, out);
+    shown_table_clear(&shown);
 }
 
 void table_print(const table *self, table_format format) {

@@ -78,10 +78,7 @@ Test(experiment, longest_keeps_the_queries_with_the_greatest_published_lengths) 
 
 Test(experiment, a_problem_from_memory_equals_the_same_in_a_file) {
     const char *rules = "algorithms: astar\nseed: 5\n";
-    write_text("rules.yaml", rules);
-    g_autoptr(experiment) bare = NULL;
     gb_error error;
-    cr_assert_eq(experiment_load_algorithms("rules.yaml", &bare, &error), GB_OK);
     problem_content content = {.name = "m",
                                .width = 3,
                                .height = 1,
@@ -90,14 +87,14 @@ Test(experiment, a_problem_from_memory_equals_the_same_in_a_file) {
                                .query_count = 1,
                                .patches = &(problem_patch){{1, 0}, 1, 1, (uint8_t *)"@"},
                                .patch_count = 1};
-    g_autoptr(problem) made = NULL;
-    cr_assert_eq(problem_make(bare, 0, &content, &made, &error), GB_OK);
     g_autoptr(experiment) whole = parse_experiment(
         kept(g_strconcat(rules,
                          "problems: {map: {rows: ...}, queries: {from: [0, 0], to: [2, 0], "
                          "changes: {at: [1, 0], rows: '@'}}}",
                          NULL)));
     g_autoptr(problem) loaded = load_problem(whole, 0);
+    g_autoptr(problem) made = NULL;
+    cr_assert_eq(problem_make_like(loaded, &content, &made, &error), GB_OK);
     cr_assert(loaded->dynamic && loaded->queries[0].patches_before == 1);
     cr_assert(made->content_hash == loaded->content_hash && made->seed == loaded->seed);
 }

@@ -76,7 +76,7 @@ Test(workflow, a_bad_threshold_is_found_before_the_run) {
         {"{expanded: -1%}", "write a percentage"},
         {"{expandd: 5%}", "expanded"},
         {"{race: 0}", "no timing can rule out"},
-        {"{algorithms: {astra: {cost: 1%}}}", "e.yaml:1:27: unknown label 'astra'"},
+        {"{algorithms: {astra: {cost: 1%}}}", "e.yaml:1:27: unknown algorithm 'astra'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         write_text("e.yaml",
