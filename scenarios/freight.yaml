@@ -1,5 +1,5 @@
 # One trip under two tariffs: the parcel goes round by the bridge, and the pallet takes the ferry.
-# See docs/examples.md.
+# See docs/maps.md.
 name: freight
 terrain: {c: 1, F: 1}
 cost_model:

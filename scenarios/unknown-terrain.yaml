@@ -1,5 +1,5 @@
 # An agent crosses a map that it has never seen, and takes unknown cells for free.
-# See docs/examples.md.
+# See docs/changing-maps.md.
 name: unknown-terrain
 problems:
   - name: field

@@ -1,5 +1,5 @@
 # A robot crosses a 10 m x 10 m warehouse, 200 x 200 cells of 0.05 m, among moving carts.
-# See docs/examples.md.
+# See docs/changing-maps.md.
 name: warehouse
 problems:
   - name: warehouse

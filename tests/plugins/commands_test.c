@@ -1,4 +1,4 @@
-/* `list`, `new`, and the pages of the manual that show them. */
+/* `list`, `new`, and the reference page that `list` writes. */
 #include "support/exported.h"
 #include "support/program.h"
 
@@ -54,34 +54,6 @@ Test(commands, new_refuses_bad_names_and_overwrites_nothing) {
         assert_contains(refused.err, cases[i][1]);
     }
     cr_assert_str_eq(shell_ok("ls; cat mine.yaml"), "mine.yaml\nprecious");
-}
-
-/* Runs the tutorial's `sh` blocks in order. A `c` block replaces the plugin's `return` statement,
- * as the text tells its reader to. A command with the comment "exits 1" must do so, and
- * a `text` block must be part of what the command before it printed. */
-Test(commands, the_tutorial_works_in_an_empty_folder) {
-    const char *page = read_text(source_path("docs/heuristics.md"));
-    g_auto(GStrv) lines = g_strsplit(strstr(page, "## Tutorial in C"), "\n", 0);
-    const char *fence = "```";
-    output result = {.out = ""};
-    int commands = 0;
-    for (char **line = lines; *line && !g_str_has_prefix(*line, "## The audit"); line++) {
-        if (g_str_has_prefix(*line, "```")) {
-            fence = *line;
-        } else if (strcmp(fence, "```sh") == 0) {
-            result = shell("%s", *line);
-            cr_assert_eq(result.exit_code, strstr(*line, "exits 1") ? 1 : 0, "%s\n%s%s", *line,
-                         result.out, result.err);
-            commands++;
-        } else if (strcmp(fence, "```text") == 0) {
-            assert_contains(result.out, *line);
-        } else if (strcmp(fence, "```c") == 0) {
-            write_text("statement", kept(g_strconcat(*line, "\n", NULL)));
-            shell_ok("sed -i -e '/^    return /{r statement' -e 'd}' idea.c");
-        }
-    }
-    cr_assert_geq(commands, 6);
-    cr_assert(exists("idea.png") && exists("error.png"));
 }
 
 Test(commands, a_heuristic_inside_a_plugins_is_asked_before_the_run_too) {

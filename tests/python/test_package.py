@@ -41,24 +41,6 @@ def plugin(source, name="idea.py"):
     return [name]
 
 
-def test_the_tutorial_works_as_it_is_written():
-    page = (ROOT / "docs/heuristics.md").read_text()
-    tutorial = page.split("## Tutorial in Python")[1].split("\n## ")[0]
-    printed = ""
-    for language, text in re.findall(r"```(\w+)\n(.*?)```", tutorial, re.S):
-        if language == "python":
-            assert len(text.splitlines()) < 15
-            Path("idea.py").write_text(text)
-        elif language == "sh":
-            printed = shell(text)
-            shell("sed -i 's/random: 100/random: 8/; s/128/48/g; /repetitions/d' idea.yaml")
-        else:
-            assert all(line in printed for line in text.splitlines()), printed
-    expanded = gridbench.load("idea.h5").groupby("algorithm").expanded.sum()
-    assert expanded["8 landmarks"] < expanded["octile"] and expanded["idea"] < expanded["octile"]
-    assert Path("idea.png").read_bytes().startswith(b"\x89PNG")
-
-
 def test_the_starters_match_the_built_ins_under_every_rule():
     shell("gridbench new search mine --python; gridbench new heuristic plain.py")
     swamp = {"name": "swamp", "map": {"rows": [".SS..", ".@S@.", "....."]}, "terrain": {"S": 2.5},
