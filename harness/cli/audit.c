@@ -228,7 +228,7 @@ gb_status command_audit(int argc, const char **argv, gb_error *error) {
          "maps, those of the queries)",
          "N"},
         {"queries", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &self.queries, 0,
-         "queries to sample from each problem, for the counts of nodes", "N"},
+         "how many queries of each problem to count expansions on", "N"},
         {"problem", 0, POPT_ARG_STRING, &self.problem_name, 0, "audit only this problem", "NAME"},
         {"draw", 0, POPT_ARG_STRING, &self.picture_path, 0,
          "draw a heat map of the error, as .png, .svg or .pdf", "FILE"},

@@ -95,7 +95,7 @@ gb_status command_fuzz(int argc, const char **argv, gb_error *error) {
         {"budget", 0, POPT_ARG_STRING, &flags.budget, 0,
          "how long to search, shared among the algorithms (default: 10s)", "TIME"},
         {"maps", 0, POPT_ARG_STRING, &flags.maps, 0,
-         "in place of a budget: how many maps each algorithm gets", "N"},
+         "try this many maps for each algorithm, instead of a time budget", "N"},
         {"seed", 0, POPT_ARG_STRING, &flags.seed, 0,
          "the seed of the maps and queries (default: the experiment's)", "N"},
         {"output", 'o', POPT_ARG_STRING, &flags.output, 0,

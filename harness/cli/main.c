@@ -20,9 +20,10 @@ static const struct command {
     {"export", command_export, "print the rows of a results file"},
     {"plot", command_plot, "plot a results file"},
     {"view", command_view, "explore a results file in the browser, and replay its searches"},
-    {"report", command_report, "write the page of 'view' as one HTML file"},
+    {"report", command_report, "write the tables, plots and verdicts as one HTML file"},
     {"new", command_new, "start a plugin: a heuristic, a search or a cost model"},
-    {"audit", command_audit, "hold an experiment's heuristics to their promises"},
+    {"audit", command_audit,
+     "check whether heuristics are admissible and consistent, and how accurate"},
     {"fuzz", command_fuzz, "find the smallest maps on which a search goes wrong"},
     {"compare", command_compare, "look for regressions between two results files"},
     {"accept", command_accept, "make a results file the new baseline"},
@@ -38,7 +39,8 @@ static void print_usage(FILE *stream) {
         fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
     }
     fputs("\n'gridbench COMMAND --help' shows a command's options.\n"
-          "Exit codes: 0 done, 1 a finding, 2 bad usage or input, 3 the environment failed.\n",
+          "Exit codes: 0 done; 1 a wrong answer, crash or regression; 2 bad usage or input;\n"
+          "3 a system error, such as a full disk.\n",
           stream);
 }
 

@@ -24,9 +24,9 @@ gb_status command_race(int argc, const char **argv, gb_error *error) {
     int serve = 0;
     struct poptOption options[] = {
         {"old", 0, POPT_ARG_STRING, &old, 0,
-         "a gridbench program, a plugin, or a checkout that stands in for the current folder",
+         "the old version: a checkout of the current folder, a plugin, or a gridbench program",
          "PATH"},
-        {"new", 0, POPT_ARG_STRING, &new, 0, "the one that may have become slower", "PATH"},
+        {"new", 0, POPT_ARG_STRING, &new, 0, "the new version, given in the same way", "PATH"},
         {"threshold", 0, POPT_ARG_STRING, &percent, 0,
          "the least slowdown that is a regression (default: 5%)", "PERCENT"},
         {"budget", 0, POPT_ARG_STRING, &budget, 0,

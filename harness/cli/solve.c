@@ -44,7 +44,7 @@ static gb_status parse(int argc, const char **argv, solve_flags *flags, char ***
         {"query", 0, POPT_ARG_STRING, &flags->given.query, 0,
          "its query, by index; by default the first", "N"},
         {"after", 0, POPT_ARG_STRING, &flags->after, 0,
-         "ask these of its queries first, such as 3 or 0-5,8", "LIST"},
+         "run these queries of the problem first, such as 3 or 0-5,8", "LIST"},
         {"label", 0, POPT_ARG_ARGV, &flags->given.labels, 0,
          "an algorithm of the experiment; may be repeated", "LABEL"},
         {"run-code", 0, POPT_ARG_NONE, &flags->run_code, 0, HELP_RUN_CODE, NULL},

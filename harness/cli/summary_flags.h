@@ -44,7 +44,7 @@ gb_status summary_flags_choose(summary_flags *flags, const results *file, const 
     "keep only what has this value, or lies in a range such as 10..20; KEY!=VALUE drops it; may " \
     "be repeated"
 #define HELP_STATISTIC STATISTIC_NAMES "; mean by default"
-#define HELP_AVERAGE "queries (the default), maps or seeds; each of those stands for its mean"
+#define HELP_AVERAGE "give equal weight to all queries (the default), maps or seeds"
 #define HELP_DEFINE \
     "a metric of your own, such as 'saved=1 - expanded / baseline.expanded'; may be repeated"
 #define HELP_CHOOSE_ON \

@@ -317,7 +317,7 @@ static void add_notes(gate_outcome *out, const comparison *compared) {
         }
     }
     table_add_note(out->rows, "Ratios are new / old, in total over the matched rows.%s",
-                   times_gate ? "" : " Times of separate runs do not gate.");
+                   times_gate ? "" : " Times are not judged; use 'race' for them.");
     table_add_note(out->figures, "Means over the queries that both files answered.");
     if (compared->standing_failures > 0) {
         gate_note(out, "Rows that crash or are wrong in %s, but had no right answer before: %zu.",

@@ -18,7 +18,8 @@ STAND_INS = {
     r"^(npm install|scripts/(get-benchmarks|demo|test)).*": "true",
     r"^gridbench view .*": r"\g<0> --help",
     r"^gridbench run (rooms|scenarios/heuristic-memory).yaml":
-        r"sed -i -E 's/: (128|200),/: 32,/g; s/random: 50/random: 4/' \1.yaml; \g<0>",
+        r"sed -i -E 's/: (128|200),/: 32,/g; s/random: 50/random: 4/; /^repetitions/d'"
+        r" \1.yaml; \g<0>",
     r"^(gridbench fuzz \S+)( --budget \S+| --maps \d+)?": r"\1 --maps 30",
     r"^gridbench new (search|.*--python).*":
         r"\g<0>; sed -i 's/128/48/g; s/random: 100/random: 8/; /^repetitions/d' *.yaml",
