@@ -173,7 +173,7 @@ static int64_t child_bytes(const service *self) {
 static bool restarts_cheaply(const service *self) {
     const board_state *state = self->shared.state;
     /* A program would lose what its compiler has learnt, and a changing map its place. */
-    return state->setup_ns < QUICK_SETUP_NS && !state->has_programs &&
+    return state->report.figures.prepare_ns < QUICK_SETUP_NS && !state->has_programs &&
            !state->report.depends_on_earlier && !trial_kind_of(self->loaded.task)->changes_map;
 }
 

@@ -166,9 +166,10 @@ Test(published, a_mistake_is_located_and_its_advice_is_for_published_tables) {
 /* With one small map in place of the sets. */
 Test(published, the_shipped_papers_are_valid) {
     shell_ok(
-        "mkdir -p scenarios data/movingai/dao && cp -r '%s' scenarios && "
+        "mkdir -p scenarios data/movingai/dao && cp -r '%s' scenarios && ln -s '%s' data && "
         "for name in arena brc203d; do cp '%s'/arena.map data/movingai/dao && "
         "cp '%s'/arena.map.scen data/movingai/dao/$name.map.scen; done && "
         "for paper in scenarios/papers/*.yaml; do gridbench run $paper --dry-run || exit; done",
-        source_path("scenarios/papers"), data_path("movingai/dao"), data_path("movingai/dao"));
+        source_path("scenarios/papers"), data_path("mp"), data_path("movingai/dao"),
+        data_path("movingai/dao"));
 }
