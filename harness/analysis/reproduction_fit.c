@@ -1,5 +1,6 @@
 /* Finds which values of the swept settings come closest to a published table. */
 #include "analysis/reproduction.h"
+#include "problems/problem.h"
 
 #include <math.h>
 

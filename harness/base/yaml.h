@@ -49,6 +49,10 @@ gb_status yaml_check_keys(const yaml_node *node, const char *what, const char *c
                           gb_error *error);
 gb_status yaml_check_kind(const yaml_node *node, const char *what, yaml_kind kind, gb_error *error);
 
+/* That `node` has none of these keys. `reason` follows the key in the message. */
+gb_status yaml_refuse_keys(const yaml_node *node, const char *const *keys, const char *reason,
+                           gb_error *error);
+
 /* Not empty, and on one line. */
 gb_status yaml_text(const yaml_node *node, const char *what, const char **value, gb_error *error);
 gb_status yaml_flag(const yaml_node *node, const char *what, bool *value, gb_error *error);

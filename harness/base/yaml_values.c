@@ -54,6 +54,17 @@ gb_status yaml_check_keys(const yaml_node *node, const char *what, const char *c
     return GB_OK;
 }
 
+gb_status yaml_refuse_keys(const yaml_node *node, const char *const *keys, const char *reason,
+                           gb_error *error) {
+    for (; *keys; keys++) {
+        const yaml_node *value = yaml_get(node, *keys);
+        if (value) {
+            return fail_at(error, value->where, "'%s' %s", *keys, reason);
+        }
+    }
+    return GB_OK;
+}
+
 gb_status yaml_require(const yaml_node *mapping, const char *key, const yaml_node **value,
                        gb_error *error) {
     *value = yaml_get(mapping, key);

@@ -58,40 +58,21 @@ static gb_status parse(int argc, const char **argv, plot_flags *flags, char ***o
     return GB_OK;
 }
 
-/* The request has its kind already, and borrows from `flags`. */
-static gb_status make_request(plot_flags *flags, const results *file, plot_request *request,
-                              gb_error *error) {
-    static const char *const scales[] = {"auto", "linear", "log"};
-    int scale = 0;
-    TRY(arguments_choose("scale", flags->scale, scales, G_N_ELEMENTS(scales), &scale, error));
-    summary_options scope = {0};
-    TRY(summary_flags_read(&flags->summary, &scope, error));
-    TRY(summary_flags_choose(&flags->summary, file, (const char *const *)flags->metrics, &scope,
-                             error));
-    *request = (plot_request){.kind = request->kind,
-                              .metrics = (const char *const *)flags->metrics,
-                              .statistic = scope.statistic,
-                              .average = scope.average,
-                              .algorithms = scope.algorithms,
-                              .choice = scope.choice,
-                              .x = flags->x,
-                              .baseline = scope.baseline,
-                              .by = scope.by,
-                              .where = scope.where,
-                              .where_count = scope.where_count,
-                              .option = flags->option,
-                              .relative = flags->relative,
-                              .scale = scales[scale]};
-    return figure_flags_read(&flags->figure, flags->output, &request->page, error);
-}
-
 gb_status command_plot(int argc, const char **argv, gb_error *error) {
     plot_flags flags = {0};
     char **operands = NULL;
     TRY(parse(argc, argv, &flags, &operands, error));
     int kind = 0;
     TRY(arguments_choose("kind", flags.kind, plot_kind_names, PLOT_KIND_COUNT, &kind, error));
-    plot_request request = {.kind = (plot_kind)kind};
+    static const char *const scales[] = {"auto", "linear", "log"};
+    int scale = 0;
+    TRY(arguments_choose("scale", flags.scale, scales, G_N_ELEMENTS(scales), &scale, error));
+    plot_request request = {.kind = (plot_kind)kind,
+                            .metrics = (const char *const *)flags.metrics,
+                            .x = flags.x,
+                            .option = flags.option,
+                            .relative = flags.relative,
+                            .scale = scales[scale]};
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)results_close);
     /* A trend keeps its files apart, and every other kind joins them. */
     for (char **path = operands; *path && (kind == PLOT_TREND || files->len == 0); path++) {
@@ -101,7 +82,10 @@ gb_status command_plot(int argc, const char **argv, gb_error *error) {
         g_ptr_array_add(files, file);
         results_protect_inputs(file);
     }
-    TRY(make_request(&flags, files->pdata[0], &request, error));
+    TRY(summary_flags_read(&flags.summary, &request.scope, error));
+    TRY(summary_flags_choose(&flags.summary, files->pdata[0], request.metrics, &request.scope,
+                             error));
+    TRY(figure_flags_read(&flags.figure, flags.output, &request.page, error));
     g_autoptr(figure) drawing = NULL;
     TRY(plot_create((const results *const *)files->pdata, files->len, &request, &drawing, error));
     setting_choice_clear(&flags.summary.choice);

@@ -2,7 +2,7 @@
 #ifndef HARNESS_EXPERIMENT_CLAIMS_H
 #define HARNESS_EXPERIMENT_CLAIMS_H
 
-#include "experiment/experiment.h"
+#include "base/yaml.h"
 #include "experiment/keys.h"
 #include "experiment/measure.h"
 
@@ -47,9 +47,5 @@ gb_status claim_set_load(const catalog *contents, const char *path, claim_set **
                          gb_error *error);
 void claim_set_destroy(claim_set *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(claim_set, claim_set_destroy)
-
-/* Checks the three keys, and `thresholds:`, before a run. The experiment's algorithms and recipes
- * are already made. */
-gb_status claims_check(const experiment *checked, gb_error *error);
 
 #endif

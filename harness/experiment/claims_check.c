@@ -1,6 +1,6 @@
 /* Finds a mistyped claim or threshold before the run, and not hours later. */
 #include "experiment/claim_fields.h"
-#include "experiment/recipe.h"
+#include "experiment/reader.h"
 #include "experiment/thresholds.h"
 
 static void add_settings(GArray *settings, size_t owner, const setting *given, size_t count,

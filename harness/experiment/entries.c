@@ -142,17 +142,6 @@ static gb_status add_scenario_maps(entry_reader *self, recipe made, scenario_que
     return GB_OK;
 }
 
-static gb_status refuse_keys(const entry_reader *self, const char *const *keys,
-                             const char *reason) {
-    for (; *keys; keys++) {
-        const yaml_node *node = yaml_get(self->entry->node, *keys);
-        if (node) {
-            return fail_at(self->error, node->where, "'%s' %s; remove it", *keys, reason);
-        }
-    }
-    return GB_OK;
-}
-
 /* `queries` are the scenario's own or a copy, and lose those that are not chosen. */
 static gb_status add_chosen(entry_reader *self, recipe made, scenario_query *queries) {
     memory_arena *arena = self->owner->arena;
@@ -171,8 +160,10 @@ static gb_status add_chosen(entry_reader *self, recipe made, scenario_query *que
                        min_length->text);
     }
     if (file->dynamic) {
-        TRY(refuse_keys(self, (const char *[]){"map", "maps", "journey", "robot", NULL},
-                        "cannot be used with a dynamic scenario, whose patches make the map"));
+        TRY(yaml_refuse_keys(
+            self->entry->node, (const char *[]){"map", "maps", "journey", "robot", NULL},
+            "cannot be used with a dynamic scenario, whose patches make the map; remove it",
+            self->error));
         use_map_file(self, &made, path, self->entry->node->where);
         made.kind = MAP_DYNAMIC;
         return add_in_all_variants(self, made);
@@ -181,7 +172,8 @@ static gb_status add_chosen(entry_reader *self, recipe made, scenario_query *que
     if (!map) {
         return add_scenario_maps(self, made, queries);
     }
-    TRY(refuse_keys(self, (const char *[]){"maps", NULL}, "has no use beside 'map'"));
+    TRY(yaml_refuse_keys(self->entry->node, (const char *[]){"maps", NULL},
+                         "has no use beside 'map'; remove it", self->error));
     if (file->map_count > 1) {
         return fail_at(self->error, map->where,
                        "%s names several maps; give their folder as 'maps' instead", path);
@@ -377,15 +369,16 @@ static gb_status read_entry(entry_reader *self, const yaml_node *node) {
     TRY(yaml_integer(yaml_get(node, "longest"), "longest", 1, INT64_MAX, &entry->longest, error));
     TRY(read_tags(self->owner, entry, error));
     if (yaml_get(node, "scen")) {
-        TRY(refuse_keys(self, (const char *[]){"queries", NULL},
-                        "cannot be used with 'scen', which has its own"));
+        TRY(yaml_refuse_keys(self->entry->node, (const char *[]){"queries", NULL},
+                             "cannot be used with 'scen', which has its own; remove it",
+                             self->error));
         return add_files(self, yaml_get(node, "scen"), "scenario", add_scenario);
     }
     if (!yaml_get(node, "map")) {
         return fail_at(error, node->where, "the problem has neither 'scen' nor 'map'; add one");
     }
-    TRY(refuse_keys(self, (const char *[]){"maps", "min_length", "longest", NULL},
-                    "has no use without 'scen'"));
+    TRY(yaml_refuse_keys(self->entry->node, (const char *[]){"maps", "min_length", "longest", NULL},
+                         "has no use without 'scen'; remove it", self->error));
     if (!yaml_get(node, "queries")) {
         return fail_at(error, node->where,
                        "the map has no queries; add `queries: {random: 100}`, for example");

@@ -79,4 +79,7 @@ void tell_maps_apart(memory_arena *arena, const GPtrArray *sources);
 
 gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error);
 
+/* Finds mistakes in `claims`, `published`, `define` and `thresholds`. It comes last. */
+gb_status claims_check(const experiment *checked, gb_error *error);
+
 #endif

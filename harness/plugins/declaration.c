@@ -160,22 +160,11 @@ static gb_status read_promises(program *self, const yaml_node *entry, gb_error *
     return GB_OK;
 }
 
-static gb_status refuse_keys(const yaml_node *entry, const char *const *keys, const char *reason,
-                             gb_error *error) {
-    for (; *keys; keys++) {
-        const yaml_node *value = yaml_get(entry, *keys);
-        if (value) {
-            return fail_at(error, value->where, "'%s' %s", *keys, reason);
-        }
-    }
-    return GB_OK;
-}
-
 static gb_status add_search(program *self, plugin_loader *loader, const yaml_node *entry,
                             gb_error *error) {
-    TRY(refuse_keys(entry,
-                    (const char *[]){"admissible", "consistent", "batch", "sees_start", NULL},
-                    "is for a heuristic; add `kind: heuristic`, or promise a `bound`", error));
+    TRY(yaml_refuse_keys(entry,
+                         (const char *[]){"admissible", "consistent", "batch", "sees_start", NULL},
+                         "is for a heuristic; add `kind: heuristic`, or promise a `bound`", error));
     TRY(read_bound(self, yaml_get(entry, "bound"), error));
     TRY(read_counters(self, yaml_get(entry, "counters"), error));
     const yaml_node *folder = yaml_get(entry, "gppc");
@@ -186,8 +175,8 @@ static gb_status add_search(program *self, plugin_loader *loader, const yaml_nod
 
 static gb_status add_heuristic(program *self, plugin_loader *loader, const yaml_node *entry,
                                gb_error *error) {
-    TRY(refuse_keys(entry, (const char *[]){"bound", "counters", "gppc", NULL},
-                    "is for a search, and this is a heuristic", error));
+    TRY(yaml_refuse_keys(entry, (const char *[]){"bound", "counters", "gppc", NULL},
+                         "is for a search, and this is a heuristic", error));
     TRY(read_promises(self, entry, error));
     int64_t batch = 0;
     TRY(yaml_integer(yaml_get(entry, "batch"), "batch", 1, PROGRAM_LARGEST_BATCH, &batch, error));

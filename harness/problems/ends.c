@@ -161,11 +161,9 @@ static gb_status measure_distances(const problem *target, gb_point goal, double 
                                    gb_error *error) {
     gb_movement movement =
         gb_is_any_angle(target->movement) ? gb_movement_default() : target->movement;
-    referee *judge = NULL;
+    g_autoptr(referee) judge = NULL;
     TRY(referee_create(&target->terrain, movement, NULL, &judge, error));
-    gb_status status = referee_field(judge, goal, FIELD_TO_POINT, distances, error);
-    referee_destroy(judge);
-    return status;
+    return referee_field(judge, goal, FIELD_TO_POINT, distances, error);
 }
 
 static GArray *cells_in_band(const band *wanted, const double *distances, size_t count) {

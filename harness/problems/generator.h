@@ -12,9 +12,6 @@ typedef enum generator_kind {
     GENERATE_WAREHOUSE
 } generator_kind;
 
-/* By generator_kind, ending with NULL. */
-extern const char *const generator_names[];
-
 typedef enum obstacle_shape { SHAPE_SQUARE, SHAPE_DISC, SHAPE_WALL } obstacle_shape;
 
 typedef struct generator {

@@ -1,7 +1,7 @@
 /* The keys of each generator, with their ranges and defaults. */
 #include "problems/generator.h"
 
-const char *const generator_names[] = {"open", "random", "maze", "rooms", "warehouse", NULL};
+static const char *const generator_names[] = {"open", "random", "maze", "rooms", "warehouse", NULL};
 
 #define COMMON_KEYS "generate", "width", "height", "count", "seed"
 

@@ -206,26 +206,14 @@ static gb_status read_change_numbers(const reader *self, gb_error *error) {
                         error);
 }
 
-static gb_status refuse_change_keys(const yaml_node *node, gb_error *error) {
-    static const char *const keys[] = {CHANGE_KEYS};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const yaml_node *value = yaml_get(node, keys[i]);
-        if (value) {
-            return fail_at(error, value->where,
-                           "`%s` has no effect without `changes`; add `changes: obstacles`, "
-                           "doors or costs",
-                           keys[i]);
-        }
-    }
-    return GB_OK;
-}
-
 static gb_status read_changes(const reader *self, gb_error *error) {
     static const char *const kinds[] = {"none", "obstacles", "doors", "costs", NULL};
     static const char *const places[] = {"anywhere", "near_agent", "near_goal", NULL};
     journey_spec *spec = self->spec;
     if (!yaml_get(self->node, "changes")) {
-        return refuse_change_keys(self->node, error);
+        return yaml_refuse_keys(
+            self->node, (const char *[]){CHANGE_KEYS, NULL},
+            "has no effect without `changes`; add `changes: obstacles`, doors or costs", error);
     }
     int kind = CHANGES_NONE;
     int place = PLACE_ANYWHERE;

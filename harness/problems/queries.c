@@ -173,24 +173,20 @@ static void take_goals(bucket_search *self, gb_point start, const double *distan
 /* Lengths are those of a scenario file: default movement, and every passable cell costs 1. */
 static gb_status fill_buckets(bucket_search *self, const region *cells, gb_error *error) {
     gb_terrain plain = terrain_without_weights(self->terrain);
-    double *distances = g_try_new(double, (size_t)plain.width *(size_t)plain.height);
+    g_autofree double *distances = g_try_new(double, (size_t)plain.width *(size_t)plain.height);
     if (!distances) {
         return fail_map_memory(plain.width, plain.height, error);
     }
-    referee *judge = NULL;
-    gb_status status = referee_create(&plain, gb_movement_default(), NULL, &judge, error);
+    g_autoptr(referee) judge = NULL;
+    TRY(referee_create(&plain, gb_movement_default(), NULL, &judge, error));
     size_t wanted = self->plan->buckets ? (size_t)self->plan->buckets : SIZE_MAX;
     int64_t starts = self->plan->count * (self->plan->buckets ? 20 : 2);
-    for (; status == GB_OK && starts > 0 && self->full < wanted; starts--) {
+    for (; starts > 0 && self->full < wanted; starts--) {
         gb_point start = region_cell(cells, gb_random_below(self->random, cells->size));
-        status = referee_field(judge, start, FIELD_FROM_POINT, distances, error);
-        if (status == GB_OK) {
-            take_goals(self, start, distances);
-        }
+        TRY(referee_field(judge, start, FIELD_FROM_POINT, distances, error));
+        take_goals(self, start, distances);
     }
-    referee_destroy(judge);
-    g_free(distances);
-    return status;
+    return GB_OK;
 }
 
 static gb_status make_by_bucket(const query_plan *plan, const region *cells, gb_random *random,

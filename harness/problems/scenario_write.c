@@ -23,13 +23,11 @@ static gb_status append_query(GString *text, const problem *source, const proble
 gb_status scenario_write(const char *path, const problem *source, const char *map_name,
                          gb_error *error) {
     gb_terrain plain = terrain_without_weights(&source->terrain);
-    referee *judge = NULL;
-    gb_status status = referee_create(&plain, gb_movement_default(), NULL, &judge, error);
+    g_autoptr(referee) judge = NULL;
+    TRY(referee_create(&plain, gb_movement_default(), NULL, &judge, error));
     g_autoptr(GString) text = g_string_new("version 1\n");
-    for (size_t i = 0; status == GB_OK && i < source->query_count; i++) {
-        status = append_query(text, source, &source->queries[i], map_name, judge, error);
+    for (size_t i = 0; i < source->query_count; i++) {
+        TRY(append_query(text, source, &source->queries[i], map_name, judge, error));
     }
-    referee_destroy(judge);
-    TRY(status);
     return file_replace(path, text->str, text->len, error);
 }

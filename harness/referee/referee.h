@@ -6,6 +6,7 @@
 #ifndef HARNESS_REFEREE_REFEREE_H
 #define HARNESS_REFEREE_REFEREE_H
 
+#include <glib.h>
 #include <gridbench/any_angle.h>
 
 /* An excess below this fraction of a cost is rounding, not a broken promise. */
@@ -46,6 +47,7 @@ typedef struct referee referee;
 gb_status referee_create(const gb_terrain *terrain, gb_movement movement,
                          const gb_config *cost_model, referee **created, gb_error *error);
 void referee_destroy(referee *judge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(referee, referee_destroy)
 
 /* The cost of one move, in straight steps; INFINITY if it is not legal. */
 double referee_move_cost(const referee *judge, gb_point from, gb_point to);

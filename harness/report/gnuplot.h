@@ -15,7 +15,6 @@ typedef struct figure figure;
 typedef struct figure_page {
     const char *title, *note; /* above and below it */
     double width;             /* in points */
-    bool is_copy;             /* a small one, of a figure whose warnings were given */
 } figure_page;
 
 /* In points, as in scripts/plots/style.gp. */

@@ -58,7 +58,7 @@ void picture_in_text(const gb_terrain *terrain, gb_movement movement, gb_point s
                      const search_panel *panel, bool coloured, GString *out) {
     size_t width = (size_t)terrain->width;
     size_t cells = width * (size_t)terrain->height;
-    char *symbols = g_malloc(cells);
+    g_autofree char *symbols = g_malloc(cells);
     for (size_t cell = 0; cell < cells; cell++) {
         symbols[cell] = cell_symbol(terrain, panel, cell);
     }
@@ -76,5 +76,4 @@ void picture_in_text(const gb_terrain *terrain, gb_movement movement, gb_point s
         append_symbol(out, symbols[cell], coloured);
         g_string_append(out, (cell + 1) % width == 0 ? "\n" : "");
     }
-    g_free(symbols);
 }

@@ -32,7 +32,8 @@ static const struct kind_info {
 };
 
 bool plot_shows(const plot_job *job, const char *label) {
-    return !job->request->algorithms || g_strv_contains(job->request->algorithms, label);
+    return !job->request->scope.algorithms ||
+           g_strv_contains(job->request->scope.algorithms, label);
 }
 
 chart_axis plot_axis(const plot_job *job, const metric_info *metric, bool speedup) {
@@ -65,7 +66,7 @@ const char *plot_title(const plot_job *job, const group_key *keys, const char *c
 }
 
 void plot_explain_statistic(const plot_job *job) {
-    statistic wanted = job->request->statistic;
+    statistic wanted = job->request->scope.statistic;
     bool of_means = wanted.kind == STATISTIC_MEAN || wanted.kind == STATISTIC_SUM;
     wanted.kind = wanted.kind == STATISTIC_MEAN_OF_RATIOS ? STATISTIC_MEAN : wanted.kind;
     static const char *const spreads[] = {"Standard deviation", "Standard error",
@@ -74,7 +75,7 @@ void plot_explain_statistic(const plot_job *job) {
                                 ? g_strdup(spreads[wanted.kind - STATISTIC_DEVIATION])
                                 : statistic_name(wanted);
     name[0] = g_ascii_toupper(name[0]);
-    average_unit average = job->request->average;
+    average_unit average = job->request->scope.average;
     if (average != AVERAGE_QUERIES) {
         chart_note(job->chart, "Each %s counts once, with the mean of its queries.",
                    average == AVERAGE_MAPS ? "map" : "seed");
@@ -99,17 +100,17 @@ static gb_status check_request(const plot_request *request, size_t file_count, g
                        file_count > 1 ? "one results file" : "two results files or more");
     }
     const char *unused = NULL;
-    if (request->statistic.kind != STATISTIC_MEAN && !kind->has_statistic) {
+    if (request->scope.statistic.kind != STATISTIC_MEAN && !kind->has_statistic) {
         unused = "--statistic";
     } else if (request->option && request->kind != PLOT_SWEEP) {
         unused = "--option";
     } else if (request->x && request->kind != PLOT_PARETO) {
         unused = "--x";
-    } else if (request->average &&
+    } else if (request->scope.average &&
                (request->kind == PLOT_ANYTIME ||
                 (request->kind >= PLOT_LENGTH && request->kind <= PLOT_CACTUS))) {
         unused = "--average";
-    } else if (request->choice && request->kind == PLOT_TREND) {
+    } else if (request->scope.choice && request->kind == PLOT_TREND) {
         unused = "--choose-on";
     } else if (request->relative && request->kind != PLOT_TREND) {
         unused = "--relative";
@@ -153,7 +154,7 @@ static gb_status find_metrics(plot_job *job, GPtrArray *metrics, gb_error *error
 
 static gb_status find_algorithms(plot_job *job, gb_error *error) {
     const plot_request *request = job->request;
-    for (const char *const *label = request->algorithms; label && *label; label++) {
+    for (const char *const *label = request->scope.algorithms; label && *label; label++) {
         int32_t index = -1;
         for (size_t i = 1; i < job->file_count && index < 0; i++) {
             index = catalog_find_algorithm(results_catalog(job->files[i]), *label);
@@ -162,8 +163,8 @@ static gb_status find_algorithms(plot_job *job, gb_error *error) {
             TRY(algorithm_find(job->contents, *label, &index, error));
         }
     }
-    if (request->baseline) {
-        TRY(algorithm_find(job->contents, request->baseline, &job->formula_baseline, error));
+    if (request->scope.baseline) {
+        TRY(algorithm_find(job->contents, request->scope.baseline, &job->formula_baseline, error));
     }
     const metric_info *needing = NULL;
     metric_find(job->contents, request->x ? request->x : "expanded", &needing, NULL);
@@ -176,14 +177,16 @@ static gb_status find_algorithms(plot_job *job, gb_error *error) {
     }
     job->baseline = job->formula_baseline;
     if (use != BASELINE_NEEDED) {
-        return use == BASELINE_NONE && request->baseline
+        return use == BASELINE_NONE && request->scope.baseline
                    ? gb_fail(error, GB_BAD_INPUT, "a %s plot has no use for --baseline",
                              plot_kind_names[request->kind])
                    : GB_OK;
     }
-    if (!request->baseline) {
+    if (!request->scope.baseline) {
         job->baseline = job->formula_baseline =
-            request->algorithms ? catalog_find_algorithm(job->contents, request->algorithms[0]) : 0;
+            request->scope.algorithms
+                ? catalog_find_algorithm(job->contents, request->scope.algorithms[0])
+                : 0;
     }
     for (int32_t i = 0; i < (int32_t)job->contents->algorithms->len; i++) {
         if (i != job->baseline && plot_shows(job, catalog_algorithm(job->contents, i)->label)) {
@@ -269,8 +272,8 @@ gb_status plot_create(const results *const *files, size_t file_count, const plot
     }
     TRY(kinds[request->kind].fill(&job, error));
     TRY(explain_measurements(&job, error));
-    if (request->choice) {
-        chart_note(numbers, "%s", request->choice);
+    if (request->scope.choice) {
+        chart_note(numbers, "%s", request->scope.choice);
     }
     if (partial) {
         chart_note(numbers, "The results are only a part of their experiment.");

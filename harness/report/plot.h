@@ -4,6 +4,7 @@
 
 #include "analysis/summary.h"
 #include "report/gnuplot.h"
+#include "report/summary.h"
 
 typedef enum plot_kind {
     PLOT_BARS,
@@ -26,17 +27,10 @@ extern const char *const plot_kind_names[PLOT_KIND_COUNT];
 typedef struct plot_request {
     plot_kind kind;
     const char *const *metrics;
-    statistic statistic;
-    average_unit average;
-    const char *const *algorithms; /* labels */
-    const char *choice;            /* says how they were chosen, or is NULL */
-    const char *baseline;
-    const char *const *by; /* a panel for each value of these keys; as in a summary_request */
-    const condition *where;
-    size_t where_count;
-    const char *option;         /* the x axis of a sweep */
-    const char *x;              /* the metric on a Pareto plot's */
-    bool relative;              /* a trend shows the change since the first file */
+    summary_options scope; /* each group of `by` gets a panel; what only tables have is ignored */
+    const char *option;    /* the x axis of a sweep */
+    const char *x;         /* the metric on a Pareto plot's */
+    bool relative;         /* a trend shows the change since the first file */
     const char *const *commits; /* of a trend's files, to name them by; or NULL */
     const char *scale;          /* "auto", "linear" or "log" */
     figure_page page;

@@ -141,7 +141,7 @@ static void follow_query(tracing *self, const query_record *query) {
 }
 
 static gb_status follow_all(tracing *self, gb_error *error) {
-    summary_request scope = plot_scope(self->job, self->job->request->by);
+    summary_request scope = plot_scope(self->job, self->job->request->scope.by);
     TRY(grouping_create(self->job->contents, &scope, &self->groups, error));
     g_autoptr(query_cursor) cursor = query_cursor_create(self->job->files[0]);
     grouping_want(self->groups, cursor);

@@ -188,7 +188,7 @@ static chart_point *point_at(const chart *self, size_t index) {
 
 void chart_relate_to_first(chart *self) {
     size_t width = self->series->len;
-    double *firsts = g_new0(double, self->panels->len *width);
+    g_autofree double *firsts = g_new0(double, width * self->panels->len);
     for (size_t i = 0; i < self->points->len; i++) {
         chart_point *point = point_at(self, i);
         double *first = &firsts[point->panel * width + point->series];
@@ -197,7 +197,6 @@ void chart_relate_to_first(chart *self) {
         point->numbers[1] = *first == 0 ? 0 : point->numbers[1] / *first - 1;
         point->numbers[2] = point->numbers[3] = NAN;
     }
-    g_free(firsts);
 }
 
 void chart_note(chart *self, const char *format, ...) {
@@ -445,7 +444,7 @@ static void write_points(chart *self, const unit *units) {
 }
 
 /* Such as the counters of an engine that gives none. */
-static void drop_unmeasured_panels(chart *self, bool warns) {
+static void drop_unmeasured_panels(chart *self) {
     bool measured[MOST_PANELS + 1] = {false};
     for (size_t i = 0; i < self->points->len; i++) {
         measured[family_of(self, point_at(self, i)->panel)] = true;
@@ -457,10 +456,8 @@ static void drop_unmeasured_panels(chart *self, bool warns) {
         }
         if (family == panel) {
             const panel_entry *empty = panel_at(self, panel);
-            const char *title = empty->y.title ? empty->y.title : empty->x.title;
-            if (warns) {
-                warning("the plot leaves out '%s', which has no values", title);
-            }
+            warning("the plot leaves out '%s', which has no values",
+                    empty->y.title ? empty->y.title : empty->x.title);
         }
         g_array_remove_index(self->panels, (guint)panel);
         for (size_t i = 0; i < self->points->len; i++) {
@@ -484,7 +481,7 @@ gb_status chart_finish(chart *self, figure_page page, figure **drawing, gb_error
         return gb_fail(error, GB_BAD_INPUT, "more than %d algorithms; choose some with -a",
                        MOST_SERIES);
     }
-    drop_unmeasured_panels(self, !page.is_copy);
+    drop_unmeasured_panels(self);
     unit units[QUANTITY_RATIO + 1];
     for (size_t kind = 0; kind < G_N_ELEMENTS(units); kind++) {
         units[kind] = choose_unit(self, (quantity)kind);

@@ -92,11 +92,11 @@ gb_status plot_pareto(plot_job *job, gb_error *error) {
                     error));
     for (size_t m = 0; m <= job->metric_count; m++) {
         measures[m].metric = m > 0 ? job->metrics[m - 1] : measures[0].metric;
-        measures[m].statistic = statistic_for(measures[m].metric, request->statistic);
+        measures[m].statistic = statistic_for(measures[m].metric, request->scope.statistic);
     }
     g_autoptr(summary) figures = NULL;
-    TRY(plot_compute(job, job->files[0], request->by, measures, job->metric_count + 1, &figures,
-                     error));
+    TRY(plot_compute(job, job->files[0], request->scope.by, measures, job->metric_count + 1,
+                     &figures, error));
     g_autofree bool *takes_part = g_new0(bool, job->contents->algorithms->len);
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(trade_off));
     g_autoptr(GString) lacking = g_string_new(NULL);

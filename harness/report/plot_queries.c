@@ -168,7 +168,7 @@ static void gather_query(gathering *self, const query_record *record) {
 
 static gb_status gather(gathering *self, gb_error *error) {
     const plot_job *job = self->job;
-    summary_request scope = plot_scope(job, job->request->by);
+    summary_request scope = plot_scope(job, job->request->scope.by);
     TRY(grouping_create(job->contents, &scope, &self->groups, error));
     g_autoptr(query_cursor) cursor = query_cursor_create(job->files[0]);
     grouping_want(self->groups, cursor);
@@ -249,9 +249,10 @@ static bool add_binned(const plot_job *job, const strand *line, binning bins) {
     size_t counts[MOST_BINS] = {0};
     bool paired = job->baseline >= 0;
     for (size_t bin = 0; bin < MOST_BINS; bin++) {
-        samples[bin] = (sample){.wanted = statistic_for(line->metric, job->request->statistic),
-                                .with_interval = true,
-                                .is_paired = paired};
+        samples[bin] =
+            (sample){.wanted = statistic_for(line->metric, job->request->scope.statistic),
+                     .with_interval = true,
+                     .is_paired = paired};
     }
     for (size_t i = 0; i < line->observations->len; i++) {
         const observation *seen = observation_at(line, i);
@@ -299,8 +300,7 @@ gb_status plot_scatter(plot_job *job, gb_error *error) {
     g_auto(gathering) all = gathering_create(job);
     TRY(gather(&all, error));
     bool thinned = false;
-    size_t in_all = job->request->page.is_copy ? MOST_DOTS / 5 : MOST_DOTS;
-    size_t most_dots = MAX(in_all / MAX(all.strands->len, 4), 1);
+    size_t most_dots = MAX(MOST_DOTS / MAX(all.strands->len, 4), 1);
     for (guint s = 0; s < all.strands->len; s++) {
         const strand *dots = all.strands->pdata[s];
         size_t count = dots->observations->len;

@@ -10,9 +10,9 @@ summary_request plot_scope(const plot_job *job, const char *const *by) {
     return (summary_request){
         .baseline = baseline < 0 ? NULL : catalog_algorithm(job->contents, baseline)->label,
         .by = by,
-        .average = job->request->average,
-        .where = job->request->where,
-        .where_count = job->request->where_count};
+        .average = job->request->scope.average,
+        .where = job->request->scope.where,
+        .where_count = job->request->scope.where_count};
 }
 
 gb_status plot_compute(const plot_job *job, const results *file, const char *const *by,
@@ -27,7 +27,7 @@ static void list_measures(const plot_job *job, measure *measures) {
     for (size_t m = 0; m < job->metric_count; m++) {
         measures[m] =
             (measure){.metric = job->metrics[m],
-                      .statistic = statistic_for(job->metrics[m], job->request->statistic),
+                      .statistic = statistic_for(job->metrics[m], job->request->scope.statistic),
                       .kind = job->baseline >= 0 ? MEASURE_SPEEDUP : MEASURE_VALUE,
                       .interval = true};
     }
@@ -74,7 +74,7 @@ typedef chart_point point_maker(const plot_job *job, const summary_row *row, siz
 static gb_status add_rows(const plot_job *job, const measure *measures, size_t count,
                           point_maker *make_point, gb_error *error) {
     g_autoptr(summary) figures = NULL;
-    TRY(plot_compute(job, job->files[0], job->request->by, measures, count, &figures, error));
+    TRY(plot_compute(job, job->files[0], job->request->scope.by, measures, count, &figures, error));
     for (const summary_row *row = figures->rows; row < figures->rows + figures->row_count; row++) {
         size_t series = 0;
         if (find_series(job, figures, row, &series)) {
@@ -127,7 +127,8 @@ gb_status plot_box(plot_job *job, gb_error *error) {
     chart_note(
         job->chart,
         "Quartiles and median of the %s. Whiskers reach from the 5th to the 95th percentile.",
-        job->request->average ? average_names[job->request->average] : "solved queries");
+        job->request->scope.average ? average_names[job->request->scope.average]
+                                    : "solved queries");
     return add_rows(job, measures, count, make_box, error);
 }
 
@@ -145,8 +146,9 @@ static chart_point make_trade_off(const plot_job *job, const summary_row *row, s
 gb_status plot_quality(plot_job *job, gb_error *error) {
     g_autofree measure *measures = g_new(measure, job->metric_count + 1);
     list_measures(job, measures);
-    measures[job->metric_count] = (measure){
-        .metric = metric_named("excess"), .statistic = job->request->statistic, .interval = true};
+    measures[job->metric_count] = (measure){.metric = metric_named("excess"),
+                                            .statistic = job->request->scope.statistic,
+                                            .interval = true};
     plot_explain_statistic(job);
     return add_rows(job, measures, job->metric_count + 1, make_trade_off, error);
 }
@@ -184,7 +186,7 @@ gb_status plot_trend(plot_job *job, gb_error *error) {
     for (size_t i = 0; i < job->file_count; i++) {
         const results *file = job->files[i];
         g_autoptr(summary) figures = NULL;
-        TRY_AT(plot_summarise(job, file, job->request->by, &figures, error), error,
+        TRY_AT(plot_summarise(job, file, job->request->scope.by, &figures, error), error,
                (location){.file = results_path(file)});
         const char *name = commits ? commits[i] : short_name(job, file);
         double x = chart_category(job->chart, name);

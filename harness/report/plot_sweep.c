@@ -64,11 +64,11 @@ static bool takes_part(const plot_job *job, group_key key, int32_t algorithm) {
 static GPtrArray *sweep_keys(const plot_job *job, group_key key) {
     GPtrArray *keys = g_ptr_array_new();
     g_ptr_array_add(keys, (void *)key.name);
-    for (const char *const *name = job->request->by; name && *name; name++) {
+    for (const char *const *name = job->request->scope.by; name && *name; name++) {
         g_ptr_array_add(keys, (void *)*name);
     }
     g_autoptr(GPtrArray) swept = swept_problem_settings(job->contents);
-    for (guint i = 0; i < swept->len && !job->request->by && key.kind != KEY_VARIANT; i++) {
+    for (guint i = 0; i < swept->len && !job->request->scope.by && key.kind != KEY_VARIANT; i++) {
         if (strcmp(swept->pdata[i], key.name) != 0) {
             g_ptr_array_add(keys, swept->pdata[i]);
         }
@@ -102,7 +102,7 @@ gb_status plot_sweep(plot_job *job, gb_error *error) {
     g_autoptr(GPtrArray) keys = sweep_keys(job, key);
     g_autoptr(summary) figures = NULL;
     TRY(plot_summarise(job, job->files[0], (const char *const *)keys->pdata, &figures, error));
-    const char **names = name_lines(job, key);
+    g_autofree const char **names = name_lines(job, key);
     const summary_row *end = figures->rows + figures->row_count;
     bool numeric = true;
     for (const summary_row *row = figures->rows; row < end; row++) {
@@ -129,7 +129,6 @@ gb_status plot_sweep(plot_job *job, gb_error *error) {
     if (!numeric) {
         chart_unjoin(job->chart);
     }
-    g_free((void *)names);
     figure_set_text(chart_figure(job->chart), "x_scale", "auto");
     plot_explain_statistic(job);
     return GB_OK;

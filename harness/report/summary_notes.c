@@ -57,7 +57,7 @@ static GString *list_algorithms(const summary *source, const GPtrArray *rows, ro
 
 void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows) {
     int32_t algorithm_count = (int32_t)source->contents->algorithms->len;
-    summary_row *totals = g_new0(summary_row, algorithm_count);
+    g_autofree summary_row *totals = g_new0(summary_row, algorithm_count);
     bool pools_variants = false;
     size_t seeds = 0;
     bool hides_baseline = false;
@@ -96,7 +96,6 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
         table_add_caveat(out, "",
                          "The baseline did not answer every query. Ratios leave those out.");
     }
-    g_free(totals);
     if (without_path > 0) {
         table_add_note(out, "%zu %s no path, and %s left out.", without_path,
                        without_path == 1 ? "query has" : "queries have",

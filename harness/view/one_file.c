@@ -18,10 +18,9 @@ enum { MOST_ANSWERS = 200000, MOST_STEPS = 100000, PLOT_WIDTH = 440 };
 static void embed(one_file *self, const char *name, packet *content, const char *error) {
     g_autoptr(GBytes) bytes = packet_finish(content, error);
     uLongf size = compressBound(g_bytes_get_size(bytes));
-    Bytef *packed = g_malloc(size);
+    g_autofree Bytef *packed = g_malloc(size);
     compress(packed, &size, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     g_autofree char *encoded = g_base64_encode(packed, size);
-    g_free(packed);
     g_string_append(self->packets, "<script type=\"text/plain\" data-packet=\"");
     append_html_text(self->packets, name);
     g_string_append_printf(self->packets, "\">%s</script>\n", encoded);
@@ -178,21 +177,14 @@ static gb_status append_plot(const results *file, const plot_request *request, G
 
 static gb_status append_plots(one_file *self, const results *file, const summary_options *options,
                               gb_error *error) {
-    plot_request request = {.statistic = options->statistic,
-                            .average = options->average,
-                            .algorithms = options->algorithms,
-                            .choice = options->choice,
-                            .baseline = options->baseline,
-                            .where = options->where,
-                            .where_count = options->where_count,
-                            .page = {.width = PLOT_WIDTH}};
+    plot_request request = {.scope = *options, .page = {.width = PLOT_WIDTH}};
     g_string_append(self->plots, "<section class=\"card\" id=\"plots\"><h2>Plots of ");
     append_html_text(self->plots, results_path(file));
     g_string_append(self->plots, "</h2>\n");
     gb_error reason = {0};
     bool can_draw = figure_can_draw(&reason) == GB_OK;
     for (request.kind = 0; can_draw && request.kind < PLOT_TREND; request.kind++) {
-        request.by = request.kind == PLOT_BARS ? options->by : NULL;
+        request.scope.by = request.kind == PLOT_BARS ? options->by : NULL;
         /* Bad input means that this kind does not apply to these results. */
         gb_status status = append_plot(file, &request, self->plots, &reason);
         self->has_plots |= status == GB_OK;

@@ -42,12 +42,11 @@ GBytes *packet_finish(packet *self, const char *error) {
     }
     g_autofree char *text = json_dumps(self->root, JSON_COMPACT);
     uint32_t length = (uint32_t)strlen(text);
-    GString *head = g_string_new_len((const char *)&length, sizeof length);
+    g_autoptr(GString) head = g_string_new_len((const char *)&length, sizeof length);
     g_string_append(head, text);
     while (head->len % ALIGNMENT != 0) {
         g_string_append_c(head, ' ');
     }
     g_byte_array_prepend(self->arrays, (const guint8 *)head->str, (guint)head->len);
-    g_string_free(head, TRUE);
     return g_byte_array_free_to_bytes(g_steal_pointer(&self->arrays));
 }

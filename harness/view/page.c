@@ -32,7 +32,7 @@ static void append_header(const GPtrArray *sources, GString *out) {
                            results_row_count(sources->pdata[sources->len - 1], ROWS_RUNS));
     for (guint i = 0; i < sources->len; i++) {
         contents = results_catalog(sources->pdata[i]);
-        if (contents->partial || catalog_is_one_shard(contents)) {
+        if (catalog_lacks_rows(contents)) {
             g_string_append(out, "<p class=\"notice\">");
             append_html_text(out, results_path(sources->pdata[i]));
             g_string_append(out, contents->partial

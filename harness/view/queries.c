@@ -1,3 +1,4 @@
+#include "report/summary_notes.h"
 #include "view/content.h"
 
 #include "analysis/grouping.h"
@@ -15,13 +16,11 @@ typedef struct query_columns {
     json_t *groups;
 } query_columns;
 
-static void free_bytes(void *bytes) {
-    g_byte_array_unref(bytes);
-}
-
 static query_columns query_columns_begin(const catalog *contents) {
-    query_columns self = {contents, g_byte_array_new(), g_ptr_array_new_with_free_func(free_bytes),
-                          g_ptr_array_new_with_free_func(free_bytes), json_array()};
+    query_columns self = {contents, g_byte_array_new(),
+                          g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref),
+                          g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref),
+                          json_array()};
     for (guint i = 0; i < contents->algorithms->len; i++) {
         g_ptr_array_add(self.values, g_byte_array_new());
         g_ptr_array_add(self.kinds, g_byte_array_new());
@@ -100,16 +99,6 @@ static void add_queries(query_columns *self, query_cursor *cursor, size_t slot, 
 
 gb_status content_queries(const results *file, queries_request request, packet *out,
                           gb_error *error) {
-    static const char *const kinds[ANSWER_KIND_COUNT] = {[ANSWER_MISSING] = "not run",
-                                                         [ANSWER_SOLVED] = "solved",
-                                                         [ANSWER_NO_PATH] = "no path",
-                                                         [ANSWER_BLOCKED_ENDPOINT] = "blocked end",
-                                                         [ANSWER_TIME_LIMIT] = "time limit",
-                                                         [ANSWER_EXPANSION_LIMIT] =
-                                                             "expansion limit",
-                                                         [ANSWER_MEMORY_LIMIT] = "memory limit",
-                                                         [ANSWER_CRASHED] = "crashed",
-                                                         [ANSWER_WRONG] = "wrong"};
     const catalog *contents = results_catalog(file);
     const summary_options *options = request.options;
     const metric_info *metric = NULL;
@@ -127,7 +116,7 @@ gb_status content_queries(const results *file, queries_request request, packet *
     query_columns_finish(&columns, out);
     json_t *names = json_array();
     for (size_t i = 0; i < ANSWER_KIND_COUNT; i++) {
-        json_array_append_new(names, json_string(kinds[i]));
+        json_array_append_new(names, json_string(answer_names[i]));
     }
     packet_set(out, "kindNames", names);
     packet_set(out, "oneIn", json_integer(MAX(request.one_in, 1)));

@@ -5,12 +5,8 @@
 
 enum { MOST_SUGGESTIONS = 30 };
 
-static void close_results(void *file) {
-    results_close(file);
-}
-
 gb_status sources_open(const char *const *paths, GPtrArray **sources, gb_error *error) {
-    *sources = g_ptr_array_new_with_free_func(close_results);
+    *sources = g_ptr_array_new_with_free_func((GDestroyNotify)results_close);
     results *file = NULL;
     gb_error refusal = {0};
     if (results_open_joined(paths, &file, &refusal) == GB_OK) {
