@@ -1,7 +1,5 @@
 #include "analysis/reproduction.h"
 
-#include <math.h>
-
 static void clear_fit(void *cleared) {
     g_free(((setting_fit *)cleared)->setting);
 }

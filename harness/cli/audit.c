@@ -7,7 +7,6 @@
 #include "trial/service.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FORMAT_TEXT, FORMAT_JSON };

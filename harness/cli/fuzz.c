@@ -5,7 +5,6 @@
 #include "fuzz/fault_report.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JUNIT };
 

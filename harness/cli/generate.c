@@ -6,7 +6,6 @@
 #include "problems/map_file.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SHORTHANDS = 4 };

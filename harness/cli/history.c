@@ -3,8 +3,6 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 
-#include <string.h>
-
 static gb_status read_range(const char *range, revision_request *request, gb_error *error) {
     char **ends = arguments_keep(g_strsplit(range ? range : "", "..", -1));
     if (g_strv_length(ends) != 2 || !ends[0][0] || ends[1][0] == '.') {

@@ -5,7 +5,6 @@
 #include "report/reference.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct flags {

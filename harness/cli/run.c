@@ -13,8 +13,6 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_WORKERS = 512, MOST_THREADS = 512, MOST_SHARDS = 1000000 };
 

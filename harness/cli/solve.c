@@ -5,8 +5,6 @@
 #include "report/trace.h"
 #include "solve/output.h"
 
-#include <string.h>
-
 /* Flags whose value is that of the experiment's key. */
 static const char *const keys[] = {"movement", "terrain", "cost_model", "smoothing",
                                    "limits",   "verify",  "seed"};

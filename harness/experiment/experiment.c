@@ -1,5 +1,4 @@
 /* The top level of an experiment file. */
-#include "base/files.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "experiment/claims.h"

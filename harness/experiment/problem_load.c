@@ -1,5 +1,4 @@
 /* From a recipe to a loaded problem. */
-#include "base/files.h"
 #include "base/paths.h"
 #include "experiment/reader.h"
 #include "experiment/rules.h"

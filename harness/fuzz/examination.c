@@ -4,7 +4,6 @@
 #include "plugins/plugins.h"
 
 #include <math.h>
-#include <string.h>
 
 const char *const fault_names[FAULT_KIND_COUNT] = {
     [PATH_WRONG_START] = "wrong_start",

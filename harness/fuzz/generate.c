@@ -1,8 +1,6 @@
 /* Cases with all that a benchmark's queries avoid. */
 #include "fuzz/case.h"
 
-#include <string.h>
-
 typedef struct generation {
     gb_random random;
     fuzz_case *made;

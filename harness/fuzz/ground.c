@@ -1,7 +1,6 @@
 #include "fuzz/ground.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { SAMPLES_AN_ENTRY = 4, SCATTERING_PRIME = 1000003 };
 

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { WRONG_QUERIES = 4, SMALL_MAPS = 200, SMALL_MAPS_NS = 1000000000, LEAST_SMALL_MAPS = 8 };
 

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
-#include <string.h>
 
 const char *const gate_format_names[GATE_FORMAT_COUNT] = {"text", "markdown", "json", "junit"};
 const char *const gate_verdict_names[GATE_VERDICT_COUNT] = {"improvement", "pass", "undecided",

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 enum { PASSES = 3, LONGEST_BLOCK = 64 };
 static const int64_t block_ns = 1000000;

@@ -5,7 +5,6 @@
 #include <glib/gstdio.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 static const char magic[] = "\x93NUMPY";
 static const char native_order = G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>';

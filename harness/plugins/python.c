@@ -5,8 +5,6 @@
 #include "plugins/conversation.h"
 #include "plugins/declaration.h"
 
-#include <string.h>
-
 /* Without -B, Python would take a module that changed within a second for the one it has cached. */
 enum { INTERPRETER, NO_BYTECODE, HOST, PLUGIN, FUNCTION, WORDS };
 

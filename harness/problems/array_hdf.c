@@ -2,8 +2,6 @@
 #include "problems/array_file.h"
 #include "store/hdf.h"
 
-#include <string.h>
-
 enum { SLAB_BYTES = 32 << 20, HALF_FLOAT_BIAS = 15 };
 
 static gb_status fail_damaged(gb_error *error) {

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 enum { MOST_STARTS = 100000, MOST_BANDS = 100 };
 

@@ -3,7 +3,6 @@
 #include <gridbench/grid.h>
 
 #include <math.h>
-#include <string.h>
 
 typedef struct canvas {
     const generator *settings;

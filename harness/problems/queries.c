@@ -4,7 +4,6 @@
 #include "problems/region.h"
 #include "referee/referee.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,5 @@
 #include "process/threads.h"
 
-#include <glib.h>
 #include <stdatomic.h>
 
 /* A thread takes a part of the tasks that are left. So neighbouring tasks mostly share a core's

@@ -7,7 +7,6 @@
 #include "referee/dijkstra.h"
 #include "referee/segments.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 

@@ -3,7 +3,6 @@
 #include "report/table_escape.h"
 
 #include <math.h>
-#include <string.h>
 
 static const char *const kind_titles[] = {"Searches", "Heuristics", "Cost models"};
 

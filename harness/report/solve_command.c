@@ -5,9 +5,7 @@
 
 #include "base/paths.h"
 
-#include <glib.h>
 #include <inttypes.h>
-#include <string.h>
 
 void append_shell_word(GString *command, const char *word) {
     g_autofree char *quoted = shell_word(word);

@@ -6,7 +6,6 @@
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static json_t *count(int64_t value) {
     return value < 0 ? json_null() : json_integer(value);

@@ -1,13 +1,11 @@
 #include "solve/request.h"
 #include "base/paths.h"
 
-#include "experiment/stored.h"
 #include "problems/array_file.h"
 #include "store/hdf.h"
 #include "store/results.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef enum source_kind {

@@ -1,6 +1,5 @@
 #include "store/hdf.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 

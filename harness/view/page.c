@@ -2,8 +2,6 @@
 
 #include "report/table_escape.h"
 
-#include <string.h>
-
 /* scripts/embed-page makes them from page/ and Vega. */
 extern const char page_style[], page_vega[], page_modules[];
 
