@@ -1,7 +1,6 @@
 /* Picks each algorithm's best swept setting on some queries, to be reported on the others. A
  * setting that is picked and reported on the same queries looks better than it is. */
-#ifndef HARNESS_ANALYSIS_CHOICE_H
-#define HARNESS_ANALYSIS_CHOICE_H
+#pragma once
 
 #include "analysis/summary.h"
 
@@ -17,5 +16,3 @@ gb_status choose_settings(const results *file, const summary_request *request, c
                           setting_choice *choice, gb_error *error);
 void setting_choice_clear(setting_choice *choice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(setting_choice, setting_choice_clear)
-
-#endif

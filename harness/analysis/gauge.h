@@ -1,6 +1,5 @@
 /* Works out one measure for one algorithm in one group, from its answers as they arrive. */
-#ifndef HARNESS_ANALYSIS_GAUGE_H
-#define HARNESS_ANALYSIS_GAUGE_H
+#pragma once
 
 #include "analysis/bounds.h"
 
@@ -74,5 +73,3 @@ void gauge_add_inputs(gauge *self, size_t map, const measure_slots *slots,
 reading gauge_read_map(const gauge *self, size_t map, bool has_baseline);
 
 measurement gauge_finish(const gauge *self, uint64_t seed);
-
-#endif

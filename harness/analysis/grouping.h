@@ -1,6 +1,5 @@
 /* Which queries and algorithms a summary takes in, and the group that each query belongs to. */
-#ifndef HARNESS_ANALYSIS_GROUPING_H
-#define HARNESS_ANALYSIS_GROUPING_H
+#pragma once
 
 #include "analysis/summary.h"
 
@@ -27,5 +26,3 @@ int32_t grouping_place(grouping *self, const query_record *query);
 
 /* The value of each key, lasting as long as the grouping. The caller frees the array. */
 const char **grouping_values(const grouping *self, int32_t group, int32_t algorithm);
-
-#endif

@@ -1,6 +1,5 @@
 /* The exact gate: what got worse, and what got better, between two results files. */
-#ifndef HARNESS_ANALYSIS_REGRESSION_H
-#define HARNESS_ANALYSIS_REGRESSION_H
+#pragma once
 
 #include "analysis/breakdown.h"
 #include "analysis/regression_functions.h"
@@ -109,5 +108,3 @@ static inline const gated_figure *comparison_figure(const comparison *self, guin
 
 /* The place of a built-in metric of runs without a statistic, which every comparison has. */
 guint comparison_find_figure(const comparison *self, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* The part of a comparison that holds figures to their thresholds. */
-#ifndef HARNESS_ANALYSIS_REGRESSION_FIGURES_H
-#define HARNESS_ANALYSIS_REGRESSION_FIGURES_H
+#pragma once
 
 #include "analysis/regression.h"
 
@@ -29,5 +28,3 @@ void figure_judge_leave_out(figure_judge *self, const matched_pair *pair);
 
 /* Judges the totals and the statistics, and appends their changes. */
 void figure_judge_finish(figure_judge *self, GArray *changes);
-
-#endif

@@ -1,7 +1,6 @@
 /* Statistics for each algorithm and group of queries, from one pass over a results file. Means
  * take little memory however many rows there are; quantiles keep a value for each query. */
-#ifndef HARNESS_ANALYSIS_SUMMARY_H
-#define HARNESS_ANALYSIS_SUMMARY_H
+#pragma once
 
 #include "analysis/gauge.h"
 #include "experiment/keys.h"
@@ -90,5 +89,3 @@ void summary_sort(summary *self);
 
 void summary_destroy(summary *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(summary, summary_destroy)
-
-#endif

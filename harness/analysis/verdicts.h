@@ -1,6 +1,5 @@
 /* Judges a claim against the summary that was made for it. */
-#ifndef HARNESS_ANALYSIS_VERDICTS_H
-#define HARNESS_ANALYSIS_VERDICTS_H
+#pragma once
 
 #include "analysis/summary.h"
 #include "experiment/claims.h"
@@ -26,5 +25,3 @@ gb_status claim_summary_create(const catalog *contents, const claim *judged, sum
 /* It holds if the whole interval lies in the claimed range, and fails if none of it does. Where
  * evidence is lacking, that must be so whatever it would have been. */
 claim_verdict claim_judge(const claim *judged, const catalog *contents, const summary_row *row);
-
-#endif

@@ -1,6 +1,5 @@
 /* The queries on which each algorithm does worst against the baseline. */
-#ifndef HARNESS_ANALYSIS_WORST_H
-#define HARNESS_ANALYSIS_WORST_H
+#pragma once
 
 #include "analysis/summary.h"
 
@@ -17,5 +16,3 @@ typedef struct worst_query {
  * stands for its value. */
 gb_status worst_queries(const results *file, const summary_request *request, size_t count,
                         GArray *found, gb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Holds the heuristics of an experiment to the referee's true distances. */
-#ifndef HARNESS_AUDIT_AUDIT_H
-#define HARNESS_AUDIT_AUDIT_H
+#pragma once
 
 #include "audit/measures.h"
 #include "measure/instance.h"
@@ -131,5 +130,3 @@ size_t audit_broken_promises(const audit *self);
  * somewhere. */
 bool audit_compares(const audit *self, size_t one, size_t other);
 bool audit_dominates(const audit *self, size_t one, size_t other);
-
-#endif

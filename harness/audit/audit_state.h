@@ -1,6 +1,5 @@
 /* What the stages of an audit share. Private to audit/. */
-#ifndef HARNESS_AUDIT_AUDIT_STATE_H
-#define HARNESS_AUDIT_AUDIT_STATE_H
+#pragma once
 
 #include "audit/audit.h"
 #include "measure/preparer.h"
@@ -60,5 +59,3 @@ gb_status audit_longer_path(auditor *self, candidate *heuristic, gb_error *error
 
 /* Where a heuristic went most wrong; NULL if it is admissible and kept its promises. */
 const violation *audited_worst(const audited *report);
-
-#endif

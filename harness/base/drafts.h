@@ -1,6 +1,5 @@
 /* Files and folders that must not outlive the process that makes them, however it ends. */
-#ifndef HARNESS_BASE_DRAFTS_H
-#define HARNESS_BASE_DRAFTS_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -32,5 +31,3 @@ void draft_keep(const char *path);
 
 /* With all that is in it; links are not followed. It need not be a draft. */
 void draft_remove(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whole files: reading, replacing, hashing, and finding the ones that gridbench ships. */
-#ifndef HARNESS_BASE_FILES_H
-#define HARNESS_BASE_FILES_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -37,5 +36,3 @@ char *shipped_path(shipped_folder folder, const char *relative);
 
 /* The running program's own path. The caller frees it with g_free. */
 char *program_path(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Questions to git. */
-#ifndef HARNESS_BASE_GIT_H
-#define HARNESS_BASE_GIT_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -26,5 +25,3 @@ char *git_commit_at(const char *path);
 
 /* What git_commit_at gave, shortened. The caller frees it with g_free. */
 char *commit_shorten(const char *commit);
-
-#endif

@@ -1,6 +1,5 @@
 /* Arrays in NumPy's .npy format. */
-#ifndef HARNESS_BASE_NPY_H
-#define HARNESS_BASE_NPY_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -55,5 +54,3 @@ static inline size_t npy_line_length(const npy_array *array) {
 
 /* Writes one line's numbers `step` apart. */
 void npy_read_line(const npy_array *array, size_t line, double *numbers, size_t step);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a number measures. It decides the unit and the digits with which people are shown it. */
-#ifndef HARNESS_BASE_QUANTITY_H
-#define HARNESS_BASE_QUANTITY_H
+#pragma once
 
 typedef enum quantity {
     QUANTITY_NUMBER,   /* at least three significant digits */
@@ -15,5 +14,3 @@ typedef enum quantity {
 typedef struct estimate {
     double value, low, high;
 } estimate;
-
-#endif

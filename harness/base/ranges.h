@@ -1,6 +1,5 @@
 /* Numbers and ranges of them, as users type them. */
-#ifndef HARNESS_BASE_RANGES_H
-#define HARNESS_BASE_RANGES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -17,5 +16,3 @@ bool text_is_range(const char *text, number_range *range);
 static inline bool range_holds(number_range range, double number) {
     return number >= range.least && (range.below ? number < range.most : number <= range.most);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Text as editors save it. */
-#ifndef HARNESS_BASE_TEXT_H
-#define HARNESS_BASE_TEXT_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -15,5 +14,3 @@ GBytes *text_decode(GBytes *bytes);
 
 /* A whole file, decoded, and the hash of its own bytes. No NUL follows the text. */
 gb_status text_map(const char *path, GBytes **text, uint64_t *hash, gb_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A YAML document as a tree whose nodes know their place in the file. Anchors and `<<` are already
  * resolved, keys are unique, and the size and depth are within the limits. */
-#ifndef HARNESS_BASE_YAML_H
-#define HARNESS_BASE_YAML_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/errors.h"
@@ -92,5 +91,3 @@ const yaml_node *yaml_with(memory_arena *arena, const yaml_node *mapping, const 
 
 /* The node as one line of YAML. The caller frees it with g_free. */
 char *yaml_to_line(const yaml_node *node);
-
-#endif

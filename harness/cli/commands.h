@@ -1,7 +1,6 @@
 /* The commands. `argv[0]` is the command's name. One that returns GB_FINDING has already said what
  * it found, and may leave `error` empty. */
-#ifndef HARNESS_CLI_COMMANDS_H
-#define HARNESS_CLI_COMMANDS_H
+#pragma once
 
 #include <gridbench/base.h>
 
@@ -22,5 +21,3 @@ gb_status command_race(int argc, const char **argv, gb_error *error);
 gb_status command_history(int argc, const char **argv, gb_error *error);
 gb_status command_generate(int argc, const char **argv, gb_error *error);
 gb_status command_merge(int argc, const char **argv, gb_error *error);
-
-#endif

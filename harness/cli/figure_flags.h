@@ -1,6 +1,5 @@
 /* The flags that `plot` and `solve --draw` share. */
-#ifndef HARNESS_CLI_FIGURE_FLAGS_H
-#define HARNESS_CLI_FIGURE_FLAGS_H
+#pragma once
 
 #include "cli/arguments.h"
 #include "report/gnuplot.h"
@@ -16,5 +15,3 @@ void figure_flags_init(figure_flags *flags);
 /* After parsing, for a figure that goes to `path`. The page borrows from the flags. */
 gb_status figure_flags_read(const figure_flags *flags, const char *path, figure_page *page,
                             gb_error *error);
-
-#endif

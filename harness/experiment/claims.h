@@ -1,6 +1,5 @@
 /* An experiment's `published:` tables, its `claims:` and the metrics under `define:`. */
-#ifndef HARNESS_EXPERIMENT_CLAIMS_H
-#define HARNESS_EXPERIMENT_CLAIMS_H
+#pragma once
 
 #include "base/yaml.h"
 #include "experiment/keys.h"
@@ -47,5 +46,3 @@ gb_status claim_set_load(const catalog *contents, const char *path, claim_set **
                          gb_error *error);
 void claim_set_destroy(claim_set *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(claim_set, claim_set_destroy)
-
-#endif

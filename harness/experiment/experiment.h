@@ -1,7 +1,6 @@
 /* A checked experiment, with its sweeps expanded. It owns everything that it points to. Maps are
  * not read until problem_load() asks for one. */
-#ifndef HARNESS_EXPERIMENT_EXPERIMENT_H
-#define HARNESS_EXPERIMENT_EXPERIMENT_H
+#pragma once
 
 #include "problems/problem.h"
 #include "process/notice.h"
@@ -146,5 +145,3 @@ gb_status experiment_check_code(const experiment *self, gb_error *error);
 
 void experiment_destroy(experiment *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(experiment, experiment_destroy)
-
-#endif

@@ -1,6 +1,5 @@
 /* Metrics that users define, such as saved = max(0, 1 - expanded / baseline.expanded). */
-#ifndef HARNESS_EXPERIMENT_FORMULA_H
-#define HARNESS_EXPERIMENT_FORMULA_H
+#pragma once
 
 #include "base/yaml.h"
 #include "store/metrics.h"
@@ -42,5 +41,3 @@ static inline bool metric_is_timed(const metric_info *metric) {
     return metric &&
            (metric->formula ? metric->formula->is_timed : metric->quantity == QUANTITY_TIME);
 }
-
-#endif

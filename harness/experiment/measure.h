@@ -1,6 +1,5 @@
 /* One number of a table: a statistic of a metric, alone or against a baseline. */
-#ifndef HARNESS_EXPERIMENT_MEASURE_H
-#define HARNESS_EXPERIMENT_MEASURE_H
+#pragma once
 
 #include "experiment/formula.h"
 #include "experiment/statistic.h"
@@ -63,5 +62,3 @@ quantity measure_quantity(const measure *self);
 /* "time_ns_ratio_median" and "Median time ratio". The caller frees them with g_free. */
 char *measure_key(const measure *self);
 char *measure_title(const measure *self);
-
-#endif

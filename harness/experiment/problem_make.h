@@ -1,6 +1,5 @@
 /* Problems that are made from a map in memory. */
-#ifndef HARNESS_EXPERIMENT_PROBLEM_MAKE_H
-#define HARNESS_EXPERIMENT_PROBLEM_MAKE_H
+#pragma once
 
 #include "experiment/experiment.h"
 
@@ -26,5 +25,3 @@ typedef struct problem_content {
  * That experiment outlives the new problem, but the model need not. */
 gb_status problem_make_like(const problem *model, const problem_content *content, problem **result,
                             gb_error *error);
-
-#endif

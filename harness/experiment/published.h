@@ -1,6 +1,5 @@
 /* A published table: a grid of figures, each of which says how it is to be measured. */
-#ifndef HARNESS_EXPERIMENT_PUBLISHED_H
-#define HARNESS_EXPERIMENT_PUBLISHED_H
+#pragma once
 
 #include "experiment/claims.h"
 
@@ -40,5 +39,3 @@ static inline published_figure *published_at(const published_table *self, size_t
                                              size_t column) {
     return &self->figures[row * self->column_count + column];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the readers of an experiment's parts share. */
-#ifndef HARNESS_EXPERIMENT_READER_H
-#define HARNESS_EXPERIMENT_READER_H
+#pragma once
 
 #include "experiment/estimates.h"
 #include "experiment/sweep.h"
@@ -81,5 +80,3 @@ gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error
 
 /* Finds mistakes in `claims`, `published`, `define` and `thresholds`. It comes last. */
 gb_status claims_check(const experiment *checked, gb_error *error);
-
-#endif

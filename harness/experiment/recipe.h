@@ -1,6 +1,5 @@
 /* What an experiment says about one problem: checked as far as is possible without its map. */
-#ifndef HARNESS_EXPERIMENT_RECIPE_H
-#define HARNESS_EXPERIMENT_RECIPE_H
+#pragma once
 
 #include "experiment/experiment.h"
 #include "problems/ends.h"
@@ -81,5 +80,3 @@ static inline bool recipe_has_index(const recipe *made) {
  * seed and its queries. */
 problem *problem_begin(const entry_variant *variant);
 gb_status problem_finish(problem *self, gb_error *error);
-
-#endif

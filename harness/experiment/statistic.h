@@ -1,6 +1,5 @@
 /* The statistics that tables, plots and claims can name. */
-#ifndef HARNESS_EXPERIMENT_STATISTIC_H
-#define HARNESS_EXPERIMENT_STATISTIC_H
+#pragma once
 
 #include <gridbench/base.h>
 
@@ -46,5 +45,3 @@ gb_status statistic_parse(const char *text, statistic *result, gb_error *error);
 
 /* The name that statistic_parse reads. The caller frees it with g_free. */
 char *statistic_name(statistic named);
-
-#endif

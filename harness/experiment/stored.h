@@ -1,6 +1,5 @@
 /* The experiment that a results file holds. Such a file is data, and may come from anyone. */
-#ifndef HARNESS_EXPERIMENT_STORED_H
-#define HARNESS_EXPERIMENT_STORED_H
+#pragma once
 
 #include "experiment/experiment.h"
 
@@ -23,5 +22,3 @@ bool stored_needs_code(const catalog *contents, const char *label);
 
 /* Keeps outputs from replacing the files of problems that are never loaded. */
 void experiment_protect_inputs(const experiment *self);
-
-#endif

@@ -3,8 +3,7 @@
  *
  *     do { read(...); } while (sweep_next(sweep));
  */
-#ifndef HARNESS_EXPERIMENT_SWEEP_H
-#define HARNESS_EXPERIMENT_SWEEP_H
+#pragma once
 
 #include "experiment/experiment.h"
 
@@ -35,5 +34,3 @@ double sweep_least_size(const sweep *self);
 
 /* Moves on, with the last pick changing fastest. False after the last combination. */
 bool sweep_next(sweep *self);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a child of the trial service does with a case. Nothing here holds a pointer. */
-#ifndef HARNESS_FUZZ_EXAMINATION_H
-#define HARNESS_FUZZ_EXAMINATION_H
+#pragma once
 
 #include "fuzz/case.h"
 #include "fuzz/other_rules.h"
@@ -63,5 +62,3 @@ service_work examination_work, best_path_work;
 /* Holds the search's heuristics to their promises, toward the goal of each query. */
 gb_status examine_promises(examination *self, const instance *map, const gb_config *search,
                            gb_error *error);
-
-#endif

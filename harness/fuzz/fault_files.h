@@ -1,6 +1,5 @@
 /* A fault's two files: an experiment that repeats it, and its case as JSON. */
-#ifndef HARNESS_FUZZ_FAULT_FILES_H
-#define HARNESS_FUZZ_FAULT_FILES_H
+#pragma once
 
 #include "fuzz/fuzz.h"
 
@@ -13,5 +12,3 @@ gb_status fault_files_write(const char *folder, const experiment *source, const 
 
 /* Notes how often the algorithm's faults that are kept in this folder occurred. It runs nothing. */
 gb_status fault_files_read(const char *folder, fuzz_result *result, gb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What small maps are made of: one set of rules, and the kinds of cell that occur under it. */
-#ifndef HARNESS_FUZZ_GROUND_H
-#define HARNESS_FUZZ_GROUND_H
+#pragma once
 
 #include "experiment/recipe.h"
 
@@ -40,5 +39,3 @@ double ground_layer_value(const ground *self, size_t layer, uint8_t letter);
 static inline size_t ground_layer_count(const ground *self) {
     return self->sample ? self->sample->terrain.layer_count : 0;
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef HARNESS_FUZZ_SHRINK_H
-#define HARNESS_FUZZ_SHRINK_H
+#pragma once
 
 #include "fuzz/examiner.h"
 
@@ -16,5 +15,3 @@ gb_status shrink(examiner *judge, examiner_care care, faulty_case *found, int64_
                  gb_error *error);
 
 bool case_is_smaller(const fuzz_case *one, const fuzz_case *other);
-
-#endif

@@ -1,7 +1,6 @@
 /* A baseline is a results file that can be committed: it names no host and no folder above the
  * current one. */
-#ifndef HARNESS_GATE_BASELINE_H
-#define HARNESS_GATE_BASELINE_H
+#pragma once
 
 #include "store/results.h"
 
@@ -10,5 +9,3 @@ gb_status baseline_check(const results *file, gb_error *error);
 
 /* Creates the folder of `target` if needed. */
 gb_status baseline_write(results *file, const char *target, gb_error *error);
-
-#endif

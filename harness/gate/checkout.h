@@ -1,6 +1,5 @@
 /* A commit's files in a folder of their own, ready to be built and measured. */
-#ifndef HARNESS_GATE_CHECKOUT_H
-#define HARNESS_GATE_CHECKOUT_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -22,5 +21,3 @@ bool checkout_borrowed_is_current(const char *top, const char *borrowed);
 /* Makes the experiment name the checkout's code where it names that of the working tree. */
 gb_status checkout_use_own_code(const char *top, const char *experiment, const char *target,
                                 gb_error *error);
-
-#endif

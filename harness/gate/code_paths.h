@@ -1,6 +1,5 @@
 /* The code that an experiment names under `plugins` and `programs`. */
-#ifndef HARNESS_GATE_CODE_PATHS_H
-#define HARNESS_GATE_CODE_PATHS_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -12,5 +11,3 @@ bool experiment_names_code(const char *text);
  * none. The project is the repository that holds `folder`, and at least `levels` folders above it.
  * The caller frees the text with g_free. */
 char *experiment_with_relative_code(const char *text, const char *folder, int levels);
-
-#endif

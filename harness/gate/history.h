@@ -1,6 +1,5 @@
 /* The gate over the commits of a range. */
-#ifndef HARNESS_GATE_HISTORY_H
-#define HARNESS_GATE_HISTORY_H
+#pragma once
 
 #include "gate/step.h"
 
@@ -22,5 +21,3 @@ gb_status history_report(const history *self);
 /* Compares and races only the two ends, which need not be related. Prints both reports, and keeps
  * them in the folder, which is emptied first. GB_FINDING if the gate fails. */
 gb_status gate_pair(const revision_request *request, gb_error *error);
-
-#endif

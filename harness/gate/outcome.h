@@ -1,6 +1,5 @@
 /* What `compare`, `race` or `history` found, ready to be shown in any format. */
-#ifndef HARNESS_GATE_OUTCOME_H
-#define HARNESS_GATE_OUTCOME_H
+#pragma once
 
 #include "analysis/breakdown.h"
 #include "analysis/regression.h"
@@ -78,5 +77,3 @@ gb_status gate_outcome_print(const gate_outcome *self, gate_format format);
 
 gb_status gate_outcome_save(const gate_outcome *self, gate_format format, const char *path,
                             gb_error *error);
-
-#endif

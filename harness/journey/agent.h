@@ -1,6 +1,5 @@
 /* One search on one problem with a `journey`: walks its queries, or has them replayed to it. */
-#ifndef HARNESS_JOURNEY_AGENT_H
-#define HARNESS_JOURNEY_AGENT_H
+#pragma once
 
 #include "journey/journey.h"
 
@@ -25,5 +24,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(agent, agent_destroy)
 
 /* One journey, judged. It is `last` until the next. After a failure, only destroy the agent. */
 gb_status agent_travel(agent *self, const problem_query *query, gb_error *error);
-
-#endif

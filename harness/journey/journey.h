@@ -1,6 +1,5 @@
 /* One journey of one search: the agent looks, plans and steps until it arrives or gives up. */
-#ifndef HARNESS_JOURNEY_JOURNEY_H
-#define HARNESS_JOURNEY_JOURNEY_H
+#pragma once
 
 #include "journey/world.h"
 #include "measure/replanner.h"
@@ -75,5 +74,3 @@ static inline const plan *journey_plan(const journey_log *self, size_t index) {
 static inline const plan *journey_last_plan(const journey_log *self) {
     return journey_plan(self, self->plans->len - 1);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The true map of a journey, as its script and its random changes alter it from step to step. */
-#ifndef HARNESS_JOURNEY_WORLD_H
-#define HARNESS_JOURNEY_WORLD_H
+#pragma once
 
 #include "experiment/experiment.h"
 
@@ -24,5 +23,3 @@ const GArray *world_written(const world *self);
 
 /* Whether an agent that has been cut off for `waited` steps has reason to wait for one more. */
 bool world_worth_waiting(const world *self, int64_t waited);
-
-#endif

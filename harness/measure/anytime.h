@@ -1,6 +1,5 @@
 /* The solutions that an anytime search reported during one query, timed and walked. */
-#ifndef HARNESS_MEASURE_ANYTIME_H
-#define HARNESS_MEASURE_ANYTIME_H
+#pragma once
 
 #include "measure/instance.h"
 
@@ -20,5 +19,3 @@ void anytime_walk(const instance *map, const gb_planner *planner, gb_query query
 /* Gives a query that met a limit the cheapest legal path among them, if there is one. The result
  * borrows its points. */
 void anytime_keep_best(const GArray *solutions, gb_result *result, walk *walked);
-
-#endif

@@ -1,6 +1,5 @@
 /* The experiment's time limits, as deadlines of this process. Each lasts until deadline_clear. */
-#ifndef HARNESS_MEASURE_LIMITS_H
-#define HARNESS_MEASURE_LIMITS_H
+#pragma once
 
 #include "experiment/experiment.h"
 #include "process/deadline.h"
@@ -17,5 +16,3 @@ void limit_forgo_grace(void);
 /* For work that cannot be interrupted. */
 void limit_begin_work(int64_t limit_ns);
 void limit_begin_preparation(const experiment *source);
-
-#endif

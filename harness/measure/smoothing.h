@@ -1,6 +1,5 @@
 /* Smoothing under measurement: timed, and judged by the referee. */
-#ifndef HARNESS_MEASURE_SMOOTHING_H
-#define HARNESS_MEASURE_SMOOTHING_H
+#pragma once
 
 #include "measure/instance.h"
 #include "referee/curve.h"
@@ -16,5 +15,3 @@ typedef struct smoothed_path {
  * and returns GB_SOLVED, or returns the limit that it met. */
 gb_outcome smoothing_measure(gb_smoother *smoother, const instance *map, const gb_path *path,
                              const gb_curve **curve, smoothed_path *figures);
-
-#endif

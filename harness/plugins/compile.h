@@ -1,6 +1,5 @@
 /* Turns a plugin's source into a shared library in the user's cache. */
-#ifndef HARNESS_PLUGINS_COMPILE_H
-#define HARNESS_PLUGINS_COMPILE_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -12,5 +11,3 @@ gb_status plugin_cache_create(gb_error *error);
 
 /* The caller frees `*library` with g_free. */
 gb_status plugin_compile(const char *path, char **library, gb_error *error);
-
-#endif

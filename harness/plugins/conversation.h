@@ -1,7 +1,6 @@
 /* A running program that answers each line of JSON with one. It is held by a supervised child,
  * whose watchdog ends a program that hangs. */
-#ifndef HARNESS_PLUGINS_CONVERSATION_H
-#define HARNESS_PLUGINS_CONVERSATION_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -44,5 +43,3 @@ round_trip conversation_round_trip(const conversation *self);
 
 /* GB_ENVIRONMENT, with a message that gives `flaw` and quotes the last reply. */
 gb_status conversation_reject(const conversation *self, const char *flaw, gb_error *error);
-
-#endif

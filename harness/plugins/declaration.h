@@ -1,6 +1,5 @@
 /* Declarations of programs: the entries of `programs`, and what a Python file says of itself. */
-#ifndef HARNESS_PLUGINS_DECLARATION_H
-#define HARNESS_PLUGINS_DECLARATION_H
+#pragma once
 
 #include "plugins/loader.h"
 
@@ -12,5 +11,3 @@ gb_status program_declare(plugin_loader *loader, const yaml_node *entry, gb_erro
 /* The same for an entry that has no `command` or `gppc` of its own. */
 gb_status program_declare_as(plugin_loader *loader, const yaml_node *entry,
                              const char *const *command, gb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The arrays that programs read and write, in NumPy's .npy format. */
-#ifndef HARNESS_PLUGINS_NPY_H
-#define HARNESS_PLUGINS_NPY_H
+#pragma once
 
 #include "base/npy.h"
 
@@ -28,5 +27,3 @@ void estimate_file_clear(estimate_file *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(estimate_file, estimate_file_clear)
 
 void estimate_file_read(const estimate_file *self, size_t plane, double *by_cell);
-
-#endif

@@ -1,7 +1,6 @@
 /* Loading plugins: shared libraries, C, C++ and Python sources, and entries of the GPPC's dynamic
  * track. plugins/declaration.h has programs. */
-#ifndef HARNESS_PLUGINS_PLUGINS_H
-#define HARNESS_PLUGINS_PLUGINS_H
+#pragma once
 
 #include "plugins/loader.h"
 
@@ -44,5 +43,3 @@ typedef struct upcoming_query {
  * is copied, and replaces the last. A grid stays alive until its queries are done, or until the
  * next announcement, which may be empty. A query that is not announced is a batch of one. */
 void programs_announce(const gb_config *search, const upcoming_query *queries, size_t count);
-
-#endif

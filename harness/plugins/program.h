@@ -1,6 +1,5 @@
 /* A search or a heuristic that a command supplies over the line protocol of docs/programs.md. */
-#ifndef HARNESS_PLUGINS_PROGRAM_H
-#define HARNESS_PLUGINS_PROGRAM_H
+#pragma once
 
 #include "base/yaml.h"
 
@@ -71,5 +70,3 @@ bool program_awaits_counters(const gb_config *config);
 
 /* Declares those that it has given so far, in any process, but for names that are taken. */
 void program_adopt_counters(const gb_config *config, bool (*is_taken)(const char *name));
-
-#endif

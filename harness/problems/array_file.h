@@ -1,6 +1,5 @@
 /* The files that hold arrays of numbers: NumPy's .npy and .npz, and HDF5. */
-#ifndef HARNESS_PROBLEMS_ARRAY_FILE_H
-#define HARNESS_PROBLEMS_ARRAY_FILE_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/npy.h"
@@ -30,5 +29,3 @@ extern const array_format npy_format, npz_format, hdf_format;
 
 /* By the file's first bytes. NULL for any other file. */
 const array_format *array_format_of(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Seeded maps. They use only integers and gb_random, so every platform makes the same ones. */
-#ifndef HARNESS_PROBLEMS_GENERATOR_H
-#define HARNESS_PROBLEMS_GENERATOR_H
+#pragma once
 
 #include "problems/letters.h"
 
@@ -36,5 +35,3 @@ gb_status generator_read(const yaml_node *node, uint64_t seed, generator *settin
 
 gb_status generator_make(const generator *settings, uint64_t index, letter_grid *map,
                          gb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* PNG, Netpbm, BMP and JPEG files, as the grey levels that Nav2 sees in them. */
-#ifndef HARNESS_PROBLEMS_IMAGE_H
-#define HARNESS_PROBLEMS_IMAGE_H
+#pragma once
 
 #include "problems/input.h"
 
@@ -32,5 +31,3 @@ static inline double image_shade(const grey_image *image, size_t pixel) {
 static inline bool image_is_see_through(const grey_image *image, size_t pixel) {
     return image->alphas && image->alphas[pixel] < UINT8_MAX;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The files that a problem or an experiment was made from. */
-#ifndef HARNESS_PROBLEMS_INPUT_H
-#define HARNESS_PROBLEMS_INPUT_H
+#pragma once
 
 #include "base/yaml.h"
 
@@ -14,5 +13,3 @@ typedef struct input_file {
     const char *kind; /* "map", "scenario", "patch", "image", "costs", "plugin", "data"... */
     uint64_t hash;    /* as file_hash gives it */
 } input_file;
-
-#endif

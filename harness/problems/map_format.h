@@ -1,6 +1,5 @@
 /* Which reader a map's file is for. */
-#ifndef HARNESS_PROBLEMS_MAP_FORMAT_H
-#define HARNESS_PROBLEMS_MAP_FORMAT_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -17,5 +16,3 @@ gb_status map_format_of(const char *path, map_format *format, gb_error *error);
 
 /* Says why a file is not read, and lists the formats that are. */
 gb_status fail_map_format(const char *path, const char *reason, gb_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Cells of text in rows, as spreadsheets and scripts write them: CSV with `#` comments, and with
  * tabs, semicolons, commas, bars or spaces between the cells. */
-#ifndef HARNESS_PROBLEMS_SHEET_H
-#define HARNESS_PROBLEMS_SHEET_H
+#pragma once
 
 #include "problems/lines.h"
 
@@ -53,5 +52,3 @@ location sheet_location(const sheet *self);
 
 /* Passes spaces and the ends of lines. */
 void sheet_skip_space(sheet *self);
-
-#endif

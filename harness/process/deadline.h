@@ -1,7 +1,6 @@
 /* The time limit of whatever this process is measuring. It raises a flag for a search that
  * cooperates, and shows the deadline to a watchdog for one that does not. */
-#ifndef HARNESS_PROCESS_DEADLINE_H
-#define HARNESS_PROCESS_DEADLINE_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -13,5 +12,3 @@ void deadline_clear(void);
 
 /* From now on `kill_at` is written here, where another process can see it. */
 void deadline_show(_Atomic int64_t *kill_at);
-
-#endif

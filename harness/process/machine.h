@@ -1,6 +1,5 @@
 /* What Linux says about the memory that a run may use. */
-#ifndef HARNESS_PROCESS_MACHINE_H
-#define HARNESS_PROCESS_MACHINE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -21,5 +20,3 @@ int64_t machine_memory_kills(void);
 
 /* Makes this process the first that the kernel kills for lack of memory. */
 void machine_offer_as_victim(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The memory of a search under measurement. */
-#ifndef HARNESS_PROCESS_MEMORY_H
-#define HARNESS_PROCESS_MEMORY_H
+#pragma once
 
 #include "process/machine.h"
 
@@ -33,5 +32,3 @@ bool search_memory_was_bypassed(const search_memory *memory, other_memory before
 /* A clock that stands still while `memory` grows. New pages are paid for once, by whatever happens
  * to need them first, and on a virtual machine their price varies twentyfold. */
 int64_t search_clock_ns(const search_memory *memory);
-
-#endif

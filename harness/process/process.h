@@ -1,7 +1,6 @@
 /* A forked child that exchanges messages with its parent and never outlives it. Nothing that it
  * starts outlives the child. */
-#ifndef HARNESS_PROCESS_PROCESS_H
-#define HARNESS_PROCESS_PROCESS_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -31,5 +30,3 @@ bool message_receive(int channel, GByteArray *bytes);
 /* Zeroed memory that children forked later share with this process. Aborts like g_malloc. */
 void *shared_create(size_t size);
 void shared_destroy(void *block, size_t size);
-
-#endif

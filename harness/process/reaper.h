@@ -1,7 +1,6 @@
 /* A reaper stands between a parent and its child, and runs none of the child's code. Whatever the
  * child starts stays below the reaper, even a daemon, so the reaper can end it all. */
-#ifndef HARNESS_PROCESS_REAPER_H
-#define HARNESS_PROCESS_REAPER_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -15,5 +14,3 @@ int reaper_stop(pid_t reaper);
 
 /* For a process that runs foreign code itself: it ends all that is below it when it exits. */
 void reaper_stand_in(void);
-
-#endif

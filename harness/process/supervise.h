@@ -1,6 +1,5 @@
 /* One piece of work that may run foreign code, done in a watched child. */
-#ifndef HARNESS_PROCESS_SUPERVISE_H
-#define HARNESS_PROCESS_SUPERVISE_H
+#pragma once
 
 #include "process/watchdog.h"
 
@@ -19,5 +18,3 @@ typedef struct supervised {
  * whom to blame: it is GB_FINDING unless the child was killed from outside. `subject` names the
  * work, as in "the audit". */
 gb_status supervise(supervised *job, const char *subject, gb_error *error);
-
-#endif

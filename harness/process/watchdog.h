@@ -1,6 +1,5 @@
 /* Waiting for a child that runs a plugin's code, and stopping one that hangs or eats memory. */
-#ifndef HARNESS_PROCESS_WATCHDOG_H
-#define HARNESS_PROCESS_WATCHDOG_H
+#pragma once
 
 #include "process/process.h"
 
@@ -44,5 +43,3 @@ _Noreturn void watchdog_give_up(const char *reason);
 /* How often this process has been stopped, as by Ctrl-Z, since its first child was started. The
  * clock runs on meanwhile, so times that span a stop are wrong. */
 int watchdog_stops(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The referee's shortest any-angle path. Private to referee/. */
-#ifndef HARNESS_REFEREE_CORNERS_H
-#define HARNESS_REFEREE_CORNERS_H
+#pragma once
 
 #include "referee/moves.h"
 
@@ -13,5 +12,3 @@ void corner_search_destroy(corner_search *search);
 /* The length in cells between two passable cells' corners; INFINITY if there is no path. False when
  * memory is short. */
 bool corner_search_optimum(corner_search *search, gb_point start, gb_point goal, double *optimum);
-
-#endif

@@ -1,6 +1,5 @@
 /* How much a line turns. Private to referee/. */
-#ifndef HARNESS_REFEREE_COURSE_H
-#define HARNESS_REFEREE_COURSE_H
+#pragma once
 
 #include <glib.h>
 #include <math.h>
@@ -27,5 +26,3 @@ static inline void course_follow(course *line, double x, double y) {
     line->x = x;
     line->y = y;
 }
-
-#endif

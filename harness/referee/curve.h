@@ -1,6 +1,5 @@
 /* The referee's view of smoothing. It shares no geometry with the smoother. */
-#ifndef HARNESS_REFEREE_CURVE_H
-#define HARNESS_REFEREE_CURVE_H
+#pragma once
 
 #include <gridbench/smoothing.h>
 
@@ -18,5 +17,3 @@ typedef struct curve_verdict {
 
 /* `path` is the legal path that `curve` was made from. */
 curve_verdict curve_judge(const gb_terrain *terrain, const gb_path *path, const gb_curve *curve);
-
-#endif

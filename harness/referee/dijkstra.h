@@ -1,6 +1,5 @@
 /* The referee's Dijkstra. Private to referee/. */
-#ifndef HARNESS_REFEREE_DIJKSTRA_H
-#define HARNESS_REFEREE_DIJKSTRA_H
+#pragma once
 
 #include "referee/heap.h"
 #include "referee/moves.h"
@@ -22,5 +21,3 @@ bool dijkstra_optimum(dijkstra *search, const rules *game, gb_point start, gb_po
 
 bool dijkstra_field(dijkstra *search, const rules *game, gb_point point, field_direction direction,
                     double *distances);
-
-#endif

@@ -1,6 +1,5 @@
 /* The binary heap of the referee's searches. Private to referee/. */
-#ifndef HARNESS_REFEREE_HEAP_H
-#define HARNESS_REFEREE_HEAP_H
+#pragma once
 
 #include <gridbench/base.h>
 
@@ -58,5 +57,3 @@ static inline heap_entry heap_pop(binary_heap *open) {
     heap[place] = last;
     return top;
 }
-
-#endif

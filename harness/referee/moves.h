@@ -1,6 +1,5 @@
 /* The referee's own reading of the movement rules. Private to referee/. */
-#ifndef HARNESS_REFEREE_MOVES_H
-#define HARNESS_REFEREE_MOVES_H
+#pragma once
 
 #include "referee/referee.h"
 
@@ -36,5 +35,3 @@ static inline double rules_move_cost(const rules *game, gb_point from, gb_point 
     gb_price price = gb_tariff_price(game->tariff, from, to);
     return price.rate * (is_diagonal(from, to) ? game->movement.diagonal_cost : 1) + price.charge;
 }
-
-#endif

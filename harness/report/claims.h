@@ -1,6 +1,5 @@
 /* The table of verdicts. */
-#ifndef HARNESS_REPORT_CLAIMS_H
-#define HARNESS_REPORT_CLAIMS_H
+#pragma once
 
 #include "report/summary.h"
 
@@ -10,5 +9,3 @@ char *verdict_counts_text(const size_t counts[CLAIM_OUTCOME_COUNT]);
 /* `sources` are the filled summaries of the claims. Counts each outcome into `counts`. */
 table *verdict_table(const GArray *claims, summary *const *sources, table_format format,
                      size_t counts[CLAIM_OUTCOME_COUNT]);
-
-#endif

@@ -1,6 +1,5 @@
 /* Rows for programs, as CSV or as a JSON array with an object on each line. */
-#ifndef HARNESS_REPORT_DATA_WRITER_H
-#define HARNESS_REPORT_DATA_WRITER_H
+#pragma once
 
 #include "report/json_values.h"
 
@@ -23,5 +22,3 @@ void data_add_integer(data_writer *self, int64_t value);
 void data_add_digits(data_writer *self, const char *digits);
 
 void data_end(data_writer *self);
-
-#endif

@@ -1,6 +1,5 @@
 /* The tables of a results file as CSV or JSON, with names in place of indices. */
-#ifndef HARNESS_REPORT_EXPORT_H
-#define HARNESS_REPORT_EXPORT_H
+#pragma once
 
 #include "experiment/keys.h"
 #include "store/results.h"
@@ -14,5 +13,3 @@ typedef enum export_format { EXPORT_CSV, EXPORT_JSON } export_format;
  * error, which the caller reports. */
 gb_status export_table(const results *file, size_t index, export_format format, const GArray *where,
                        FILE *out, gb_error *error);
-
-#endif

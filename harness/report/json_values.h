@@ -1,6 +1,5 @@
 /* Values as the JSON outputs write them. */
-#ifndef HARNESS_REPORT_JSON_VALUES_H
-#define HARNESS_REPORT_JSON_VALUES_H
+#pragma once
 
 #include <glib.h>
 #include <gridbench/gridbench.h>
@@ -25,5 +24,3 @@ static inline json_t *text_json(const char *value) {
 static inline json_t *cell_json(gb_point cell) {
     return json_pack("[ii]", cell.x, cell.y);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the kinds of plot share. */
-#ifndef HARNESS_REPORT_PLOT_KINDS_H
-#define HARNESS_REPORT_PLOT_KINDS_H
+#pragma once
 
 #include "report/plot.h"
 #include "report/plot_chart.h"
@@ -52,5 +51,3 @@ gb_status plot_summarise(const plot_job *job, const results *file, const char *c
 /* Adds a row of plot_summarise to the lines of each metric's panel. */
 void plot_add_to_lines(const plot_job *job, const summary_row *row, const char *title,
                        size_t series, chart_axis x_axis, double x);
-
-#endif

@@ -1,6 +1,5 @@
 /* Published figures beside the measured ones. */
-#ifndef HARNESS_REPORT_PUBLISHED_H
-#define HARNESS_REPORT_PUBLISHED_H
+#pragma once
 
 #include "analysis/reproduction.h"
 #include "report/summary.h"
@@ -13,5 +12,3 @@ table *published_list(const GPtrArray *all);
 
 /* Adds the verdict of each figure that has one to `counts`. */
 void count_verdicts(const reproduction *done, size_t counts[CLAIM_OUTCOME_COUNT]);
-
-#endif

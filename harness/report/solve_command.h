@@ -1,6 +1,5 @@
 /* The `gridbench solve` command that repeats one query of an experiment. */
-#ifndef HARNESS_REPORT_SOLVE_COMMAND_H
-#define HARNESS_REPORT_SOLVE_COMMAND_H
+#pragma once
 
 #include <glib.h>
 #include <gridbench/base.h>
@@ -21,5 +20,3 @@ char *solve_command(const solve_reference *reference);
 
 /* After a space, and quoted if it needs that. */
 void append_shell_word(GString *command, const char *word);
-
-#endif

@@ -1,6 +1,5 @@
 /* The columns of a summary's table: those that were asked for, or the default ones. */
-#ifndef HARNESS_REPORT_SUMMARY_COLUMNS_H
-#define HARNESS_REPORT_SUMMARY_COLUMNS_H
+#pragma once
 
 #include "report/summary.h"
 
@@ -51,5 +50,3 @@ gb_status summary_columns_choose(const results *file, summary_part part,
 
 bool summary_column_is_shown(const summary_column *column, const summary *source,
                              table_format format);
-
-#endif

@@ -1,6 +1,5 @@
 /* Arranges a summary's rows in the lines and column groups of a table. */
-#ifndef HARNESS_REPORT_SUMMARY_LAYOUT_H
-#define HARNESS_REPORT_SUMMARY_LAYOUT_H
+#pragma once
 
 #include "analysis/summary.h"
 
@@ -32,5 +31,3 @@ summary_layout summary_layout_make(const summary *source, const GPtrArray *rows,
                                    bool has_labels);
 void summary_layout_clear(summary_layout *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(summary_layout, summary_layout_clear)
-
-#endif

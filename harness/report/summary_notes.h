@@ -1,6 +1,5 @@
 /* What must be said under figures that come from summaries. */
-#ifndef HARNESS_REPORT_SUMMARY_NOTES_H
-#define HARNESS_REPORT_SUMMARY_NOTES_H
+#pragma once
 
 #include "report/summary_rows.h"
 
@@ -18,5 +17,3 @@ void add_timing_notes(table *out, const summary *source, const GPtrArray *rows, 
 
 /* For a table that shows how long preparations took. */
 void add_preparation_note(table *out, const summary *source, const GPtrArray *rows);
-
-#endif

@@ -1,6 +1,5 @@
 /* The table of a summary, long or wide, with its notes. */
-#ifndef HARNESS_REPORT_SUMMARY_VIEW_H
-#define HARNESS_REPORT_SUMMARY_VIEW_H
+#pragma once
 
 #include "report/summary.h"
 
@@ -18,5 +17,3 @@ gb_status summary_view_create(const results *file, summary_part part,
 void summary_view_clear(summary_view *view);
 
 table *summary_view_table(const summary_view *view);
-
-#endif

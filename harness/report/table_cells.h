@@ -1,6 +1,5 @@
 /* The inside of a table, for its renderers. */
-#ifndef HARNESS_REPORT_TABLE_CELLS_H
-#define HARNESS_REPORT_TABLE_CELLS_H
+#pragma once
 
 #include "report/table.h"
 
@@ -87,5 +86,3 @@ void render_markdown(const shown_table *shown, GString *out);
 void render_latex(const shown_table *shown, GString *out);
 void render_html(const shown_table *shown, GString *out);
 void render_data(const table *self, bool is_json, GString *out);
-
-#endif

@@ -1,7 +1,6 @@
 /* Users' text, appended so that it stays plain text in each format. Invalid UTF-8 becomes U+FFFD.
  * Outside CSV, a control character becomes a space. */
-#ifndef HARNESS_REPORT_TABLE_ESCAPE_H
-#define HARNESS_REPORT_TABLE_ESCAPE_H
+#pragma once
 
 #include <glib.h>
 
@@ -21,5 +20,3 @@ void append_csv_number(GString *out, double value);
 
 /* The columns that valid UTF-8 takes in a terminal. */
 size_t text_width(const char *text);
-
-#endif

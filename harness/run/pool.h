@@ -1,6 +1,5 @@
 /* The workers of a run, and the loop that puts their rows into the journal. */
-#ifndef HARNESS_RUN_POOL_H
-#define HARNESS_RUN_POOL_H
+#pragma once
 
 #include "run/tally.h"
 #include "run/worker.h"
@@ -10,5 +9,3 @@
  * `*stopped_by`. By then no worker is left, and the journal is durable. */
 gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopped_by,
                    gb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A progress bar with the time left, drawn on stderr when that is a terminal. */
-#ifndef HARNESS_RUN_PROGRESS_H
-#define HARNESS_RUN_PROGRESS_H
+#pragma once
 
 #include "experiment/experiment.h"
 
@@ -29,5 +28,3 @@ void progress_erase(const progress *self);
 
 /* The line for a terminal of `columns` columns. The caller frees it with g_free. */
 char *progress_line(const progress *self, workload done, int64_t elapsed_ns, int columns);
-
-#endif

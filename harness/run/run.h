@@ -1,6 +1,5 @@
 /* Running an experiment into a results file. */
-#ifndef HARNESS_RUN_RUN_H
-#define HARNESS_RUN_RUN_H
+#pragma once
 
 #include "experiment/experiment.h"
 #include "run/schedule.h"
@@ -23,5 +22,3 @@ typedef struct run_end {
 /* GB_OK means that the results file is whole, whatever its rows show. */
 gb_status run_experiment(const experiment *source, const run_options *options, run_end *end,
                          gb_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* The checks before a run: every input is loaded and every combination accepted before any output
  * exists. Problems are looked at one at a time, and workers load them again. */
-#ifndef HARNESS_RUN_SURVEY_H
-#define HARNESS_RUN_SURVEY_H
+#pragma once
 
 #include "run/progress.h"
 #include "run/schedule.h"
@@ -35,5 +34,3 @@ void survey_warn(const survey *self);
 
 /* Like problem_load, but fails if the problem is no longer the one that was surveyed. */
 gb_status survey_load(survey *self, size_t index, problem **task, gb_error *error);
-
-#endif

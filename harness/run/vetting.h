@@ -1,7 +1,6 @@
 /* Whether every algorithm of an experiment can do a problem right. Where plugins may have a say in
  * that, they are asked through the trial service. */
-#ifndef HARNESS_RUN_VETTING_H
-#define HARNESS_RUN_VETTING_H
+#pragma once
 
 #include "experiment/experiment.h"
 #include "process/watchdog.h"
@@ -33,5 +32,3 @@ gb_status vet_problem(vetter *self, size_t index, const problem *task, vetting *
 
 /* On the last problem. */
 weak_heuristic vetter_weak_heuristic(const vetter *self, size_t index);
-
-#endif

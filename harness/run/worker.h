@@ -1,7 +1,6 @@
 /* A worker: it takes queries, has every algorithm answer them in turn, and sends the judged rows
  * to the process that keeps the journal. */
-#ifndef HARNESS_RUN_WORKER_H
-#define HARNESS_RUN_WORKER_H
+#pragma once
 
 #include "run/survey.h"
 
@@ -25,5 +24,3 @@ typedef enum worker_message {
 
 /* The body of a worker's process; `orders` is a worker_orders. */
 void worker_run(void *orders, int channel);
-
-#endif

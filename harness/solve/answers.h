@@ -1,6 +1,5 @@
 /* Each algorithm's answer to the one query of `solve`. */
-#ifndef HARNESS_SOLVE_ANSWERS_H
-#define HARNESS_SOLVE_ANSWERS_H
+#pragma once
 
 #include "solve/request.h"
 #include "trial/service.h"
@@ -24,5 +23,3 @@ static inline const void *answer_first_row(const solve_answer *answer, row_kind 
     const GArray *rows = answer->reply.rows->rows[kind];
     return rows->len > 0 ? rows->data : NULL;
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* The one declaration of every column: its type, how it folds, and what it means as a metric. The
  * HDF5 types, the exports, and the metrics of tables, plots, claims and the gate are made from it.
  */
-#ifndef HARNESS_STORE_COLUMNS_H
-#define HARNESS_STORE_COLUMNS_H
+#pragma once
 
 #include "base/quantity.h"
 #include "store/catalog.h"
@@ -130,5 +129,3 @@ int stored_compare(const stored_table *table, const void *first, const void *sec
 
 /* Rows with one key keep their order. */
 void stored_sort(const stored_table *table, GArray *rows);
-
-#endif

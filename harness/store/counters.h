@@ -1,7 +1,6 @@
 /* The counters that searches declare. Each is a row of /counters, and a column of /runs after the
  * fixed ones. Its place in the catalog is its place in run_row.declared. */
-#ifndef HARNESS_STORE_COUNTERS_H
-#define HARNESS_STORE_COUNTERS_H
+#pragma once
 
 #include "store/columns.h"
 
@@ -23,5 +22,3 @@ static inline const stored_column *counter_column(const catalog *contents, size_
 
 /* Of stored_column: the table's own, and for runs the counters. The caller unrefs it. */
 GArray *catalog_columns(const catalog *contents, row_kind kind);
-
-#endif

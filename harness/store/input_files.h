@@ -1,7 +1,6 @@
 /* Where the inputs of a results file are now. It holds their paths as they were typed, so they are
  * looked for from the file and from the current folder, and their hashes decide. */
-#ifndef HARNESS_STORE_INPUT_FILES_H
-#define HARNESS_STORE_INPUT_FILES_H
+#pragma once
 
 #include "store/catalog.h"
 
@@ -13,5 +12,3 @@ char **inputs_changed(const catalog *contents, const char *folder);
 
 /* Keeps outputs from replacing them. */
 void inputs_protect(const catalog *contents, const char *results_path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Several results files read as one. Only results.c calls this; see results_open_joined. */
-#ifndef HARNESS_STORE_JOIN_H
-#define HARNESS_STORE_JOIN_H
+#pragma once
 
 #include "store/results.h"
 
@@ -36,5 +35,3 @@ join_cursor *join_cursor_create(const join *source, const catalog *contents, row
 void join_cursor_destroy(join_cursor *self);
 const void *join_cursor_next(join_cursor *self);
 gb_status join_cursor_status(const join_cursor *self, gb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Opening a file that only one process may write at a time. */
-#ifndef HARNESS_STORE_LOCK_H
-#define HARNESS_STORE_LOCK_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -15,5 +14,3 @@ gb_status open_locked(const char *path, const char *target, lock_owner owner, in
 
 /* Makes the creation or renaming of `path` survive a power cut. */
 void sync_folder_of(const char *path);
-
-#endif

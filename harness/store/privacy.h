@@ -1,7 +1,6 @@
 /* People publish results, so these hold nothing that names the machine or its folders, unless the
  * user typed it. The caller frees each result with g_free. */
-#ifndef HARNESS_STORE_PRIVACY_H
-#define HARNESS_STORE_PRIVACY_H
+#pragma once
 
 #include "store/catalog.h"
 
@@ -19,5 +18,3 @@ char *private_text(const catalog *contents, const char *text);
  * so, or else ELSEWHERE and its name. */
 char *private_input_path(const catalog *contents, const char *path, bool is_typed);
 #define ELSEWHERE ".../"
-
-#endif

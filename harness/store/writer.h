@@ -1,6 +1,5 @@
 /* Writing a results file in little memory. It appears under its name only once it is whole. */
-#ifndef HARNESS_STORE_WRITER_H
-#define HARNESS_STORE_WRITER_H
+#pragma once
 
 #include "store/catalog.h"
 #include "store/rows.h"
@@ -22,5 +21,3 @@ gb_status results_writer_add(results_writer *writer, row_kind kind, const void *
 
 /* Syncs the file and renames it into place, over any file of that name. */
 gb_status results_writer_finish(results_writer *writer, gb_error *error);
-
-#endif

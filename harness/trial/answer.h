@@ -1,6 +1,5 @@
 /* What a trial says to one query, and the rows that are made of it. */
-#ifndef HARNESS_TRIAL_ANSWER_H
-#define HARNESS_TRIAL_ANSWER_H
+#pragma once
 
 #include "measure/smoothing.h"
 #include "measure/timed_search.h"
@@ -63,5 +62,3 @@ typedef struct answered_query {
  * which lasts until `rows` changes. */
 const run_row *answer_add_rows(const trial_answer *answer, const row_batch *details,
                                const answered_query *asked, row_batch *rows);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the trial service and its children share. Private to trial/. */
-#ifndef HARNESS_TRIAL_BOARD_H
-#define HARNESS_TRIAL_BOARD_H
+#pragma once
 
 #include "process/usage.h"
 #include "trial/service.h"
@@ -99,5 +98,3 @@ void child_note_memory(const service_child *self);
 
 /* Makes the attempts that are not done yet, with the open trial. */
 gb_status child_make_pass(service_child *self, const pass_request *request, gb_error *error);
-
-#endif

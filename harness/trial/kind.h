@@ -1,7 +1,6 @@
 /* The kinds of trial: queries on a fixed map, queries on a map that is patched between them, and
  * journeys. Each is a descriptor, and trial.c does what they have in common. */
-#ifndef HARNESS_TRIAL_KIND_H
-#define HARNESS_TRIAL_KIND_H
+#pragma once
 
 #include "trial/trial.h"
 
@@ -29,5 +28,3 @@ gb_status trial_record_path(trial *self, const problem_query *query, recording_r
                             recording *made, gb_error *error);
 
 extern const trial_kind fixed_map_kind, patched_map_kind, journey_kind;
-
-#endif

@@ -1,7 +1,6 @@
 /* One algorithm on one problem. A trial runs foreign code, so only a child of the trial service
  * opens one. */
-#ifndef HARNESS_TRIAL_TRIAL_H
-#define HARNESS_TRIAL_TRIAL_H
+#pragma once
 
 #include "trial/answer.h"
 #include "trial/recording.h"
@@ -42,5 +41,3 @@ void trial_warm_up(trial *self, const problem_query *query);
 /* Shows the answer to `query`, which is the last one that was asked. */
 gb_status trial_record(trial *self, const problem_query *query, recording_request wanted,
                        recording *made, gb_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* All that the page can show. `view` makes each piece when it is asked for, and `report` puts the
  * same pieces into one file. */
-#ifndef HARNESS_VIEW_CONTENT_H
-#define HARNESS_VIEW_CONTENT_H
+#pragma once
 
 #include "experiment/stored.h"
 #include "report/summary.h"
@@ -50,5 +49,3 @@ typedef struct replay_request {
 /* A query's map, true distances and best path; and one algorithm's search on it. */
 gb_status content_ground(const results *file, replay_request request, packet *out, gb_error *error);
 gb_status content_replay(const results *file, replay_request request, packet *out, gb_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The one HTML page. It holds its own scripts and styles, and loads nothing from elsewhere. */
-#ifndef HARNESS_VIEW_PAGE_H
-#define HARNESS_VIEW_PAGE_H
+#pragma once
 
 #include "view/content.h"
 
@@ -15,5 +14,3 @@ typedef struct page_parts {
 void page_write(const GPtrArray *sources, page_parts parts, GString *out);
 
 void page_provenance(const catalog *contents, GString *out);
-
-#endif

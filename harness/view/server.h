@@ -1,7 +1,6 @@
 /* A web server for one user on this machine. It listens on 127.0.0.1, wants the token of its
  * address, and refuses the requests of other sites. It knows no files. */
-#ifndef HARNESS_VIEW_SERVER_H
-#define HARNESS_VIEW_SERVER_H
+#pragma once
 
 #include "base/errors.h"
 
@@ -14,5 +13,3 @@ typedef GBytes *server_answer(void *user, int argc, const char **argv);
 /* Prints the address, and serves until a signal ends the process. Port 0 takes a free one. */
 gb_status server_run(int port, bool opens_browser, server_answer *answer, void *user,
                      gb_error *error);
-
-#endif
