@@ -43,7 +43,8 @@ static gb_status open_array(const stored_estimates *self, const gb_config *confi
     const char *file = gb_config_text(config, "file");
     const char *name = gb_config_text(config, "array");
     if (!file) {
-        return fail_at(error, where, "stored needs a file, as in {name: stored, file: h.npy}");
+        fail_at(error, where, "stored needs a file, as in {name: stored, file: h.npy}");
+        return GB_BAD_INPUT;
     }
     size_t count = gb_config_count(config, "axes");
     const yaml_node **axes = arena_allocate(arena, count, sizeof *axes);

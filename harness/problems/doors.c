@@ -10,7 +10,7 @@ GArray *doors_marked(const gb_terrain *terrain, const uint8_t *letters, size_t l
     GArray *doors = g_array_new(FALSE, FALSE, sizeof(rectangle));
     size_t width = (size_t)terrain->width;
     size_t cells = width * (size_t)terrain->height;
-    g_autofree uint8_t *marked = g_malloc0(cells);
+    g_autofree uint8_t *marked = g_new0(uint8_t, cells);
     for (size_t cell = 0; cell < cells; cell++) {
         marked[cell] = memchr(letters, terrain->letters[cell], letter_count) != NULL;
     }

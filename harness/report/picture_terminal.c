@@ -58,7 +58,7 @@ void picture_in_text(const gb_terrain *terrain, gb_movement movement, gb_point s
                      const search_panel *panel, bool coloured, GString *out) {
     size_t width = (size_t)terrain->width;
     size_t cells = width * (size_t)terrain->height;
-    g_autofree char *symbols = g_malloc(cells);
+    g_autofree char *symbols = g_new(char, cells);
     for (size_t cell = 0; cell < cells; cell++) {
         symbols[cell] = cell_symbol(terrain, panel, cell);
     }

@@ -18,7 +18,7 @@ enum { MOST_ANSWERS = 200000, MOST_STEPS = 100000, PLOT_WIDTH = 440 };
 static void embed(one_file *self, const char *name, packet *content, const char *error) {
     g_autoptr(GBytes) bytes = packet_finish(content, error);
     uLongf size = compressBound(g_bytes_get_size(bytes));
-    g_autofree Bytef *packed = g_malloc(size);
+    g_autofree Bytef *packed = g_new(Bytef, size);
     compress(packed, &size, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     g_autofree char *encoded = g_base64_encode(packed, size);
     g_string_append(self->packets, "<script type=\"text/plain\" data-packet=\"");
