@@ -1,5 +1,7 @@
 #include "view/server.h"
 
+#include "base/drafts.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -126,13 +128,22 @@ static gb_status accept_connections(server *self, int listener, gb_error *error)
     }
 }
 
-/* Without a display, xdg-open would start a text browser in this terminal. */
-static void open_browser(char *address) {
-    if ((g_getenv("DISPLAY") || g_getenv("WAYLAND_DISPLAY")) &&
-        !g_spawn_async(NULL, (char *[]){"xdg-open", address, NULL}, NULL,
-                       G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL)) {
-        warning("cannot start xdg-open; open the address yourself");
+/* Every user can read a command's arguments, so the token goes by a private page that redirects. */
+static gb_status open_browser(const char *address, char **folder, gb_error *error) {
+    TRY(draft_folder_create(folder, error));
+    g_autofree char *path = g_build_filename(*folder, "view.html", NULL);
+    g_autofree char *page =
+        g_strdup_printf("<!doctype html>\n<meta http-equiv=\"refresh\" content=\"0; url=%s\">\n"
+                        "<title>gridbench</title>\n<a href=\"%s\">Open the results</a>\n",
+                        address, address);
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_set_contents_full(path, page, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause) ||
+        !g_spawn_async(NULL, (char *[]){"xdg-open", path, NULL}, NULL,
+                       G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                       &cause)) {
+        return gb_fail(error, GB_ENVIRONMENT, "%s", cause->message);
     }
+    return GB_OK;
 }
 
 gb_status server_run(int port, bool opens_browser, server_answer *answer, void *user,
@@ -157,9 +168,17 @@ gb_status server_run(int port, bool opens_browser, server_answer *answer, void *
     puts(address);
     fflush(stdout);
     fputs("Open this address in a browser. Ctrl-C stops the server.\n", stderr);
-    if (opens_browser) {
-        open_browser(address);
+    /* Without a display, xdg-open would start a text browser in this terminal. */
+    bool has_display = g_getenv("DISPLAY") || g_getenv("WAYLAND_DISPLAY");
+    g_autofree char *folder = NULL;
+    gb_error cause = {0};
+    if (opens_browser && has_display && open_browser(address, &folder, &cause) != GB_OK) {
+        warning("cannot start a browser, so open the address yourself: %s", cause.message);
     }
     server self = {{by_number, by_name}, root, answer, user, -1};
-    return accept_connections(&self, listener, error);
+    gb_status status = accept_connections(&self, listener, error);
+    if (folder) {
+        draft_remove(folder);
+    }
+    return status;
 }

@@ -339,6 +339,29 @@ def test_200000_rows_fit_a_phone_in_the_dark(page, tmp_path):
         page.theme("light")
 
 
+def test_the_browser_gets_the_token_from_a_private_file(tmp_path, page):
+    measure(tmp_path, {"problems": [{"map": "a.map", "queries": {"random": 1}}],
+                       "algorithms": ["astar"]})
+    opener = tmp_path / "xdg-open"
+    opener.write_text('#!/bin/sh\necho "opened $*" >&2\n')
+    opener.chmod(0o755)
+    environment = {**ENVIRONMENT, "DISPLAY": ":none", "PATH": str(tmp_path)}
+    with subprocess.Popen([os.environ["GRIDBENCH"], "view", "e.h5"], cwd=tmp_path, text=True,
+                          env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as view:
+        try:
+            address = view.stdout.readline().strip()
+            view.stderr.readline()
+            opened = view.stderr.readline()
+            assert urlsplit(address).path.strip("/") not in opened
+            file = Path(opened.removeprefix("opened ").strip())
+            assert file.stat().st_mode & 0o777 == 0o600
+            page.open(file.as_uri())
+            assert page.driver.current_url.startswith(address)
+        finally:
+            view.terminate()
+    assert not file.parent.exists()
+
+
 def test_the_server_wants_its_token_host_and_origin_and_names_no_file(server):
     address = urlsplit(server.address)
     assert address.hostname == "127.0.0.1" and re.fullmatch("/[0-9a-f]{32}/", address.path)
