@@ -1,8 +1,11 @@
 #include "measure/cache_key.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 /* With its size, so that no two lists of parts run together into the same bytes. */
@@ -57,22 +60,72 @@ static gb_status add_file(XXH3_state_t *hash, const char *path, gb_error *error)
     return status;
 }
 
-/* A plugin counts both as it was compiled and as the experiment read it, since the file may have
- * been replaced after it was loaded. */
+/* A file that was replaced after it was loaded says nothing of the code that runs. */
+static bool is_still_loaded(const char *path) {
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *ending = g_strconcat(" ", real, "\n", NULL);
+    g_autofree char *maps = NULL;
+    return real && g_file_get_contents("/proc/self/maps", &maps, NULL, NULL) &&
+           strstr(maps, ending);
+}
+
+/* Appends the loaded libraries that `library` names, unless they are listed already. */
+static void list_needed(const struct link_map *library, GPtrArray *libraries) {
+    const char *names = NULL;
+    for (const ElfW(Dyn) *entry = library->l_ld; entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_STRTAB) {
+            /* The loader relocates this address only where the section is writable. */
+            ElfW(Addr) at = entry->d_un.d_ptr;
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            names = (const char *)(at < library->l_addr ? library->l_addr + at : at);
+        }
+    }
+    for (const ElfW(Dyn) *entry = library->l_ld; names && entry->d_tag != DT_NULL; entry++) {
+        void *handle = entry->d_tag == DT_NEEDED
+                           ? dlopen(names + entry->d_un.d_val, RTLD_LAZY | RTLD_NOLOAD)
+                           : NULL;
+        struct link_map *needed = NULL;
+        if (handle && dlinfo(handle, RTLD_DI_LINKMAP, (void *)&needed) == 0 &&
+            !g_ptr_array_find(libraries, needed, NULL)) {
+            g_ptr_array_add(libraries, needed);
+        }
+        g_clear_pointer(&handle, dlclose);
+    }
+}
+
+/* The plugin's library and all that it links, directly or not, as the loader found them. */
+static gb_status add_libraries(XXH3_state_t *hash, struct link_map *plugin, gb_error *error) {
+    g_autoptr(GPtrArray) libraries = g_ptr_array_new();
+    g_ptr_array_add(libraries, plugin);
+    for (guint i = 0; i < libraries->len; i++) {
+        const struct link_map *library = libraries->pdata[i];
+        TRY(add_file(hash, library->l_name, error));
+        if (!is_still_loaded(library->l_name)) {
+            const int64_t never_again[] = {getpid(), g_get_real_time()};
+            ADD(hash, never_again);
+        }
+        list_needed(library, libraries);
+    }
+    return GB_OK;
+}
+
+/* A plugin counts both as it was loaded and as the experiment read it. */
 static gb_status add_code(XXH3_state_t *hash, const experiment *source,
                           const gb_descriptor *descriptor, gb_error *error) {
     static const char in_the_program = 0;
     Dl_info program = {0};
     Dl_info home = {0};
     dladdr(&in_the_program, &program);
-    bool in_a_file = dladdr(descriptor, &home);
+    struct link_map *library = NULL;
+    /* The registry copies a descriptor, but its name stays where the code is. */
+    bool in_a_file = dladdr1(descriptor->name, &home, (void **)&library, RTLD_DL_LINKMAP);
     if (in_a_file && home.dli_fbase == program.dli_fbase) {
         return GB_OK;
     }
     for (size_t i = 0; i < source->plugin_count; i++) {
         ADD(hash, source->plugins[i].hash);
     }
-    return in_a_file ? add_file(hash, home.dli_fname, error) : GB_OK;
+    return in_a_file ? add_libraries(hash, library, error) : GB_OK;
 }
 
 static gb_status add_config(XXH3_state_t *hash, const experiment *source, const gb_config *config,

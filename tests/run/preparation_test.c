@@ -207,3 +207,18 @@ Test(preparation, cold_queries_give_the_same_rows_within_the_same_memory) {
                  8e6);
     assert_text(exported_without_times("cold.h5"), exported_without_times("warm.h5"));
 }
+
+Test(preparation, an_entry_depends_on_the_libraries_that_a_plugin_links) {
+    const char *inner = "echo 'int inner = %d;' | cc -shared -fPIC -x c - -o libinner.so";
+    const char *link = "cc -shared -fPIC -Wl,--no-as-needed,-rpath,$PWD -L.";
+    write_plugin("0", "4");
+    shell_ok(inner, 1);
+    shell_ok("echo 'int outer;' | %s -x c - -linner -o libouter.so", link);
+    shell_ok("%s -I '%s' slow.c -louter -o slow.so", link, source_path("algorithms/include"));
+    write_experiment(SCATTERED, "slow", "plugins: [slow.so]");
+    cr_assert_eq(run_cached(), 0);
+    cr_assert_eq(run_cached(), 1);
+    shell_ok(inner, 2);
+    cr_assert_eq(run_cached(), 0);
+    cr_assert_eq(run_cached(), 1);
+}
