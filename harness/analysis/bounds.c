@@ -40,7 +40,7 @@ static bool applies(const bounded_query *part) {
     }
     bool is_other_problem = (metric->source == ROWS_JOURNEYS && !entry->journey[0] &&
                              answer->calls[part->slot]->len == 0) ||
-                            (metric->source == ROWS_SMOOTHINGS && answer->kind == ANSWER_SOLVED &&
+                            (metric->source == ROWS_SMOOTHINGS && answer->is_whole &&
                              answer->calls[part->slot]->len == 0) ||
                             (entry->resolution <= 0 && metric_is(metric, "length_m"));
     return !is_other_problem && (metric->without_path || !has_no_path(part));

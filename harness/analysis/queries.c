@@ -153,6 +153,8 @@ static void note_run(query_record *record, query_answer *answer, const run_row *
     answer_kind kind = answer_of(row);
     bool has_path = run_row_has_legal_path(row);
     answer->has_path = has_path && (answer->has_path || answer->kind == ANSWER_MISSING);
+    answer->is_whole = has_path && row->status == GB_SOLVED &&
+                       (answer->is_whole || answer->kind == ANSWER_MISSING);
     answer->kind = MAX(answer->kind, kind);
     record->has_path |= has_path;
     record->bucket = MAX(record->bucket, row->bucket);
@@ -242,6 +244,7 @@ const query_record *query_cursor_next(query_cursor *self) {
     for (int32_t algorithm = 0; algorithm < self->algorithm_count; algorithm++) {
         self->record.answers[algorithm].kind = ANSWER_MISSING;
         self->record.answers[algorithm].has_path = false;
+        self->record.answers[algorithm].is_whole = false;
         for (size_t i = 0; i < kind_count; i++) {
             if (self->tables[kinds[i]]) {
                 read_answer(self, kinds[i], algorithm);

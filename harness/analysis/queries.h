@@ -26,9 +26,10 @@ static inline bool answer_denies_path(answer_kind kind) {
 typedef struct query_answer {
     answer_kind kind;
     bool has_path; /* a legal one in every repetition, even if too long, or kept at a limit */
+    bool is_whole; /* every repetition ran to its end and gave one, even if the answer is wrong */
 
-    /* By the slots of query_cursor_want. NaN where the search gave none, and for a query that was
-     * not solved; but `arrived` and the preparation's metrics do not depend on a path, and
+    /* By the slots of query_cursor_want. NaN where the search gave none, and for an answer that is
+     * not whole; but `arrived` and the preparation's metrics do not depend on a path, and
      * every legal path is described. */
     double *values;
 
@@ -45,7 +46,7 @@ static inline bool metric_describes_path(const metric_info *metric) {
 
 /* Whether a limit or a failure has left the answer's value of the metric whole. */
 static inline bool answer_gives(const query_answer *answer, const metric_info *metric) {
-    return answer->kind == ANSWER_SOLVED || metric->without_path ||
+    return answer->is_whole || metric->without_path ||
            (answer->has_path && metric_describes_path(metric));
 }
 

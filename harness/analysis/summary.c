@@ -134,7 +134,7 @@ static bool is_answered(const query_record *query, int32_t algorithm) {
 
 static bool is_disturbed(const summary_state *state, const query_answer *answer) {
     const GArray *marks = answer->calls[state->disturbed_slot];
-    for (guint i = 0; answer->kind == ANSWER_SOLVED && i < marks->len; i++) {
+    for (guint i = 0; answer->is_whole && i < marks->len; i++) {
         if (g_array_index(marks, double, i) > 0) {
             return true;
         }
@@ -148,7 +148,8 @@ static void count_answer(const summary *self, summary_row *row, const query_reco
     row->queries++;
     row->answers[answer->kind]++;
     row->unanswered += is_answered(query, row->algorithm) ? 0 : 1;
-    row->kept += answer->has_path && answer->kind != ANSWER_SOLVED ? 1 : 0;
+    row->broken += answer->is_whole && answer->kind != ANSWER_SOLVED ? 1 : 0;
+    row->kept += answer->has_path && !answer->is_whole ? 1 : 0;
     row->baseline_is_incomplete |= self->baseline >= 0 && !is_answered(query, self->baseline);
     row->longer += answer->values[state->optimal_slot] < 1 ? 1 : 0;
     if (state->round_trip_slot != NO_SLOT) {
@@ -248,7 +249,7 @@ static void measure_query(const summary *self, query_group *group, size_t m,
         }
         gauge_add_noise(measuring, &state->slots[m], answer, baseline);
         state->readings[i] = measure_read(wanted, &state->slots[m], answer, baseline);
-        measuring->unknown += answer->kind == ANSWER_SOLVED && isnan(answer->values[slot]);
+        measuring->unknown += answer->is_whole && isnan(answer->values[slot]);
         if (state->with_bounds && measure_has_bounds(wanted, self->average)) {
             size_t marks = wanted->metric->source == ROWS_PREPARATIONS
                                ? state->prepare_disturbed_slot

@@ -43,7 +43,8 @@ typedef struct summary_row {
     size_t queries;
     size_t answers[ANSWER_KIND_COUNT];
     size_t unanswered; /* neither solved, nor rightly found to have no path */
-    size_t kept;       /* those of them with a legal path: too long, or in hand at a limit */
+    size_t broken;     /* those of them that are whole, but broke a promise; they count in full */
+    size_t kept;       /* the others with a legal path, which was in hand at a limit */
     size_t longer;     /* paths above the optimum */
     size_t maps, variants, seeds;
     size_t map_copies; /* further maps, with the same cells as one of those */
@@ -54,7 +55,7 @@ typedef struct summary_row {
     measurement *measurements; /* by the request's measures */
 } summary_row;
 
-/* Its figures leave out the queries that it found hardest: mark it and set it apart. */
+/* It left out the queries that it found hardest, or broke its promise: mark it and set it apart. */
 static inline bool summary_row_is_incomplete(const summary_row *row) {
     return row->unanswered > 0;
 }

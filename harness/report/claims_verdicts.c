@@ -142,11 +142,11 @@ static void fill_for_people(table *out, const GArray *lines) {
             out, "Where no statistic is named, a claim is about the mean, not about every query.");
     }
     if (has_incomplete) {
-        table_add_note(out,
-                       INCOMPLETE_MARK " Some queries were not answered or lack the value, and the "
-                                       "measured figure leaves them out. The verdict does not: "
-                                       "one that met a limit is a lower bound, and any other "
-                                       "could be anything.");
+        table_add_note(out, INCOMPLETE_MARK
+                       " Some queries failed or lack the value. The measured figure "
+                       "leaves out those without one. The verdict does not: "
+                       "one that met a limit is a lower bound, and any other "
+                       "could be anything.");
     }
     if (was_disturbed) {
         table_add_note(out, "Other work took the core during some passes. Their times count only "

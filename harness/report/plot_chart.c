@@ -382,7 +382,7 @@ static double describe_series(chart *self) {
             }
         }
         if (incomplete && number > before) {
-            chart_note(self, "†\u00A0Did not answer every query.");
+            chart_note(self, "†\u00A0Did not answer every query rightly.");
         }
     }
     figure_set_number(self->drawing, "label_width", widest);

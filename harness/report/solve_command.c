@@ -22,7 +22,8 @@ static void append_flag(GString *command, const char *flag, const char *value) {
 static bool needs_code(const solve_reference *reference) {
     g_autoptr(results) file = NULL;
     return results_open_quietly(reference->file, &file, &(gb_error){0}) == GB_OK &&
-           stored_needs_code(results_catalog(file), reference->label);
+           (stored_needs_code(results_catalog(file), reference->label) ||
+            (reference->beside && stored_needs_code(results_catalog(file), reference->beside)));
 }
 
 char *solve_command(const solve_reference *reference) {
@@ -40,6 +41,7 @@ char *solve_command(const solve_reference *reference) {
     }
     append_flag(command, "--after", reference->after);
     append_flag(command, "--label", reference->label);
+    append_flag(command, "--label", reference->beside);
     append_flag(command, "-a", reference->spec);
     g_string_append(command, needs_code(reference) ? " --run-code" : "");
     return g_string_free(command, FALSE);

@@ -12,6 +12,7 @@ typedef struct solve_reference {
     const char *after;         /* the queries to ask first, as --after takes them, or NULL */
     const gb_point *from, *to; /* both given: these ends, in place of `query` */
     const char *label;         /* one of the experiment's algorithms, or NULL */
+    const char *beside;        /* a second one, or NULL */
     const char *spec;          /* any other algorithm, or NULL */
 } solve_reference;
 

@@ -8,11 +8,13 @@ const char *const answer_names[ANSWER_KIND_COUNT] = {
 
 static void note_unanswered(table *out, const char *label, const summary_row *total) {
     g_autoptr(GString) list = g_string_new(NULL);
-    size_t unexplained = total->unanswered;
+    size_t left_out = total->unanswered - total->broken;
+    size_t unexplained = left_out;
     for (answer_kind kind = 0; kind < ANSWER_KIND_COUNT; kind++) {
-        if (kind != ANSWER_SOLVED && !answer_denies_path(kind) && total->answers[kind] > 0) {
-            g_string_append_printf(list, ", %s: %zu", answer_names[kind], total->answers[kind]);
-            unexplained -= total->answers[kind];
+        size_t count = total->answers[kind] - (kind == ANSWER_WRONG ? total->broken : 0);
+        if (kind != ANSWER_SOLVED && !answer_denies_path(kind) && count > 0) {
+            g_string_append_printf(list, ", %s: %zu", answer_names[kind], count);
+            unexplained -= count;
         }
     }
     if (unexplained > 0) {
@@ -21,9 +23,9 @@ static void note_unanswered(table *out, const char *label, const summary_row *to
     g_autofree char *kept = g_strdup_printf(
         ", except that %zu with a legal path count in length, cost and optimality", total->kept);
     table_add_caveat(out, INCOMPLETE_MARK,
-                     "%s did not answer %zu of %zu queries (%s). Its figures leave them out%s.",
-                     label, total->unanswered, total->queries, list->str + strlen(", "),
-                     total->kept ? kept : "");
+                     "%s %s %zu of %zu queries (%s). Its figures leave them out%s.", label,
+                     total->answers[ANSWER_WRONG] > total->broken ? "failed on" : "did not answer",
+                     left_out, total->queries, list->str + strlen(", "), total->kept ? kept : "");
 }
 
 typedef enum row_fact { DISTURBED, OWN_CLOCK, ROUND_TRIP, PREPARE_DISTURBED, DEPENDENT } row_fact;
@@ -39,7 +41,7 @@ static GString *list_algorithms(const summary *source, const GPtrArray *rows, ro
                                   row->timing.round_trip, row->timing.prepare_disturbed,
                                   row->depends_on_earlier};
         counts[row->algorithm] += by_fact[fact];
-        queries[row->algorithm] += row->answers[ANSWER_SOLVED];
+        queries[row->algorithm] += row->answers[ANSWER_SOLVED] + row->broken;
     }
     GString *list = g_string_new(NULL);
     for (guint i = 0; i < algorithm_count; i++) {
@@ -67,6 +69,7 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
         total->queries += row->queries;
         total->unanswered += row->unanswered;
         total->kept += row->kept;
+        total->broken += row->broken;
         for (answer_kind kind = 0; kind < ANSWER_KIND_COUNT; kind++) {
             total->answers[kind] += row->answers[kind];
         }
@@ -81,8 +84,15 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
         without_path =
             MAX(without_path, total->queries - total->unanswered - total->answers[ANSWER_SOLVED]);
         blocked = MAX(blocked, total->answers[ANSWER_BLOCKED_ENDPOINT]);
-        if (summary_row_is_incomplete(total)) {
-            note_unanswered(out, catalog_algorithm(source->contents, algorithm)->label, total);
+        const char *label = catalog_algorithm(source->contents, algorithm)->label;
+        if (total->broken > 0) {
+            table_add_caveat(out, INCOMPLETE_MARK,
+                             "%s broke its promise on %zu of %zu queries. Those paths are legal, "
+                             "so its figures include them.",
+                             label, total->broken, total->queries);
+        }
+        if (total->unanswered > total->broken) {
+            note_unanswered(out, label, total);
         }
     }
     g_autoptr(GString) dependent = list_algorithms(source, rows, DEPENDENT);
@@ -94,7 +104,8 @@ void add_coverage_notes(table *out, const summary *source, const GPtrArray *rows
     }
     if (hides_baseline && totals[source->baseline].queries == 0) {
         table_add_caveat(out, "",
-                         "The baseline did not answer every query. Ratios leave those out.");
+                         "The baseline failed on some queries. Ratios leave out those that it did "
+                         "not finish with a legal path.");
     }
     if (without_path > 0) {
         table_add_note(out, "%zu %s no path, and %s left out.", without_path,

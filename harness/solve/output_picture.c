@@ -14,14 +14,16 @@ static search_panel make_panel(const problem *task, const solve_answer *answer) 
     if (row->counters.expanded >= 0) {
         g_string_printf(note, "%" G_GINT64_FORMAT " expanded, ", row->counters.expanded);
     }
-    if (check_is_finding(row->check)) {
-        g_string_append(note, check_names[row->check]);
-    } else if (row->status != GB_SOLVED) {
-        g_string_append(note, status_names[row->status]);
-    } else if (task->in_metres) {
+    bool has_cost = row->status == GB_SOLVED && run_row_has_legal_path(row);
+    if (has_cost && task->in_metres) {
         g_string_append_printf(note, "%.2f m", row->length * task->frame.resolution);
-    } else {
+    } else if (has_cost) {
         g_string_append_printf(note, "cost %.2f", row->cost);
+    }
+    if (check_is_finding(row->check)) {
+        g_string_append_printf(note, "%s%s", has_cost ? ", " : "", check_names[row->check]);
+    } else if (!has_cost) {
+        g_string_append(note, status_names[row->status]);
     }
     const GArray *order = answer->reply.shown.parts[PART_ORDER];
     search_panel panel = {.label = answer->search->label,

@@ -1,6 +1,7 @@
 #include "../support/program.h"
 #include "../support/worked_results.h"
 #include "analysis/statistics.h"
+#include "referee/referee.h"
 #include "store/counters.h"
 
 #include <math.h>
@@ -54,8 +55,28 @@ Test(summary, a_wrong_answer_is_not_solved_and_a_true_no_path_is_not_a_gap) {
     assert_cell(csv(""), "unanswered", 0, "0");
     assert_cell(csv(""), "expanded", 0, "8");
     assert_cell(csv(""), "expanded", 1, "");
-    assert_contains(shell_ok("gridbench table r.h5"), "(wrong answer: 1)");
+    assert_contains(shell_ok("gridbench table r.h5"), "failed on 1 of 2 queries (wrong answer: 1)");
     assert_contains(shell_ok("gridbench table r.h5"), "1 query has no path");
+}
+
+Test(summary, a_legal_path_that_is_too_long_counts_in_the_work_but_gets_no_star) {
+    worked_results file = worked_begin((const char *[]){"base", "rash", NULL});
+    worked_problem(&file, "p", "m", "");
+    worked_solved(&file, (row_key){0, 0, 0, 0}, 20);
+    worked_solved(&file, (row_key){0, 0, 1, 0}, 10);
+    worked_solved(&file, (row_key){0, 1, 0, 0}, 180);
+    worked_solved(&file, (row_key){0, 1, 1, 0}, 170)->check = CHECK_BOUND_EXCEEDED;
+    worked_finish(&file, "r.h5", "");
+    assert_cell(csv("--baseline base"), "expanded", 1, "90");
+    assert_cell(csv("--baseline base"), "expanded_ratio", 1, "0.9");
+    const char *text = shell_ok("gridbench table r.h5 --columns solved,expanded");
+    assert_contains(text, " 90\n");
+    assert_contains(text, "† rash broke its promise on 1 of 2 queries");
+    cr_assert_null(strstr(text, "did not answer"), "%s", text);
+    const char *worst = shell_ok("gridbench table r.h5 --baseline base --worst 1");
+    assert_contains(worst, "170†");
+    assert_contains(worst, "--label rash --label base");
+    assert_contains(csv("--baseline base --worst 1"), ",170,180,");
 }
 
 static void write_repeated(int32_t repetitions) {
@@ -234,7 +255,7 @@ Test(summary, every_format_says_what_qualifies_its_figures) {
     write_with_a_time_out();
     assert_contains(shell_ok("gridbench table r.h5 --wide map --columns expanded"), " 10†\n");
     assert_contains(shell_ok("gridbench table r.h5 -a slow --baseline quitter"),
-                    "The baseline did not answer every query");
+                    "The baseline failed on some queries");
 }
 
 Test(summary, a_count_of_maps_says_when_it_skips_copies) {
