@@ -2,6 +2,7 @@
 #include "audit/audit_state.h"
 
 #include "measure/limits.h"
+#include "plugins/program.h"
 
 #include <string.h>
 
@@ -144,9 +145,22 @@ static void take_goals_of_queries(auditor *self, bool by_start) {
     }
 }
 
+static bool asks_a_program(const gb_config *heuristic) {
+    bool found = heuristic && is_program_heuristic(heuristic);
+    gb_heuristic_use use;
+    for (size_t i = 0; !found && gb_config_heuristics(heuristic, i, &use); i++) {
+        found = asks_a_program(use.config);
+    }
+    return found;
+}
+
 static void sample_goals(auditor *self) {
     size_t count = self->result->passable_cells;
-    size_t usual = count <= AUDIT_SMALL_MAP ? count : AUDIT_DEFAULT_GOALS;
+    bool is_quick = count <= AUDIT_SMALL_MAP && self->map->source->problem_count == 1;
+    for (size_t i = 0; i < self->result->count; i++) {
+        is_quick &= !asks_a_program(self->result->heuristics[i].config);
+    }
+    size_t usual = is_quick ? count : AUDIT_DEFAULT_GOALS;
     size_t wanted = MIN(count, self->request.goals ? self->request.goals : usual);
     g_autofree size_t *chosen = auditor_sample(self, count, wanted);
     for (size_t i = 0; i < wanted; i++) {

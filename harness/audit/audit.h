@@ -4,7 +4,8 @@
 #include "audit/measures.h"
 #include "measure/instance.h"
 
-/* A map with at most this many passable cells is audited toward all of them. */
+/* A lone map with at most this many passable cells is audited toward all of them, unless a
+ * heuristic is a program. */
 enum { AUDIT_SMALL_MAP = 1024, AUDIT_DEFAULT_GOALS = 32, AUDIT_DEFAULT_QUERIES = 50 };
 
 /* With more problems than this, each is audited toward the goals of its queries. */

@@ -45,7 +45,7 @@ static const measure_declaration audit_measures[MEASURE_COUNT] = {
     [MEASURE_HIGHEST_RATIO] = {"ratio", "max", .pooled = BY_HIGHEST},
     [MEASURE_AGREEMENT] = {.key = "agreement", "agreement", QUANTITY_FRACTION},
     [MEASURE_NEGATIVE] = {.key = "negative", "negative", QUANTITY_FRACTION},
-    [MEASURE_MUST_EXPAND] = {.key = "must_expand", "f<C*"},
+    [MEASURE_MUST_EXPAND] = {.key = "must_expand", "must expand"},
     [MEASURE_EXPANDED] = {.key = "expanded", "A* expanded"},
     [MEASURE_BRANCHING] = {.key = "branching_factor", "branching"},
     /* The first goals also pay for the pages of the array, so the fastest sweep counts. */

@@ -223,7 +223,8 @@ gb_status command_audit(int argc, const char **argv, gb_error *error) {
         {"format", 0, POPT_ARG_STRING, &self.format_name, 0, "text (the default) or json",
          "FORMAT"},
         {"goals", 0, POPT_ARG_STRING, &self.goals, 0,
-         "goals to sample on each map, or 'all' (default: all on a small map, else 32; with many "
+         "goals to sample on each map, or 'all' (default: 32, or all for C code on one small map; "
+         "with many "
          "maps, those of the queries)",
          "N"},
         {"queries", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &self.queries, 0,

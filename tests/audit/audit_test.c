@@ -84,6 +84,8 @@ Test(audit, one_cell_too_high_is_located_and_its_command_shows_a_longer_path) {
     output solved = shell("%s", json_string_value(at(FIRST "longer_path.command")));
     cr_assert_eq(solved.exit_code, 1, "%s", solved.err);
     assert_contains(solved.out, "bound_exceeded");
+    shell("%s --draw p.svg", json_string_value(at(FIRST "longer_path.command")));
+    shell_ok("grep 'cost [0-9.]*, bound_exceeded' p.svg");
 
     const char *text = shell("gridbench audit e.yaml").out;
     assert_contains(text, "BROKEN (14)");
@@ -196,6 +198,17 @@ Test(audit, a_negative_distance_is_zero_and_counted_and_a_ranking_stands) {
     shell_ok("sed -i 's/name: astar/name: focal/' e.yaml");
     audit_file("e.yaml", 1);
     assert_json("heuristics.1.valid.holds", "false");
+}
+
+Test(audit, several_maps_get_a_sample_of_goals) {
+    const char *text = "problems: [{map: {generate: open, width: 7, height: 7, count: %d},\n"
+                       "            queries: {random: 1}}]\nalgorithms: [astar]";
+    write_text("e.yaml", kept(g_strdup_printf(text, 1)));
+    audit_file("e.yaml", 0);
+    assert_number("goals", 49);
+    write_text("e.yaml", kept(g_strdup_printf(text, 2)));
+    audit_file("e.yaml", 0);
+    assert_number("goals", 32);
 }
 
 Test(audit, many_maps_make_one_summary_that_names_the_worst) {

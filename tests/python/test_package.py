@@ -110,6 +110,13 @@ def test_the_audit_finds_what_is_wrong_with_a_heuristic(body, cause):
     assert cause in shell("gridbench audit e.yaml", code=1)
 
 
+def test_the_audit_of_a_program_samples_the_goals():
+    plugin("@gridbench.heuristic\ndef mine(grid, goal):\n    return numpy.zeros(grid.shape)\n")
+    Path("e.yaml").write_text(f"plugins: [idea.py]\nproblems: [{ROOMS}]\nalgorithms: "
+                              "[{name: astar, heuristic: {name: max, of: [mine, zero]}}]\n")
+    assert "toward 32 goals" in shell("gridbench audit e.yaml")
+
+
 @pytest.mark.parametrize("source, cause", [
     ("def mine(:\n", "SyntaxError"),
     ("import sys; sys.exit(0)\n", "SystemExit"),
