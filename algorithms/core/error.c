@@ -58,6 +58,7 @@ gb_status gb_fail_unknown(gb_error *error, const char *what, const char *name,
     const char *nearest = NULL;
     size_t least = strlen(name) / 3 + 2;
     char all[640] = "";
+    char rest[40] = "";
     for (size_t i = 0; i < known_count; i++) {
         size_t distance = edit_distance(name, known[i]);
         if (distance < least && distance < strlen(known[i])) {
@@ -65,7 +66,11 @@ gb_status gb_fail_unknown(gb_error *error, const char *what, const char *name,
             nearest = known[i];
         }
         size_t used = strlen(all);
-        snprintf(all + used, sizeof all - used, "%s%s", i ? ", " : "", known[i]);
+        if (!rest[0] && used + strlen(", ") + strlen(known[i]) < sizeof all) {
+            snprintf(all + used, sizeof all - used, "%s%s", i ? ", " : "", known[i]);
+        } else if (!rest[0]) {
+            snprintf(rest, sizeof rest, " and %zu more", known_count - i);
+        }
     }
     /* The nearest spelling is not always what was meant: tex is latex, and jps+ is jps_plus. */
     for (size_t i = 0; nearest && i < known_count; i++) {
@@ -79,6 +84,6 @@ gb_status gb_fail_unknown(gb_error *error, const char *what, const char *name,
         return gb_fail(error, GB_BAD_INPUT, "unknown %s '%.200s'; did you mean '%s'?", what, name,
                        nearest);
     }
-    return gb_fail(error, GB_BAD_INPUT, "unknown %s '%.200s'; %s%s", what, name,
-                   known_count ? "use one of: " : "there are none", all);
+    return gb_fail(error, GB_BAD_INPUT, "unknown %s '%.200s'; %s%s%s", what, name,
+                   known_count ? "use one of: " : "there are none", all, rest);
 }

@@ -21,7 +21,8 @@ void count_verdicts(const reproduction *done, size_t counts[CLAIM_OUTCOME_COUNT]
     }
 }
 
-/* With the digits of the published figure, where that is a plain number and has enough. */
+/* With the digits of the published figure, where that is a plain number and has enough. A ratio
+ * is written as in other tables, unless the paper gives two decimals or a percentage. */
 static char *in_notation_of(const published_figure *figure, double value) {
     const char *printed = figure->printed;
     size_t whole = strspn(printed, "0123456789");
@@ -30,10 +31,12 @@ static char *in_notation_of(const published_figure *figure, double value) {
     suffix += strspn(suffix, " ");
     double scaled = suffix[0] == '%' ? 100 * value : value;
     bool is_plain = whole > 0 && g_strv_contains((const char *[]){"", "%", "x", NULL}, suffix);
-    if (!is_plain || (value != 0 && fabs(scaled) * pow(10, decimals) < 10)) {
+    bool is_ratio = figure->quantity == QUANTITY_RATIO && suffix[0] != '%';
+    if (!is_plain || (is_ratio && decimals < 2) ||
+        (value != 0 && fabs(scaled) * pow(10, decimals) < 10)) {
         return quantity_text(figure->quantity, value);
     }
-    return g_strdup_printf("%.*f%s", decimals, scaled, suffix);
+    return g_strdup_printf("%.*f%s", decimals, scaled, is_ratio ? "x" : suffix);
 }
 
 static void add_measured_cell(table *out, const published_figure *figure,

@@ -5,10 +5,17 @@
 
 #include <string.h>
 
+/* A legend names the marks of verdicts as the cells have them, since those are other symbols. */
 static void append_comment(GString *out, const char *text) {
-    g_string_append(out, "% ");
-    append_terminal_text(out, text);
-    g_string_append_c(out, '\n');
+    static const char *const marks[] = {"✓", "✗"};
+    g_autoptr(GString) line = g_string_new(NULL);
+    append_terminal_text(line, text);
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        g_autoptr(GString) symbol = g_string_new(NULL);
+        append_latex_text(symbol, marks[i]);
+        g_string_replace(line, marks[i], symbol->str, 0);
+    }
+    g_string_append_printf(out, "%% %s\n", line->str);
 }
 
 /* An interval has a column of its own, so that the values line up. */

@@ -107,6 +107,14 @@ Test(formula, a_column_takes_its_decimals_and_orders_the_rows) {
     cr_assert_eq(shell("gridbench table r.h5 --columns cost@x").exit_code, 2);
 }
 
+Test(formula, a_long_list_of_metrics_ends_with_a_whole_name) {
+    write_results("");
+    const char *message = shell("gridbench table r.h5 --columns family").err;
+    g_auto(GStrv) parts = g_regex_split_simple(", (\\w+) and \\d+ more", message, 0, 0);
+    cr_assert_eq(g_strv_length(parts), 3, "%s", message);
+    csv(kept(g_strconcat("--columns ", parts[1], NULL)));
+}
+
 Test(formula, the_worst_queries_come_first) {
     write_results("");
     const char *rows =

@@ -51,11 +51,13 @@ Test(published, a_figure_takes_its_fields_from_its_row_its_column_and_the_table)
                     "T: 4 hold, 1 fails, 0 undecided\n\n"
                     " expanded Most Ratio\n"
                     "All published 350.0 700 7.0\n"
-                    " measured 350.0✓ 600✗ 7.0✓\n"
+                    " measured 350.0✓ 600✗ 7.00x✓\n"
                     "map1 published 200 4x\n"
                     " measured 200✓ 4.00x✓\n");
     cr_assert_eq(shown(table, "--strict").exit_code, 1);
     assert_contains(shown(table, "--format latex").out, "600\\rlap{\\scriptsize $\\neq$}");
+    assert_contains(shown(table, "--format latex").out,
+                    "% $\\surd$ is within the tolerance of 1%, and $\\neq$ is not.");
 }
 
 Test(published, only_the_papers_own_queries_are_judged_without_an_interval) {
