@@ -40,9 +40,17 @@ endforeach
 # optional, so without it or its packages the suite is skipped.
 python = find_program('/usr/bin/python3', 'python3', required: false)
 if python.found()
-  test('python', find_program('sh'),
-    args: ['-c', '"$0" -c "import h5py, pandas, pytest" || exit 77; exec "$0" "$@"', python.full_path(),
-      '-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'python'],
-    depends: program, env: {'GRIDBENCH': program.full_path()}, timeout: 280, priority: 1,
-    suite: 'harness')
+  # The slowest files are tests of their own, so that they run beside the rest.
+  selections = {
+    'python': 'not test_manual.py and not test_view.py and not test_action.py',
+    'manual': 'test_manual.py', 'view': 'test_view.py', 'action': 'test_action.py',
+  }
+  foreach name, selection : selections
+    test(name, find_program('sh'),
+      args: ['-c', '"$0" -c "import h5py, pandas, pytest" || exit 77; exec "$0" "$@"',
+        python.full_path(), '-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider', '-k', selection,
+        meson.current_source_dir() / 'python'],
+      depends: program, env: {'GRIDBENCH': program.full_path()}, timeout: 280, priority: 1,
+      suite: 'harness')
+  endforeach
 endif

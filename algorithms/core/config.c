@@ -322,7 +322,7 @@ bool gb_config_heuristics(const gb_config *config, size_t index, gb_heuristic_us
     for (size_t i = 0; config && i < config->option_count; i++) {
         const gb_option *option = &config->descriptor->options[i];
         const setting *given = &config->settings[i];
-        for (size_t place = option == leading; place < given->count; place++) {
+        for (size_t place = leading && option == leading; place < given->count; place++) {
             if (given->values[place].heuristic && index-- == 0) {
                 *use = (gb_heuristic_use){option, given->values[place].heuristic,
                                           option->role == GB_ROLE_RANKING ? GB_ROLE_RANKING

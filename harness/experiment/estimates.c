@@ -83,6 +83,7 @@ static gb_status create(const gb_setup *setup, void **state, gb_error *error) {
     uint64_t skipped = 0;
     g_autofree double *steps = NULL;
     TRY(open_array(self, setup->config, (location){0}, &array, error));
+    g_assert(array);
     TRY(stack_match(array, use->maps, &skipped, error));
     TRY(stack_read_numbers(array, use->index - skipped, &steps, error));
     loaded_plane made = {g_steal_pointer(&steps), array->plane.width, use->goal};

@@ -210,6 +210,7 @@ static gb_status compile_into(const build *job, const char *output, const char *
     g_auto(GStrv) inputs = NULL;
     TRY(file_hash(job->path, &before, error));
     TRY(run_compiler(job, output, rule_path, &inputs, error));
+    g_assert(inputs);
     TRY(identify(job, inputs, library, error));
     TRY(file_hash(job->path, &after, error));
     if (after != before) {

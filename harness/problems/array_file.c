@@ -48,7 +48,7 @@ static gb_status open_archive(const char *path, zip_t **archive, gb_error *error
 static gb_status list_npz(memory_arena *arena, const char *path, GArray *entries, gb_error *error) {
     g_autoptr(zip_t) archive = NULL;
     TRY(open_archive(path, &archive, error));
-    g_autofree char *start = g_malloc(PIECE_BYTES);
+    g_autofree char *start = g_malloc_n(PIECE_BYTES, 1);
     zip_stat_t found;
     for (zip_uint64_t i = 0; zip_stat_index(archive, i, 0, &found) == 0; i++) {
         if (!g_str_has_suffix(found.name, ".npy") || g_str_has_prefix(found.name, "__MACOSX/")) {

@@ -135,7 +135,7 @@ static void end_row(int letter, void *user) {
 static void parse_piece(sheet *self, row_reader *row) {
     sheet_place *place = &self->place;
     char separator = self->separator;
-    char other = separator == ' ' ? '\t' : separator;
+    char other = (char)(separator == ' ' ? '\t' : separator);
     while (!row->in_cell && place->at < self->end && is_blank(*place->at) &&
            (separator == ' ' || *place->at != separator)) {
         place->at++;
@@ -146,7 +146,7 @@ static void parse_piece(sheet *self, row_reader *row) {
     while (!ends_line(self, place->at) && *place->at != separator && *place->at != other) {
         place->at++;
     }
-    char ending = ends_line(self, place->at) ? '\n' : separator;
+    char ending = (char)(ends_line(self, place->at) ? '\n' : separator);
     csv_parse(&self->parser, start, (size_t)(place->at - start), take_cell, end_row, row);
     csv_parse(&self->parser, &ending, 1, take_cell, end_row, row);
     if (place->at < self->end) {

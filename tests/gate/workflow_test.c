@@ -55,6 +55,14 @@ Test(workflow, a_baseline_names_no_place_and_finds_its_inputs_in_another_checkou
     cr_assert_null(strstr(shown.err, "warning"), "%s", shown.err);
 }
 
+Test(workflow, a_revisions_results_find_its_checkout_and_not_the_working_tree) {
+    write_text("a.map", "type octile\nheight 1\nwidth 3\nmap\n...\n");
+    write_text("e.yaml", "problems: [{map: a.map, queries: corners}]\nalgorithms: [astar]");
+    shell_ok("mkdir -p gate/new && cp a.map e.yaml gate/new && sed -i '$s/.../.@./' a.map");
+    shell_ok("cd gate/new && gridbench run e.yaml -o ../new.h5");
+    assert_contains(shell_ok("gridbench solve gate/new.h5"), "optimal cost 2");
+}
+
 Test(workflow, accept_refuses_a_crash_a_shard_and_a_target_that_is_no_baseline) {
     write_text("e.yaml", kept(g_strdup_printf("plugins: ['%s']\nproblems: [" TINY
                                               "]\nalgorithms: [{name: faulty, fault: abort}]",
