@@ -281,7 +281,7 @@ static gb_status exchange(service *self, const child_request *request, const voi
 }
 
 gb_status service_prepare(service *self, gb_error *error) {
-    fault died;
+    fault died = {0};
     TRY(exchange(self, &(child_request){.kind = REQUEST_PREPARE}, NULL, 0, &died, error));
     return died.outcome == GB_SOLVED
                ? GB_OK
