@@ -1,6 +1,7 @@
 /* 95% intervals from resampling whole units. With few, skewed units the plain percentile bootstrap
  * is far too narrow, so this is the studentised one. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_BOOTSTRAP_H
+#define HARNESS_ANALYSIS_BOOTSTRAP_H
 
 #include "analysis/sample.h"
 
@@ -14,3 +15,5 @@ typedef enum bootstrap_scale {
 /* Fills in the ends of `result`, whose value is the sum of the values over that of the divisors. */
 void bootstrap_mean(const unit_sum *units, size_t count, bootstrap_scale scale, uint64_t seed,
                     estimate *result);
+
+#endif

@@ -1,6 +1,7 @@
 /* The least and the most that a figure can be when some of its evidence is lacking. A query that
  * met a limit gives a lower bound, and one that is missing, blank or wrong could be anything. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_BOUNDS_H
+#define HARNESS_ANALYSIS_BOUNDS_H
 
 #include "analysis/noise.h"
 #include "analysis/queries.h"
@@ -60,3 +61,5 @@ void bounded_sample_add(bounded_sample *self, const bounded_query *part);
 measurement_bounds bounded_sample_finish(const bounded_sample *self, noise_margin margin,
                                          uint64_t seed);
 void bounded_sample_clear(bounded_sample *self);
+
+#endif

@@ -1,5 +1,6 @@
 /* Where a figure changed: its sums before and after, by problem and by the length of the query. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_BREAKDOWN_H
+#define HARNESS_ANALYSIS_BREAKDOWN_H
 
 #include <glib.h>
 
@@ -27,3 +28,5 @@ char *breakdown_by_length(const breakdown *self);
 
 /* "+0.4%", "-37%" or "+1200%". The caller frees it with g_free. */
 char *change_text(double before, double after);
+
+#endif

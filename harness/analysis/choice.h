@@ -1,6 +1,7 @@
 /* Picks each algorithm's best swept setting on some queries, to be reported on the others. A
  * setting that is picked and reported on the same queries looks better than it is. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_CHOICE_H
+#define HARNESS_ANALYSIS_CHOICE_H
 
 #include "analysis/summary.h"
 
@@ -16,3 +17,5 @@ gb_status choose_settings(const results *file, const summary_request *request, c
                           setting_choice *choice, gb_error *error);
 void setting_choice_clear(setting_choice *choice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(setting_choice, setting_choice_clear)
+
+#endif

@@ -1,5 +1,6 @@
 /* Algorithms that are settings of one another, such as the weights of a sweep. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_FAMILIES_H
+#define HARNESS_ANALYSIS_FAMILIES_H
 
 #include "store/catalog.h"
 
@@ -11,3 +12,5 @@ typedef struct family_rule {
 
 /* The name of each algorithm's family, and NULL where `takes_part` is false. */
 GPtrArray *family_names(const catalog *contents, const bool *takes_part, family_rule rule);
+
+#endif

@@ -1,5 +1,6 @@
 /* Works out one measure for one algorithm in one group, from its answers as they arrive. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_GAUGE_H
+#define HARNESS_ANALYSIS_GAUGE_H
 
 #include "analysis/bounds.h"
 
@@ -73,3 +74,5 @@ void gauge_add_inputs(gauge *self, size_t map, const measure_slots *slots,
 reading gauge_read_map(const gauge *self, size_t map, bool has_baseline);
 
 measurement gauge_finish(const gauge *self, uint64_t seed);
+
+#endif

@@ -1,5 +1,6 @@
 /* Which queries and algorithms a summary takes in, and the group that each query belongs to. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_GROUPING_H
+#define HARNESS_ANALYSIS_GROUPING_H
 
 #include "analysis/summary.h"
 
@@ -26,3 +27,5 @@ int32_t grouping_place(grouping *self, const query_record *query);
 
 /* The value of each key, lasting as long as the grouping. The caller frees the array. */
 const char **grouping_values(const grouping *self, int32_t group, int32_t algorithm);
+
+#endif

@@ -2,7 +2,8 @@
  *
  * Resampling queries cannot see that, since all of them share both. So the result is worked out
  * once from each block of repetitions, and the spread of those gives Student's interval. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_NOISE_H
+#define HARNESS_ANALYSIS_NOISE_H
 
 #include "analysis/sample.h"
 
@@ -37,3 +38,5 @@ estimate noise_widen(noise_margin margin, estimate found);
 
 /* Of Student's test that values and divisors are equal; NaN if the repetitions cannot tell. */
 double noise_p_value(const noise *self);
+
+#endif

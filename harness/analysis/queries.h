@@ -1,6 +1,7 @@
 /* A results file read query by query, in little memory, with the repetitions folded: they are not
  * independent samples, so a query has one value; see calls_fold. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_QUERIES_H
+#define HARNESS_ANALYSIS_QUERIES_H
 
 #include "experiment/formula.h"
 #include "store/results.h"
@@ -88,3 +89,5 @@ const size_t *query_cursor_inputs(const query_cursor *self, size_t slot);
 /* The record lasts until the next call. NULL at the end, and after a failure. */
 const query_record *query_cursor_next(query_cursor *self);
 gb_status query_cursor_status(const query_cursor *self, gb_error *error);
+
+#endif

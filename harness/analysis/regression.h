@@ -1,5 +1,6 @@
 /* The exact gate: what got worse, and what got better, between two results files. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_REGRESSION_H
+#define HARNESS_ANALYSIS_REGRESSION_H
 
 #include "analysis/breakdown.h"
 #include "analysis/regression_functions.h"
@@ -108,3 +109,5 @@ static inline const gated_figure *comparison_figure(const comparison *self, guin
 
 /* The place of a built-in metric of runs without a statistic, which every comparison has. */
 guint comparison_find_figure(const comparison *self, const char *name);
+
+#endif

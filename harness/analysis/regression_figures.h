@@ -1,5 +1,6 @@
 /* The part of a comparison that holds figures to their thresholds. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_REGRESSION_FIGURES_H
+#define HARNESS_ANALYSIS_REGRESSION_FIGURES_H
 
 #include "analysis/regression.h"
 
@@ -28,3 +29,5 @@ void figure_judge_leave_out(figure_judge *self, const matched_pair *pair);
 
 /* Judges the totals and the statistics, and appends their changes. */
 void figure_judge_finish(figure_judge *self, GArray *changes);
+
+#endif

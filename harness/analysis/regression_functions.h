@@ -1,5 +1,6 @@
 /* The functions in which the instructions of two results files were spent. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_REGRESSION_FUNCTIONS_H
+#define HARNESS_ANALYSIS_REGRESSION_FUNCTIONS_H
 
 #include "analysis/regression_match.h"
 
@@ -21,3 +22,5 @@ void compared_queries_clear(compared_queries *self);
  * both files have functions. */
 gb_status functions_compare(const results *const files[SIDE_COUNT], const char *label,
                             const compared_queries *queries, GArray **changes, gb_error *error);
+
+#endif

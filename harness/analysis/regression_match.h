@@ -1,7 +1,8 @@
 /* Pairs the rows of two results files by map content, variant, endpoints and label, so that names,
  * folders and the order of an experiment's entries may change. Memory is bounded: files in very
  * different orders are read several times. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_REGRESSION_MATCH_H
+#define HARNESS_ANALYSIS_REGRESSION_MATCH_H
 
 #include "store/metrics.h"
 #include "store/results.h"
@@ -56,3 +57,5 @@ bool matching_has_holes(const matching *self, int side);
 /* Orders answers from good to bad. Both are 0 for a right answer. */
 int status_badness(uint8_t status);
 int check_badness(uint8_t verdict);
+
+#endif

@@ -4,7 +4,8 @@
  * Student's interval for their mean logarithm. It passes once the interval lies below the least
  * effect. It suspects a regression once the interval lies above zero and the mean reaches the least
  * effect; it then forgets all rounds, and reports the regression only if fresh ones show it too. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_REGRESSION_RACE_H
+#define HARNESS_ANALYSIS_REGRESSION_RACE_H
 
 #include "analysis/regression.h"
 #include "base/quantity.h"
@@ -56,3 +57,5 @@ void mean_test_add(mean_test *test, double old_ns, double new_ns, bool is_long);
 
 /* It passes if the latest long round was not slower, nor all calls together clearly so. */
 gate_verdict mean_test_verdict(const mean_test *test);
+
+#endif

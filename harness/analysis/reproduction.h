@@ -1,6 +1,7 @@
 /* Measures the figures of a published table, and judges them. Where the experiment sweeps a setting
  * that the table leaves open, they are measured under each value, and the best fit is kept. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_REPRODUCTION_H
+#define HARNESS_ANALYSIS_REPRODUCTION_H
 
 #include "analysis/verdicts.h"
 #include "experiment/published.h"
@@ -35,3 +36,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(reproduction, reproduction_destroy)
 
 /* In reproduction_fit.c: fills in `fits`, and each outcome's source and row. */
 gb_status reproduction_fit(reproduction *self, gb_error *error);
+
+#endif

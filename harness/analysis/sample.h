@@ -2,7 +2,8 @@
  *
  * Queries on one map resemble each other, so the bootstrap resamples maps. Only when all values
  * come from one map does it resample queries. Either is called a unit. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_SAMPLE_H
+#define HARNESS_ANALYSIS_SAMPLE_H
 
 #include "analysis/statistics.h"
 
@@ -63,3 +64,5 @@ size_t sample_unit_count(const sample *self);
 
 /* The least and the greatest value have no interval, nor has a spread. */
 estimate sample_estimate(const sample *self, uint64_t seed);
+
+#endif

@@ -1,5 +1,6 @@
 /* Wilcoxon's signed-rank test, and Holm's correction. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_SIGNED_RANK_H
+#define HARNESS_ANALYSIS_SIGNED_RANK_H
 
 #include <glib.h>
 
@@ -8,3 +9,5 @@ double signed_rank_p_value(GArray *differences);
 
 /* Corrects p-values in place for their number. A NaN is no test. */
 void holm_correct(double *p_values, size_t count);
+
+#endif

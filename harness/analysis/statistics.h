@@ -1,5 +1,6 @@
 /* Plain statistics. Intervals are in sample.h. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_STATISTICS_H
+#define HARNESS_ANALYSIS_STATISTICS_H
 
 #include "base/quantity.h"
 #include "experiment/statistic.h"
@@ -13,3 +14,5 @@ double statistics_quantile(double *values, size_t count, double fraction);
 /* The probability that Student's t stays below a value, and the reverse. */
 double student_probability(double t, double degrees);
 double student_quantile(double probability, double degrees);
+
+#endif

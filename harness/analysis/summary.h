@@ -1,6 +1,7 @@
 /* Statistics for each algorithm and group of queries, from one pass over a results file. Means
  * take little memory however many rows there are; quantiles keep a value for each query. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_SUMMARY_H
+#define HARNESS_ANALYSIS_SUMMARY_H
 
 #include "analysis/gauge.h"
 #include "experiment/keys.h"
@@ -90,3 +91,5 @@ void summary_sort(summary *self);
 
 void summary_destroy(summary *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(summary, summary_destroy)
+
+#endif

@@ -1,5 +1,6 @@
 /* Judges a claim against the summary that was made for it. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_VERDICTS_H
+#define HARNESS_ANALYSIS_VERDICTS_H
 
 #include "analysis/summary.h"
 #include "experiment/claims.h"
@@ -25,3 +26,5 @@ gb_status claim_summary_create(const catalog *contents, const claim *judged, sum
 /* It holds if the whole interval lies in the claimed range, and fails if none of it does. Where
  * evidence is lacking, that must be so whatever it would have been. */
 claim_verdict claim_judge(const claim *judged, const catalog *contents, const summary_row *row);
+
+#endif

@@ -1,5 +1,6 @@
 /* The queries on which each algorithm does worst against the baseline. */
-#pragma once
+#ifndef HARNESS_ANALYSIS_WORST_H
+#define HARNESS_ANALYSIS_WORST_H
 
 #include "analysis/summary.h"
 
@@ -16,3 +17,5 @@ typedef struct worst_query {
  * stands for its value. */
 gb_status worst_queries(const results *file, const summary_request *request, size_t count,
                         GArray *found, gb_error *error);
+
+#endif

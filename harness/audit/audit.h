@@ -1,5 +1,6 @@
 /* Holds the heuristics of an experiment to the referee's true distances. */
-#pragma once
+#ifndef HARNESS_AUDIT_AUDIT_H
+#define HARNESS_AUDIT_AUDIT_H
 
 #include "audit/measures.h"
 #include "measure/instance.h"
@@ -131,3 +132,5 @@ size_t audit_broken_promises(const audit *self);
  * somewhere. */
 bool audit_compares(const audit *self, size_t one, size_t other);
 bool audit_dominates(const audit *self, size_t one, size_t other);
+
+#endif

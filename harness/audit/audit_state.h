@@ -1,5 +1,6 @@
 /* What the stages of an audit share. Private to audit/. */
-#pragma once
+#ifndef HARNESS_AUDIT_AUDIT_STATE_H
+#define HARNESS_AUDIT_AUDIT_STATE_H
 
 #include "audit/audit.h"
 #include "measure/preparer.h"
@@ -59,3 +60,5 @@ gb_status audit_longer_path(auditor *self, candidate *heuristic, gb_error *error
 
 /* Where a heuristic went most wrong; NULL if it is admissible and kept its promises. */
 const violation *audited_worst(const audited *report);
+
+#endif

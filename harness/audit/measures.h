@@ -1,5 +1,6 @@
 /* The numbers that an audit gives for a heuristic. Text and JSON are printed from their table. */
-#pragma once
+#ifndef HARNESS_AUDIT_MEASURES_H
+#define HARNESS_AUDIT_MEASURES_H
 
 #include "base/quantity.h"
 
@@ -78,3 +79,5 @@ static inline double tally_result(const tally *measures, measure which) {
     return own.count == 0 ? NAN
                           : own.value / (audit_measures[which].pooled == BY_MEAN ? own.count : 1);
 }
+
+#endif

@@ -1,5 +1,6 @@
 /* An audit for people, for programs, and as a picture. */
-#pragma once
+#ifndef HARNESS_AUDIT_OUTPUT_H
+#define HARNESS_AUDIT_OUTPUT_H
 
 #include "audit/audit.h"
 #include "report/gnuplot.h"
@@ -13,3 +14,5 @@ json_t *audit_to_json(const audit *result, const problem *task, const char *vari
 
 /* The audit was made `with_errors`. */
 figure *audit_picture(const audit *result, const problem *task);
+
+#endif

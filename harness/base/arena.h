@@ -1,5 +1,6 @@
 /* An arena owns parsed input: blocks and strings that last until it is destroyed. */
-#pragma once
+#ifndef HARNESS_BASE_ARENA_H
+#define HARNESS_BASE_ARENA_H
 
 #include "base/errors.h"
 
@@ -20,3 +21,5 @@ const char *arena_format(memory_arena *arena, const char *format, ...) GB_PRINTF
 
 /* Empties an array into the arena, and returns its items. */
 void *arena_keep_array(memory_arena *arena, GArray *array, size_t *count);
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef HARNESS_BASE_CLOCK_H
+#define HARNESS_BASE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>
@@ -9,3 +10,5 @@ static inline int64_t clock_ns(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
+
+#endif

@@ -1,5 +1,6 @@
 /* Files and folders that must not outlive the process that makes them, however it ends. */
-#pragma once
+#ifndef HARNESS_BASE_DRAFTS_H
+#define HARNESS_BASE_DRAFTS_H
 
 #include "base/errors.h"
 
@@ -31,3 +32,5 @@ void draft_keep(const char *path);
 
 /* With all that is in it; links are not followed. It need not be a draft. */
 void draft_remove(const char *path);
+
+#endif

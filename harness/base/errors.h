@@ -1,5 +1,6 @@
 /* Errors that point at a place in the user's input, and warnings. */
-#pragma once
+#ifndef HARNESS_BASE_ERRORS_H
+#define HARNESS_BASE_ERRORS_H
 
 #include <gridbench/base.h>
 
@@ -36,3 +37,5 @@ void warnings_divert(void (*take)(void *user, const char *text), void *user);
 
 /* The same, and gives the error a location, which is evaluated only then. */
 #define TRY_AT(call, error, where) TRY((call) == GB_OK ? GB_OK : locate(error, where))
+
+#endif

@@ -1,5 +1,6 @@
 /* Whole files: reading, replacing, hashing, and finding the ones that gridbench ships. */
-#pragma once
+#ifndef HARNESS_BASE_FILES_H
+#define HARNESS_BASE_FILES_H
 
 #include "base/errors.h"
 
@@ -36,3 +37,5 @@ char *shipped_path(shipped_folder folder, const char *relative);
 
 /* The running program's own path. The caller frees it with g_free. */
 char *program_path(void);
+
+#endif

@@ -1,5 +1,6 @@
 /* Questions to git. */
-#pragma once
+#ifndef HARNESS_BASE_GIT_H
+#define HARNESS_BASE_GIT_H
 
 #include "base/errors.h"
 
@@ -25,3 +26,5 @@ char *git_commit_at(const char *path);
 
 /* What git_commit_at gave, shortened. The caller frees it with g_free. */
 char *commit_shorten(const char *commit);
+
+#endif

@@ -1,5 +1,6 @@
 /* Arrays in NumPy's .npy format. */
-#pragma once
+#ifndef HARNESS_BASE_NPY_H
+#define HARNESS_BASE_NPY_H
 
 #include "base/errors.h"
 
@@ -54,3 +55,5 @@ static inline size_t npy_line_length(const npy_array *array) {
 
 /* Writes one line's numbers `step` apart. */
 void npy_read_line(const npy_array *array, size_t line, double *numbers, size_t step);
+
+#endif

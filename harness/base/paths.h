@@ -1,5 +1,6 @@
 /* Paths that one file gives to others. Results belong to the arena. */
-#pragma once
+#ifndef HARNESS_BASE_PATHS_H
+#define HARNESS_BASE_PATHS_H
 
 #include "base/yaml.h"
 
@@ -33,3 +34,5 @@ gb_status path_read(memory_arena *arena, const char *folder, const yaml_node *no
 /* The same for a name that may hold wildcards. Appends at least one path, in byte order. */
 gb_status path_expand(memory_arena *arena, const char *folder, const yaml_node *node,
                       const char *what, GPtrArray *paths, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* What a number measures. It decides the unit and the digits with which people are shown it. */
-#pragma once
+#ifndef HARNESS_BASE_QUANTITY_H
+#define HARNESS_BASE_QUANTITY_H
 
 typedef enum quantity {
     QUANTITY_NUMBER,   /* at least three significant digits */
@@ -14,3 +15,5 @@ typedef enum quantity {
 typedef struct estimate {
     double value, low, high;
 } estimate;
+
+#endif

@@ -1,5 +1,6 @@
 /* Numbers and ranges of them, as users type them. */
-#pragma once
+#ifndef HARNESS_BASE_RANGES_H
+#define HARNESS_BASE_RANGES_H
 
 #include <stdbool.h>
 
@@ -16,3 +17,5 @@ bool text_is_range(const char *text, number_range *range);
 static inline bool range_holds(number_range range, double number) {
     return number >= range.least && (range.below ? number < range.most : number <= range.most);
 }
+
+#endif

@@ -1,5 +1,6 @@
 /* Text as editors save it. */
-#pragma once
+#ifndef HARNESS_BASE_TEXT_H
+#define HARNESS_BASE_TEXT_H
 
 #include "base/errors.h"
 
@@ -14,3 +15,5 @@ GBytes *text_decode(GBytes *bytes);
 
 /* A whole file, decoded, and the hash of its own bytes. No NUL follows the text. */
 gb_status text_map(const char *path, GBytes **text, uint64_t *hash, gb_error *error);
+
+#endif

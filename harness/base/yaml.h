@@ -1,6 +1,7 @@
 /* A YAML document as a tree whose nodes know their place in the file. Anchors and `<<` are already
  * resolved, keys are unique, and the size and depth are within the limits. */
-#pragma once
+#ifndef HARNESS_BASE_YAML_H
+#define HARNESS_BASE_YAML_H
 
 #include "base/arena.h"
 #include "base/errors.h"
@@ -91,3 +92,5 @@ const yaml_node *yaml_with(memory_arena *arena, const yaml_node *mapping, const 
 
 /* The node as one line of YAML. The caller frees it with g_free. */
 char *yaml_to_line(const yaml_node *node);
+
+#endif

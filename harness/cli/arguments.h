@@ -1,5 +1,6 @@
 /* A command's flags and operands, read by popt. */
-#pragma once
+#ifndef HARNESS_CLI_ARGUMENTS_H
+#define HARNESS_CLI_ARGUMENTS_H
 
 #include "base/errors.h"
 
@@ -27,3 +28,5 @@ gb_status arguments_number(const char *flag, const char *value, int least, int m
 /* The place of a flag's value among `names`, whatever its letter case; 0 when `value` is NULL. */
 gb_status arguments_choose(const char *what, const char *value, const char *const *names,
                            size_t count, int *choice, gb_error *error);
+
+#endif

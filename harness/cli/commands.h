@@ -1,6 +1,7 @@
 /* The commands. `argv[0]` is the command's name. One that returns GB_FINDING has already said what
  * it found, and may leave `error` empty. */
-#pragma once
+#ifndef HARNESS_CLI_COMMANDS_H
+#define HARNESS_CLI_COMMANDS_H
 
 #include <gridbench/base.h>
 
@@ -21,3 +22,5 @@ gb_status command_race(int argc, const char **argv, gb_error *error);
 gb_status command_history(int argc, const char **argv, gb_error *error);
 gb_status command_generate(int argc, const char **argv, gb_error *error);
 gb_status command_merge(int argc, const char **argv, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* The flags that `plot` and `solve --draw` share. */
-#pragma once
+#ifndef HARNESS_CLI_FIGURE_FLAGS_H
+#define HARNESS_CLI_FIGURE_FLAGS_H
 
 #include "cli/arguments.h"
 #include "report/gnuplot.h"
@@ -15,3 +16,5 @@ void figure_flags_init(figure_flags *flags);
 /* After parsing, for a figure that goes to `path`. The page borrows from the flags. */
 gb_status figure_flags_read(const figure_flags *flags, const char *path, figure_page *page,
                             gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* The flags that `table` and `report` share. */
-#pragma once
+#ifndef HARNESS_CLI_SUMMARY_FLAGS_H
+#define HARNESS_CLI_SUMMARY_FLAGS_H
 
 #include "analysis/choice.h"
 #include "cli/arguments.h"
@@ -48,3 +49,5 @@ gb_status summary_flags_choose(summary_flags *flags, const results *file, const 
     "a metric of your own, such as 'saved=1 - expanded / baseline.expanded'; may be repeated"
 #define HELP_CHOOSE_ON \
     "pick each algorithm's best swept setting on these queries, and show it on the others"
+
+#endif

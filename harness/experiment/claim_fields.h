@@ -1,6 +1,7 @@
 /* The fields that `claims:` and `published:` have in common. As in yaml.h, each reader accepts a
  * NULL node and then leaves its output alone. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_CLAIM_FIELDS_H
+#define HARNESS_EXPERIMENT_CLAIM_FIELDS_H
 
 #include "experiment/claims.h"
 
@@ -39,3 +40,5 @@ gb_status read_tolerance(const yaml_node *node, quantity kind, double value, cla
                          gb_error *error);
 
 bool is_listed_as_not_run(const claim_reader *reader, const char *name);
+
+#endif

@@ -1,5 +1,6 @@
 /* An experiment's `published:` tables, its `claims:` and the metrics under `define:`. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_CLAIMS_H
+#define HARNESS_EXPERIMENT_CLAIMS_H
 
 #include "base/yaml.h"
 #include "experiment/keys.h"
@@ -46,3 +47,5 @@ gb_status claim_set_load(const catalog *contents, const char *path, claim_set **
                          gb_error *error);
 void claim_set_destroy(claim_set *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(claim_set, claim_set_destroy)
+
+#endif

@@ -1,5 +1,6 @@
 /* The heuristic `stored`: estimates that were computed elsewhere, one plane for each map. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_ESTIMATES_H
+#define HARNESS_EXPERIMENT_ESTIMATES_H
 
 #include "experiment/recipe.h"
 
@@ -20,3 +21,5 @@ gb_status stored_estimates_open(stored_estimates *self, algorithm *user, gb_erro
  * would then serve a second map or a second goal. */
 gb_status stored_estimates_assign(stored_estimates *self, const recipe *made, const problem *task,
                                   GArray *inputs, gb_error *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* A checked experiment, with its sweeps expanded. It owns everything that it points to. Maps are
  * not read until problem_load() asks for one. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_EXPERIMENT_H
+#define HARNESS_EXPERIMENT_EXPERIMENT_H
 
 #include "problems/problem.h"
 #include "process/notice.h"
@@ -145,3 +146,5 @@ gb_status experiment_check_code(const experiment *self, gb_error *error);
 
 void experiment_destroy(experiment *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(experiment, experiment_destroy)
+
+#endif

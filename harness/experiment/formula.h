@@ -1,5 +1,6 @@
 /* Metrics that users define, such as saved = max(0, 1 - expanded / baseline.expanded). */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_FORMULA_H
+#define HARNESS_EXPERIMENT_FORMULA_H
 
 #include "base/yaml.h"
 #include "store/metrics.h"
@@ -41,3 +42,5 @@ static inline bool metric_is_timed(const metric_info *metric) {
     return metric &&
            (metric->formula ? metric->formula->is_timed : metric->quantity == QUANTITY_TIME);
 }
+
+#endif

@@ -1,6 +1,7 @@
 /* What results are grouped and filtered by: problem, variant, map, family, bucket, a swept setting
  * or a tag of the problems, an option of the algorithms, or a metric of the query. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_KEYS_H
+#define HARNESS_EXPERIMENT_KEYS_H
 
 #include "base/ranges.h"
 #include "store/metrics.h"
@@ -81,3 +82,5 @@ bool has_seeds(const catalog *contents);
 /* An unknown label gets a suggestion. */
 gb_status algorithm_find(const catalog *contents, const char *label, int32_t *index,
                          gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* One number of a table: a statistic of a metric, alone or against a baseline. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_MEASURE_H
+#define HARNESS_EXPERIMENT_MEASURE_H
 
 #include "experiment/formula.h"
 #include "experiment/statistic.h"
@@ -62,3 +63,5 @@ quantity measure_quantity(const measure *self);
 /* "time_ns_ratio_median" and "Median time ratio". The caller frees them with g_free. */
 char *measure_key(const measure *self);
 char *measure_title(const measure *self);
+
+#endif

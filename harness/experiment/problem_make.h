@@ -1,5 +1,6 @@
 /* Problems that are made from a map in memory. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_PROBLEM_MAKE_H
+#define HARNESS_EXPERIMENT_PROBLEM_MAKE_H
 
 #include "experiment/experiment.h"
 
@@ -25,3 +26,5 @@ typedef struct problem_content {
  * That experiment outlives the new problem, but the model need not. */
 gb_status problem_make_like(const problem *model, const problem_content *content, problem **result,
                             gb_error *error);
+
+#endif

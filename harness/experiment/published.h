@@ -1,5 +1,6 @@
 /* A published table: a grid of figures, each of which says how it is to be measured. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_PUBLISHED_H
+#define HARNESS_EXPERIMENT_PUBLISHED_H
 
 #include "experiment/claims.h"
 
@@ -39,3 +40,5 @@ static inline published_figure *published_at(const published_table *self, size_t
                                              size_t column) {
     return &self->figures[row * self->column_count + column];
 }
+
+#endif

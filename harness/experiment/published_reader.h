@@ -1,5 +1,6 @@
 /* The reader of `published:`. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_PUBLISHED_READER_H
+#define HARNESS_EXPERIMENT_PUBLISHED_READER_H
 
 #include "experiment/claim_fields.h"
 #include "experiment/published.h"
@@ -9,3 +10,5 @@ gb_status read_published(const claim_reader *reader, const yaml_node *node, gb_e
 
 /* Rewrites a table without `columns` as one with them. */
 gb_status expand_short_table(const claim_reader *reader, const yaml_node **table, gb_error *error);
+
+#endif

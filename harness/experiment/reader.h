@@ -1,5 +1,6 @@
 /* What the readers of an experiment's parts share. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_READER_H
+#define HARNESS_EXPERIMENT_READER_H
 
 #include "experiment/estimates.h"
 #include "experiment/sweep.h"
@@ -80,3 +81,5 @@ gb_status read_problems(experiment *self, const yaml_node *list, gb_error *error
 
 /* Finds mistakes in `claims`, `published`, `define` and `thresholds`. It comes last. */
 gb_status claims_check(const experiment *checked, gb_error *error);
+
+#endif

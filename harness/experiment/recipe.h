@@ -1,5 +1,6 @@
 /* What an experiment says about one problem: checked as far as is possible without its map. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_RECIPE_H
+#define HARNESS_EXPERIMENT_RECIPE_H
 
 #include "experiment/experiment.h"
 #include "problems/ends.h"
@@ -80,3 +81,5 @@ static inline bool recipe_has_index(const recipe *made) {
  * seed and its queries. */
 problem *problem_begin(const entry_variant *variant);
 gb_status problem_finish(problem *self, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* A variant's rules as text, by which two results files can tell whether they had the same. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_RULES_H
+#define HARNESS_EXPERIMENT_RULES_H
 
 #include "experiment/recipe.h"
 
@@ -13,3 +14,5 @@ char *rules_describe(const entry_variant *variant);
 
 /* Whether they are the rules that the lengths in scenario files assume. */
 bool rules_are_standard(const entry_variant *variant);
+
+#endif

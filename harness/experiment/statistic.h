@@ -1,5 +1,6 @@
 /* The statistics that tables, plots and claims can name. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_STATISTIC_H
+#define HARNESS_EXPERIMENT_STATISTIC_H
 
 #include <gridbench/base.h>
 
@@ -45,3 +46,5 @@ gb_status statistic_parse(const char *text, statistic *result, gb_error *error);
 
 /* The name that statistic_parse reads. The caller frees it with g_free. */
 char *statistic_name(statistic named);
+
+#endif

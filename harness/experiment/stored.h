@@ -1,5 +1,6 @@
 /* The experiment that a results file holds. Such a file is data, and may come from anyone. */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_STORED_H
+#define HARNESS_EXPERIMENT_STORED_H
 
 #include "experiment/experiment.h"
 
@@ -22,3 +23,5 @@ bool stored_needs_code(const catalog *contents, const char *label);
 
 /* Keeps outputs from replacing the files of problems that are never loaded. */
 void experiment_protect_inputs(const experiment *self);
+
+#endif

@@ -3,7 +3,8 @@
  *
  *     do { read(...); } while (sweep_next(sweep));
  */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_SWEEP_H
+#define HARNESS_EXPERIMENT_SWEEP_H
 
 #include "experiment/experiment.h"
 
@@ -34,3 +35,5 @@ double sweep_least_size(const sweep *self);
 
 /* Moves on, with the last pick changing fastest. False after the last combination. */
 bool sweep_next(sweep *self);
+
+#endif

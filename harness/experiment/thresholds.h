@@ -6,7 +6,8 @@
  *       algorithms:
  *         jps: {expanded: 2%, instructions: off}
  */
-#pragma once
+#ifndef HARNESS_EXPERIMENT_THRESHOLDS_H
+#define HARNESS_EXPERIMENT_THRESHOLDS_H
 
 #include "base/yaml.h"
 #include "experiment/statistic.h"
@@ -53,3 +54,5 @@ gb_status thresholds_read(const catalog *contents, threshold_sources sources, co
 /* The least slowdown that `race` calls a regression. It looks at no other threshold. */
 gb_status race_threshold_read(threshold_sources sources, const char *label, double *allowed,
                               gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* A case: one small map, and what a search that is prepared for it is asked. */
-#pragma once
+#ifndef HARNESS_FUZZ_CASE_H
+#define HARNESS_FUZZ_CASE_H
 
 #include "fuzz/ground.h"
 
@@ -36,3 +37,5 @@ fuzz_case case_still(const fuzz_case *self, int32_t moment, case_query query);
 
 /* As an entry of `problems`, without its movement and cost model. The caller releases it. */
 json_t *case_json(const fuzz_case *self);
+
+#endif

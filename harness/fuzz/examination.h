@@ -1,5 +1,6 @@
 /* What a child of the trial service does with a case. Nothing here holds a pointer. */
-#pragma once
+#ifndef HARNESS_FUZZ_EXAMINATION_H
+#define HARNESS_FUZZ_EXAMINATION_H
 
 #include "fuzz/case.h"
 #include "fuzz/other_rules.h"
@@ -62,3 +63,5 @@ service_work examination_work, best_path_work;
 /* Holds the search's heuristics to their promises, toward the goal of each query. */
 gb_status examine_promises(examination *self, const instance *map, const gb_config *search,
                            gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* Has one algorithm examined on case after case, in the children of a trial service. */
-#pragma once
+#ifndef HARNESS_FUZZ_EXAMINER_H
+#define HARNESS_FUZZ_EXAMINER_H
 
 #include "fuzz/examination.h"
 
@@ -28,3 +29,5 @@ gb_status examine_problem(examiner *self, const problem *task, examination *resu
 /* For the first query. Its cost is infinite if there is none. */
 gb_status examiner_best_path(examiner *self, const fuzz_case *asked, shown_path *best,
                              gb_error *error);
+
+#endif

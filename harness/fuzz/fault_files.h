@@ -1,5 +1,6 @@
 /* A fault's two files: an experiment that repeats it, and its case as JSON. */
-#pragma once
+#ifndef HARNESS_FUZZ_FAULT_FILES_H
+#define HARNESS_FUZZ_FAULT_FILES_H
 
 #include "fuzz/fuzz.h"
 
@@ -12,3 +13,5 @@ gb_status fault_files_write(const char *folder, const experiment *source, const 
 
 /* Notes how often the algorithm's faults that are kept in this folder occurred. It runs nothing. */
 gb_status fault_files_read(const char *folder, fuzz_result *result, gb_error *error);
+
+#endif

@@ -127,8 +127,8 @@ static void add_fault(const page *self, const fuzz_result *result, size_t kind,
     }
     g_autofree char *path = fault_path(folder, result->search, kind, "yaml");
     g_autofree char *quoted = shell_word(path);
-    g_autofree char *command =
-        g_strdup_printf(kind >= FAULT_INADMISSIBLE ? "gridbench audit %s" : "gridbench run %s --force", quoted);
+    g_autofree char *command = g_strdup_printf(
+        kind >= FAULT_INADMISSIBLE ? "gridbench audit %s" : "gridbench run %s --force", quoted);
     add_text(self, "",
              found->recurs ? "To repeat it:"
                            : "It did not recur in a new process, so it depends on chance or on an "

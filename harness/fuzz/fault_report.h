@@ -1,5 +1,6 @@
 /* What fuzzing found, for a terminal, a bug report or a CI job. */
-#pragma once
+#ifndef HARNESS_FUZZ_FAULT_REPORT_H
+#define HARNESS_FUZZ_FAULT_REPORT_H
 
 #include "fuzz/fuzz.h"
 #include "gate/outcome.h"
@@ -10,3 +11,5 @@ void fault_report_append(GString *out, const fuzz_result *result, const char *fo
 
 /* The same as one test of a JUnit suite. */
 void fault_report_add_test(gate_outcome *suite, const fuzz_result *result, const char *folder);
+
+#endif

@@ -1,5 +1,6 @@
 /* Looks for the smallest cases that an algorithm gets wrong. */
-#pragma once
+#ifndef HARNESS_FUZZ_FUZZ_H
+#define HARNESS_FUZZ_FUZZ_H
 
 #include "fuzz/rule_hint.h"
 #include "fuzz/shrink.h"
@@ -49,3 +50,5 @@ static inline bool fuzz_checked_nothing(const fuzz_result *result) {
 static inline bool fault_is_new(const found_fault *found) {
     return found->maps > 0 && !found->is_known;
 }
+
+#endif

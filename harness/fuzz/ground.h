@@ -1,5 +1,6 @@
 /* What small maps are made of: one set of rules, and the kinds of cell that occur under it. */
-#pragma once
+#ifndef HARNESS_FUZZ_GROUND_H
+#define HARNESS_FUZZ_GROUND_H
 
 #include "experiment/recipe.h"
 
@@ -39,3 +40,5 @@ double ground_layer_value(const ground *self, size_t layer, uint8_t letter);
 static inline size_t ground_layer_count(const ground *self) {
     return self->sample ? self->sample->terrain.layer_count : 0;
 }
+
+#endif

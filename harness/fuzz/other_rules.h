@@ -1,5 +1,6 @@
 /* The rules that a search may follow in place of the experiment's: other moves, other prices. */
-#pragma once
+#ifndef HARNESS_FUZZ_OTHER_RULES_H
+#define HARNESS_FUZZ_OTHER_RULES_H
 
 #include "fuzz/ground.h"
 #include "measure/instance.h"
@@ -26,3 +27,5 @@ char *rule_set_nearest(const rule_set *self, const ground *made_of);
 
 /* One of `movement` and `cost_model` in these rules, as YAML. The caller frees it. */
 char *rule_value(const entry_variant *rules, const char *key);
+
+#endif

@@ -1,5 +1,6 @@
 /* Telling a fault from another rule. */
-#pragma once
+#ifndef HARNESS_FUZZ_RULE_HINT_H
+#define HARNESS_FUZZ_RULE_HINT_H
 
 #include "fuzz/examiner.h"
 
@@ -21,3 +22,5 @@ char *rule_hint_text(const rule_hint *self, char **lines);
 /* After a run: prints on stderr the rule that each foreign search with wrong answers follows, if
  * those answers and its answers on some small maps all fit one. */
 void rule_hints_print(const experiment *source, const char *results_path);
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef HARNESS_FUZZ_SHRINK_H
+#define HARNESS_FUZZ_SHRINK_H
 
 #include "fuzz/examiner.h"
 
@@ -15,3 +16,5 @@ gb_status shrink(examiner *judge, examiner_care care, faulty_case *found, int64_
                  gb_error *error);
 
 bool case_is_smaller(const fuzz_case *one, const fuzz_case *other);
+
+#endif

@@ -1,5 +1,6 @@
 /* A commit's files in a folder of their own, ready to be built and measured. */
-#pragma once
+#ifndef HARNESS_GATE_CHECKOUT_H
+#define HARNESS_GATE_CHECKOUT_H
 
 #include "base/errors.h"
 
@@ -21,3 +22,5 @@ bool checkout_borrowed_is_current(const char *top, const char *borrowed);
 /* Makes the experiment name the checkout's code where it names that of the working tree. */
 gb_status checkout_use_own_code(const char *top, const char *experiment, const char *target,
                                 gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* The code that an experiment names under `plugins` and `programs`. */
-#pragma once
+#ifndef HARNESS_GATE_CODE_PATHS_H
+#define HARNESS_GATE_CODE_PATHS_H
 
 #include <glib.h>
 #include <stdbool.h>
@@ -11,3 +12,5 @@ bool experiment_names_code(const char *text);
  * none. The project is the repository that holds `folder`, and at least `levels` folders above it.
  * The caller frees the text with g_free. */
 char *experiment_with_relative_code(const char *text, const char *folder, int levels);
+
+#endif

@@ -368,7 +368,8 @@ gate_outcome *comparison_outcome(const comparison *compared, bool strict) {
         add_finding(out, compared, &g_array_index(compared->changes, change, i));
     }
     if (out->findings->len < changes) {
-        gate_note(out, "Changes that are not listed: %zu. 'gridbench compare --worst N' lists more.",
+        gate_note(out,
+                  "Changes that are not listed: %zu. 'gridbench compare --worst N' lists more.",
                   changes - out->findings->len);
     }
     for (size_t i = 0; i < compared->algorithm_count; i++) {

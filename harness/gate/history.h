@@ -1,5 +1,6 @@
 /* The gate over the commits of a range. */
-#pragma once
+#ifndef HARNESS_GATE_HISTORY_H
+#define HARNESS_GATE_HISTORY_H
 
 #include "gate/step.h"
 
@@ -21,3 +22,5 @@ gb_status history_report(const history *self);
 /* Compares and races only the two ends, which need not be related. Prints both reports, and keeps
  * them in the folder, which is emptied first. GB_FINDING if the gate fails. */
 gb_status gate_pair(const revision_request *request, gb_error *error);
+
+#endif

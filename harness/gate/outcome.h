@@ -1,5 +1,6 @@
 /* What `compare`, `race` or `history` found, ready to be shown in any format. */
-#pragma once
+#ifndef HARNESS_GATE_OUTCOME_H
+#define HARNESS_GATE_OUTCOME_H
 
 #include "analysis/breakdown.h"
 #include "analysis/regression.h"
@@ -77,3 +78,5 @@ gb_status gate_outcome_print(const gate_outcome *self, gate_format format);
 
 gb_status gate_outcome_save(const gate_outcome *self, gate_format format, const char *path,
                             gb_error *error);
+
+#endif

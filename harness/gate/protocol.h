@@ -21,7 +21,8 @@
  *     total Q...      ok NS:ANSWER:INDEX:LENGTH...   the query's index in its source, and the
  *                                                    length of the path in cells, or nan
  */
-#pragma once
+#ifndef HARNESS_GATE_PROTOCOL_H
+#define HARNESS_GATE_PROTOCOL_H
 
 #include "base/errors.h"
 
@@ -32,3 +33,5 @@ enum { RACE_PROTOCOL = 3, RACE_OLDEST_PROTOCOL = 2, RACE_DESCRIPTOR = 3 };
  * experiment's plugins that declare one of its names. If it is a folder, it stands in for
  * the experiment's own. */
 gb_status race_serve(int version, const char *experiment_path, const char *plugin, gb_error *error);
+
+#endif

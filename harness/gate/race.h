@@ -5,7 +5,8 @@
  * sample however long it runs. Within a round they take turns on one core, in blocks of about a
  * millisecond and in random order, and each query counts with the least of its three times. The
  * mean of all calls is tested too, in long rounds. */
-#pragma once
+#ifndef HARNESS_GATE_RACE_H
+#define HARNESS_GATE_RACE_H
 
 #include "analysis/regression_race.h"
 #include "gate/outcome.h"
@@ -60,3 +61,5 @@ void race_result_destroy(race_result *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(race_result, race_result_destroy)
 
 gate_outcome *race_outcome(const race_result *result, bool strict);
+
+#endif

@@ -1,6 +1,7 @@
 /* One side of a race: a gridbench program, or this one with a plugin or a checkout, in a process of
  * its own. */
-#pragma once
+#ifndef HARNESS_GATE_RACER_H
+#define HARNESS_GATE_RACER_H
 
 #include "process/process.h"
 
@@ -38,3 +39,5 @@ gb_status racer_start(racer *self, gb_error *error);
 
 /* A racer that is silent for `patience_ns` is stopped. */
 void racer_ask(racer *self, const char *request, int64_t patience_ns);
+
+#endif

@@ -1,5 +1,6 @@
 /* The commits of a git repository, each checked out, built and measured in a folder of its own. */
-#pragma once
+#ifndef HARNESS_GATE_REVISION_H
+#define HARNESS_GATE_REVISION_H
 
 #include "gate/race.h"
 
@@ -67,3 +68,5 @@ void revision_forget_failure(const revision *self);
 /* Both are built. They race on the old one's experiment, each in its own checkout. */
 gb_status revisions_race(const repository *source, const revision *old, const revision *new,
                          gate_outcome **outcome, gb_error *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* The two racers of a race, always asked the same thing, and one series of queries: an
  * algorithm on a problem. */
-#pragma once
+#ifndef HARNESS_GATE_SERIES_H
+#define HARNESS_GATE_SERIES_H
 
 #include "analysis/regression_match.h"
 #include "gate/racer.h"
@@ -59,3 +60,5 @@ typedef struct series_subject {
 /* Times random queries of the loaded problem with the prepared algorithm. It means nothing unless
  * the state is still open. */
 series_times series_run(racer_pair *self, series_subject subject, series_length length);
+
+#endif

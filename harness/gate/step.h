@@ -1,5 +1,6 @@
 /* The gate's judgement of one commit against an earlier one. */
-#pragma once
+#ifndef HARNESS_GATE_STEP_H
+#define HARNESS_GATE_STEP_H
 
 #include "gate/revision.h"
 
@@ -28,3 +29,5 @@ gb_status step_complete(const repository *source, history_step *step, gb_error *
 
 void step_destroy(history_step *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(history_step, step_destroy)
+
+#endif

@@ -1,5 +1,6 @@
 /* One search on one problem with a `journey`: walks its queries, or has them replayed to it. */
-#pragma once
+#ifndef HARNESS_JOURNEY_AGENT_H
+#define HARNESS_JOURNEY_AGENT_H
 
 #include "journey/journey.h"
 
@@ -24,3 +25,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(agent, agent_destroy)
 
 /* One journey, judged. It is `last` until the next. After a failure, only destroy the agent. */
 gb_status agent_travel(agent *self, const problem_query *query, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* One journey of one search: the agent looks, plans and steps until it arrives or gives up. */
-#pragma once
+#ifndef HARNESS_JOURNEY_JOURNEY_H
+#define HARNESS_JOURNEY_JOURNEY_H
 
 #include "journey/world.h"
 #include "measure/replanner.h"
@@ -74,3 +75,5 @@ static inline const plan *journey_plan(const journey_log *self, size_t index) {
 static inline const plan *journey_last_plan(const journey_log *self) {
     return journey_plan(self, self->plans->len - 1);
 }
+
+#endif

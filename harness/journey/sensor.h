@@ -1,5 +1,6 @@
 /* What the agent knows at the start, and what it learns on its way. */
-#pragma once
+#ifndef HARNESS_JOURNEY_SENSOR_H
+#define HARNESS_JOURNEY_SENSOR_H
 
 #include "journey/world.h"
 #include "measure/replanner.h"
@@ -14,3 +15,5 @@ bool sensor_look(const world *outside, gb_point position, bool first, replanner 
 /* By gb_cell: 1 where an agent that stood on these cells knew or saw the map. Free it with g_free.
  */
 uint8_t *sensor_coverage(const problem *task, const gb_point *stood, size_t count);
+
+#endif

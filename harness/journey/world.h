@@ -1,5 +1,6 @@
 /* The true map of a journey, as its script and its random changes alter it from step to step. */
-#pragma once
+#ifndef HARNESS_JOURNEY_WORLD_H
+#define HARNESS_JOURNEY_WORLD_H
 
 #include "experiment/experiment.h"
 
@@ -23,3 +24,5 @@ const GArray *world_written(const world *self);
 
 /* Whether an agent that has been cut off for `waited` steps has reason to wait for one more. */
 bool world_worth_waiting(const world *self, int64_t waited);
+
+#endif

@@ -1,5 +1,6 @@
 /* The solutions that an anytime search reported during one query, timed and walked. */
-#pragma once
+#ifndef HARNESS_MEASURE_ANYTIME_H
+#define HARNESS_MEASURE_ANYTIME_H
 
 #include "measure/instance.h"
 
@@ -19,3 +20,5 @@ void anytime_walk(const instance *map, const gb_planner *planner, gb_query query
 /* Gives a query that met a limit the cheapest legal path among them, if there is one. The result
  * borrows its points. */
 void anytime_keep_best(const GArray *solutions, gb_result *result, walk *walked);
+
+#endif

@@ -2,7 +2,8 @@
  *
  * An entry is a header, the tables, and a checksum of both. It is written as NAME.part, whose lock
  * makes other processes wait for it, and is renamed when it is whole. */
-#pragma once
+#ifndef HARNESS_MEASURE_CACHE_H
+#define HARNESS_MEASURE_CACHE_H
 
 #include "measure/cache_key.h"
 
@@ -47,3 +48,5 @@ gb_status cache_entry_claim(cache_entry *self, gb_error *error);
 /* After cache_entry_claim, with `cost` filled in. */
 gb_status cache_entry_save(cache_entry *self, gb_allocator *allocator, const gb_tables *tables,
                            void *state, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* A problem made ready for queries: its map, the grid that searches get, and the referee. */
-#pragma once
+#ifndef HARNESS_MEASURE_INSTANCE_H
+#define HARNESS_MEASURE_INSTANCE_H
 
 #include "experiment/experiment.h"
 #include "referee/referee.h"
@@ -36,3 +37,5 @@ bool descriptor_is_built_in(const gb_descriptor *descriptor);
 
 /* Whether it, or a heuristic in its options, is not built in. */
 bool config_is_foreign(const gb_config *config);
+
+#endif

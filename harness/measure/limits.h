@@ -1,5 +1,6 @@
 /* The experiment's time limits, as deadlines of this process. Each lasts until deadline_clear. */
-#pragma once
+#ifndef HARNESS_MEASURE_LIMITS_H
+#define HARNESS_MEASURE_LIMITS_H
 
 #include "experiment/experiment.h"
 #include "process/deadline.h"
@@ -16,3 +17,5 @@ void limit_forgo_grace(void);
 /* For work that cannot be interrupted. */
 void limit_begin_work(int64_t limit_ns);
 void limit_begin_preparation(const experiment *source);
+
+#endif

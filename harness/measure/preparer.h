@@ -1,6 +1,7 @@
 /* The threads, the display and the cache that a search gets for its preparation, and the clocks
  * that time it. */
-#pragma once
+#ifndef HARNESS_MEASURE_PREPARER_H
+#define HARNESS_MEASURE_PREPARER_H
 
 #include "measure/instance.h"
 #include "plugins/adapter_report.h"
@@ -38,3 +39,5 @@ int64_t preparer_cpu_ns(const preparer *self);
 
 /* -1 if a process that it started is still running, since that one's share is unknown. */
 int64_t preparer_cpu_since(const preparer *self, int64_t start);
+
+#endif

@@ -1,5 +1,6 @@
 /* A search on a map of its own, which can be edited. */
-#pragma once
+#ifndef HARNESS_MEASURE_REPLANNER_H
+#define HARNESS_MEASURE_REPLANNER_H
 
 #include "measure/timed_search.h"
 
@@ -44,3 +45,5 @@ gb_status replanner_rewind(replanner *self, gb_error *error);
 
 /* A short query whose answer is thrown away. */
 void replanner_warm_up(replanner *self, gb_point start, gb_point goal);
+
+#endif

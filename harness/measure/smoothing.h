@@ -1,5 +1,6 @@
 /* Smoothing under measurement: timed, and judged by the referee. */
-#pragma once
+#ifndef HARNESS_MEASURE_SMOOTHING_H
+#define HARNESS_MEASURE_SMOOTHING_H
 
 #include "measure/instance.h"
 #include "referee/curve.h"
@@ -15,3 +16,5 @@ typedef struct smoothed_path {
  * and returns GB_SOLVED, or returns the limit that it met. */
 gb_outcome smoothing_measure(gb_smoother *smoother, const instance *map, const gb_path *path,
                              const gb_curve **curve, smoothed_path *figures);
+
+#endif

@@ -1,5 +1,6 @@
 /* A search on an instance: prepared, limited and timed in the one way that every command uses. */
-#pragma once
+#ifndef HARNESS_MEASURE_TIMED_SEARCH_H
+#define HARNESS_MEASURE_TIMED_SEARCH_H
 
 #include "measure/anytime.h"
 
@@ -81,3 +82,5 @@ bool timed_search_show_patch(timed_search *self, const problem_patch *patch);
 /* Times gb_planner_update, which cannot be interrupted and so has the limit of a preparation. */
 gb_status timed_search_update(timed_search *self, const gb_cell *cells, size_t count,
                               int64_t *time_ns, gb_error *error);
+
+#endif

@@ -1,7 +1,8 @@
 /* What the adapters of programs and GPPC entries know about a call, and a gb_result has no room
  * for. Whoever creates a planner or an estimator and wants to hear it owns one report, and points
  * `user` in the gb_context at it. That owner clears what it has read. */
-#pragma once
+#ifndef HARNESS_PLUGINS_ADAPTER_REPORT_H
+#define HARNESS_PLUGINS_ADAPTER_REPORT_H
 
 #include <gridbench/heuristic.h>
 
@@ -24,3 +25,5 @@ adapter_report *adapter_report_of(const gb_setup *setup);
 
 /* `cause` follows `name`, as in "exited with status 1". */
 void adapter_report_failure(adapter_report *self, const char *name, const char *cause);
+
+#endif

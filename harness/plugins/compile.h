@@ -1,5 +1,6 @@
 /* Turns a plugin's source into a shared library in the user's cache. */
-#pragma once
+#ifndef HARNESS_PLUGINS_COMPILE_H
+#define HARNESS_PLUGINS_COMPILE_H
 
 #include "base/errors.h"
 
@@ -11,3 +12,5 @@ gb_status plugin_cache_create(gb_error *error);
 
 /* The caller frees `*library` with g_free. */
 gb_status plugin_compile(const char *path, char **library, gb_error *error);
+
+#endif

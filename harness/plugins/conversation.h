@@ -1,6 +1,7 @@
 /* A running program that answers each line of JSON with one. It is held by a supervised child,
  * whose watchdog ends a program that hangs. */
-#pragma once
+#ifndef HARNESS_PLUGINS_CONVERSATION_H
+#define HARNESS_PLUGINS_CONVERSATION_H
 
 #include "base/errors.h"
 
@@ -43,3 +44,5 @@ round_trip conversation_round_trip(const conversation *self);
 
 /* GB_ENVIRONMENT, with a message that gives `flaw` and quotes the last reply. */
 gb_status conversation_reject(const conversation *self, const char *flaw, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* Declarations of programs: the entries of `programs`, and what a Python file says of itself. */
-#pragma once
+#ifndef HARNESS_PLUGINS_DECLARATION_H
+#define HARNESS_PLUGINS_DECLARATION_H
 
 #include "plugins/loader.h"
 
@@ -11,3 +12,5 @@ gb_status program_declare(plugin_loader *loader, const yaml_node *entry, gb_erro
 /* The same for an entry that has no `command` or `gppc` of its own. */
 gb_status program_declare_as(plugin_loader *loader, const yaml_node *entry,
                              const char *const *command, gb_error *error);
+
+#endif

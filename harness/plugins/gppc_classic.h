@@ -1,6 +1,7 @@
 /* Makes a program of an entry for the classic track of the Grid-based Path Planning Competition. A
  * copy of its folder is built with scripts/gppc/main.cpp in place of its own. */
-#pragma once
+#ifndef HARNESS_PLUGINS_GPPC_CLASSIC_H
+#define HARNESS_PLUGINS_GPPC_CLASSIC_H
 
 #include "plugins/loader.h"
 
@@ -18,3 +19,5 @@ void gppc_advise(const char *path, gb_error *error);
 
 /* The start kits of the two tracks differ only in their points: the any-angle one has doubles. */
 gb_angles gppc_track(const plugin_loader *loader, const char *folder);
+
+#endif

@@ -1,5 +1,6 @@
 /* Runs an entry of the Grid-based Path Planning Competition's dynamic track as a search. */
-#pragma once
+#ifndef HARNESS_PLUGINS_GPPC_DYNAMIC_H
+#define HARNESS_PLUGINS_GPPC_DYNAMIC_H
 
 #include "plugins/adapter_report.h"
 
@@ -18,3 +19,5 @@ void gppc_show_patch(struct gppc_adapter *self, gb_point corner, int32_t width, 
 
 /* In place of that update, where the patches changed nothing. False if none was shown. */
 bool gppc_tell_patches(struct gppc_adapter *self);
+
+#endif

@@ -1,5 +1,6 @@
 /* What the loaders of libraries, Python files, programs and GPPC entries share. */
-#pragma once
+#ifndef HARNESS_PLUGINS_LOADER_H
+#define HARNESS_PLUGINS_LOADER_H
 
 #include "base/yaml.h"
 
@@ -45,3 +46,5 @@ gb_status loader_add_data(plugin_loader *self, size_t first, const yaml_node *pa
 typedef gb_status probe_body(const void *user, GString *answer, gb_error *error);
 gb_status loader_probe(const plugin_loader *self, probe_body *body, const void *user,
                        GString *answer, gb_error *error);
+
+#endif

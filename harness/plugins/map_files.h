@@ -1,5 +1,6 @@
 /* The files from which a program reads a grid. */
-#pragma once
+#ifndef HARNESS_PLUGINS_MAP_FILES_H
+#define HARNESS_PLUGINS_MAP_FILES_H
 
 #include "base/errors.h"
 
@@ -27,3 +28,5 @@ size_t map_files_bytes(const gb_grid *grid);
 /* Rewrites the parts that these cells have changed. */
 gb_status map_files_update(const gb_grid *grid, const char *folder, const gb_cell *cells,
                            size_t count, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* The arrays that programs read and write, in NumPy's .npy format. */
-#pragma once
+#ifndef HARNESS_PLUGINS_NPY_H
+#define HARNESS_PLUGINS_NPY_H
 
 #include "base/npy.h"
 
@@ -27,3 +28,5 @@ void estimate_file_clear(estimate_file *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(estimate_file, estimate_file_clear)
 
 void estimate_file_read(const estimate_file *self, size_t plane, double *by_cell);
+
+#endif

@@ -1,6 +1,7 @@
 /* Loading plugins: shared libraries, C, C++ and Python sources, and entries of the GPPC's dynamic
  * track. plugins/declaration.h has programs. */
-#pragma once
+#ifndef HARNESS_PLUGINS_PLUGINS_H
+#define HARNESS_PLUGINS_PLUGINS_H
 
 #include "plugins/loader.h"
 
@@ -43,3 +44,5 @@ typedef struct upcoming_query {
  * is copied, and replaces the last. A grid stays alive until its queries are done, or until the
  * next announcement, which may be empty. A query that is not announced is a batch of one. */
 void programs_announce(const gb_config *search, const upcoming_query *queries, size_t count);
+
+#endif

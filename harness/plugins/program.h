@@ -1,5 +1,6 @@
 /* A search or a heuristic that a command supplies over the line protocol of docs/programs.md. */
-#pragma once
+#ifndef HARNESS_PLUGINS_PROGRAM_H
+#define HARNESS_PLUGINS_PROGRAM_H
 
 #include "base/yaml.h"
 
@@ -70,3 +71,5 @@ bool program_awaits_counters(const gb_config *config);
 
 /* Declares those that it has given so far, in any process, but for names that are taken. */
 void program_adopt_counters(const gb_config *config, bool (*is_taken)(const char *name));
+
+#endif

@@ -1,6 +1,7 @@
 /* A heuristic program that takes many queries at a time. It is never prepared for a map: each
  * request brings the maps of its queries, which programs_announce has named ahead. */
-#pragma once
+#ifndef HARNESS_PLUGINS_PROGRAM_BATCH_H
+#define HARNESS_PLUGINS_PROGRAM_BATCH_H
 
 #include "plugins/program_process.h"
 
@@ -13,3 +14,5 @@ gb_status batch_estimate(program_process **process, const gb_setup *setup, gb_po
                          gb_point goal, double *by_cell);
 
 void batch_cache_destroy(struct batch_cache *self);
+
+#endif

@@ -1,5 +1,6 @@
 /* The parts of requests to a program. The caller owns what these return. */
-#pragma once
+#ifndef HARNESS_PLUGINS_PROGRAM_MESSAGES_H
+#define HARNESS_PLUGINS_PROGRAM_MESSAGES_H
 
 #include <gridbench/grid.h>
 #include <jansson.h>
@@ -15,3 +16,5 @@ json_t *options_json(const gb_config *config);
 
 /* All about a map but its cells. `name` may be NULL. */
 json_t *map_json(const gb_grid *grid, const char *name, uint64_t seed);
+
+#endif

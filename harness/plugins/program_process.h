@@ -1,6 +1,7 @@
 /* A running program with its folder of files. One that allows reuse outlives the planner that it
  * served, and is handed to the next that has the same options. */
-#pragma once
+#ifndef HARNESS_PLUGINS_PROGRAM_PROCESS_H
+#define HARNESS_PLUGINS_PROGRAM_PROCESS_H
 
 #include "plugins/conversation.h"
 #include "plugins/program.h"
@@ -32,3 +33,5 @@ _Noreturn void program_process_give_up(program_process *self, const gb_error *er
 /* A path in its folder that no earlier request has had, so that nothing that was written for one
  * can be taken for the answer to `request`. It becomes the request's `file`. */
 char *program_process_name_file(const program_process *self, json_t *request);
+
+#endif

@@ -1,5 +1,6 @@
 /* A program at work on one grid: what its searches and its heuristics have in common. */
-#pragma once
+#ifndef HARNESS_PLUGINS_PROGRAM_SESSION_H
+#define HARNESS_PLUGINS_PROGRAM_SESSION_H
 
 #include "plugins/adapter_report.h"
 #include "plugins/program_process.h"
@@ -37,3 +38,5 @@ _Noreturn void session_reject(program_session *self, const char *flaw);
 
 /* A number in the last reply that cannot be negative; -1 if it is absent or null. */
 int64_t session_amount(program_session *self, const json_t *value, const char *name);
+
+#endif

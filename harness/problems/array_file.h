@@ -1,5 +1,6 @@
 /* The files that hold arrays of numbers: NumPy's .npy and .npz, and HDF5. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_ARRAY_FILE_H
+#define HARNESS_PROBLEMS_ARRAY_FILE_H
 
 #include "base/arena.h"
 #include "base/npy.h"
@@ -29,3 +30,5 @@ extern const array_format npy_format, npz_format, hdf_format;
 
 /* By the file's first bytes. NULL for any other file. */
 const array_format *array_format_of(const char *path);
+
+#endif

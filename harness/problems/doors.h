@@ -1,5 +1,6 @@
 /* Finding the doors of a map. Both functions return an array of `rectangle`. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_DOORS_H
+#define HARNESS_PROBLEMS_DOORS_H
 
 #include "problems/journey_spec.h"
 
@@ -8,3 +9,5 @@ GArray *doors_marked(const gb_terrain *terrain, const uint8_t *letters, size_t l
 
 /* Straight gaps of at most `widest` cells in a wall, and the mouths of corridors that narrow. */
 GArray *doors_in_gaps(const gb_terrain *terrain, int32_t widest);
+
+#endif

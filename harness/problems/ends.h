@@ -1,5 +1,6 @@
 /* `queries: {starts: ..., goals: ...}`: the ends of each map's queries, from arrays or drawn. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_ENDS_H
+#define HARNESS_PROBLEMS_ENDS_H
 
 #include "problems/problem.h"
 #include "problems/stack.h"
@@ -22,3 +23,5 @@ gb_status ends_plan_read(const yaml_node *node, const ends_owner *owner, const e
 /* Gives the map of this index, whose terrain is complete, its queries. Appends to `inputs`. */
 gb_status ends_make(const ends_plan *plan, uint64_t index, uint64_t seed, problem *target,
                     GArray *inputs, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* Seeded maps. They use only integers and gb_random, so every platform makes the same ones. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_GENERATOR_H
+#define HARNESS_PROBLEMS_GENERATOR_H
 
 #include "problems/letters.h"
 
@@ -35,3 +36,5 @@ gb_status generator_read(const yaml_node *node, uint64_t seed, generator *settin
 
 gb_status generator_make(const generator *settings, uint64_t index, letter_grid *map,
                          gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* PNG, Netpbm, BMP and JPEG files, as the grey levels that Nav2 sees in them. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_IMAGE_H
+#define HARNESS_PROBLEMS_IMAGE_H
 
 #include "problems/input.h"
 
@@ -31,3 +32,5 @@ static inline double image_shade(const grey_image *image, size_t pixel) {
 static inline bool image_is_see_through(const grey_image *image, size_t pixel) {
     return image->alphas && image->alphas[pixel] < UINT8_MAX;
 }
+
+#endif

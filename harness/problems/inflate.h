@@ -1,5 +1,6 @@
 /* The `robot` key: keeps a round robot's centre away from obstacles. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_INFLATE_H
+#define HARNESS_PROBLEMS_INFLATE_H
 
 #include "problems/letters.h"
 
@@ -21,3 +22,5 @@ static inline bool robot_is_point(const robot_shape *robot) {
  * costs in the band. An unknown cell is no obstacle. `cell_size` is in the robot's unit. */
 gb_status robot_inflate(const robot_shape *robot, double cell_size, gb_terrain *terrain,
                         gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* The files that a problem or an experiment was made from. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_INPUT_H
+#define HARNESS_PROBLEMS_INPUT_H
 
 #include "base/yaml.h"
 
@@ -13,3 +14,5 @@ typedef struct input_file {
     const char *kind; /* "map", "scenario", "patch", "image", "costs", "plugin", "data"... */
     uint64_t hash;    /* as file_hash gives it */
 } input_file;
+
+#endif

@@ -1,5 +1,6 @@
 /* The `journey:` mapping of a problem: what the agent knows, how the map changes, when it plans. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_JOURNEY_SPEC_H
+#define HARNESS_PROBLEMS_JOURNEY_SPEC_H
 
 #include "base/yaml.h"
 
@@ -58,3 +59,5 @@ extern const char *const journey_list_keys[];
 /* Reads one variant's mapping, in which no sweep is left, for a problem that is otherwise loaded.
  * Sets its `journey`, which its arena owns, and the `may_appear` of its terrain. */
 gb_status journey_spec_load(const yaml_node *node, struct problem *task, gb_error *error);
+
+#endif

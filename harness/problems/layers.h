@@ -1,5 +1,6 @@
 /* The `layers` key: named numbers per cell, for cost models to read. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_LAYERS_H
+#define HARNESS_PROBLEMS_LAYERS_H
 
 #include "problems/input.h"
 
@@ -7,3 +8,5 @@
  * input_file to `inputs` for each file. */
 gb_status layers_load(memory_arena *arena, const yaml_node *node, const char *folder,
                       gb_terrain *terrain, GArray *inputs, gb_error *error);
+
+#endif

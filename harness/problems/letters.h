@@ -1,5 +1,6 @@
 /* Map letters: what they cost, and rectangles of them. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_LETTERS_H
+#define HARNESS_PROBLEMS_LETTERS_H
 
 #include "problems/input.h"
 
@@ -73,3 +74,5 @@ gb_status unknown_letters_check(const unknown_letters *unknown, const char *tabl
 /* Reads `rows`: a list of strings, or one string of several lines. */
 gb_status letter_grid_from_rows(const yaml_node *rows, const bool known[256], const char *table_key,
                                 letter_grid *grid, gb_error *error);
+
+#endif

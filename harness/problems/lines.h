@@ -1,6 +1,7 @@
 /* Reads a text file line by line, however it was saved: with any line ending,
  * a byte order mark, blank lines, or spaces around a line. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_LINES_H
+#define HARNESS_PROBLEMS_LINES_H
 
 #include "problems/input.h"
 
@@ -51,3 +52,5 @@ gb_status fail_word(word given, const char *expected, gb_error *error);
 
 /* The same for the whole line, or for the end of the file. */
 gb_status fail_line(const line_reader *lines, const char *expected, gb_error *error);
+
+#endif

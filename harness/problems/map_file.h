@@ -1,5 +1,6 @@
 /* Moving AI .map files, and the GPPC's .patch files, which hold many maps. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_MAP_FILE_H
+#define HARNESS_PROBLEMS_MAP_FILE_H
 
 #include "problems/letters.h"
 
@@ -19,3 +20,5 @@ gb_status patch_file_read(memory_arena *arena, const char *path, const bool know
 
 /* A letter that the format does not have is written as . or @. */
 gb_status map_file_write(const char *path, const gb_terrain *terrain, gb_error *error);
+
+#endif

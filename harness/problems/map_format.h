@@ -1,5 +1,6 @@
 /* Which reader a map's file is for. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_MAP_FORMAT_H
+#define HARNESS_PROBLEMS_MAP_FORMAT_H
 
 #include "base/errors.h"
 
@@ -16,3 +17,5 @@ gb_status map_format_of(const char *path, map_format *format, gb_error *error);
 
 /* Says why a file is not read, and lists the formats that are. */
 gb_status fail_map_format(const char *path, const char *reason, gb_error *error);
+
+#endif

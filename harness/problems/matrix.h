@@ -1,5 +1,6 @@
 /* Rectangles of numbers: CSV and its kin, JSON, Tiled's exports, and planes of arrays. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_MATRIX_H
+#define HARNESS_PROBLEMS_MATRIX_H
 
 #include "problems/stack.h"
 
@@ -52,3 +53,5 @@ gb_status matrix_make_room(void **block, size_t *room, size_t size, gb_error *er
 
 /* Puts items that were kept as they came into the order of rows. `*items` is from g_malloc. */
 gb_status matrix_order_by_rows(const matrix *read, void **items, size_t item_size, gb_error *error);
+
+#endif

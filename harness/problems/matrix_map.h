@@ -1,5 +1,6 @@
 /* A matrix as a map: what `terrain` says of its numbers, and the letters that stand for them. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_MATRIX_MAP_H
+#define HARNESS_PROBLEMS_MATRIX_MAP_H
 
 #include "problems/letters.h"
 #include "problems/matrix.h"
@@ -49,3 +50,5 @@ typedef struct matrix_map {
 gb_status matrix_map_load(const matrix_source *source, const letter_costs *letters,
                           const value_costs *values, matrix_map *map, input_file *input,
                           gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* Images as maps, by the rules of Nav2's map server. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_OCCUPANCY_H
+#define HARNESS_PROBLEMS_OCCUPANCY_H
 
 #include "problems/letters.h"
 #include "problems/problem.h"
@@ -32,3 +33,5 @@ gb_status occupancy_map_load(const occupancy_map *map, const double costs[256], 
 
 /* Prices the letters of values from 1 to 99, on the line from 1 at 0 to `full_cost` at 100. */
 void occupancy_set_costs(double full_cost, double costs[256]);
+
+#endif

@@ -1,5 +1,6 @@
 /* One problem in one variant, loaded: a map, its rules and its queries. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_PROBLEM_H
+#define HARNESS_PROBLEMS_PROBLEM_H
 
 #include "problems/input.h"
 #include "problems/journey_spec.h"
@@ -150,3 +151,5 @@ gb_status problem_place_point(const problem *self, metric_point point, bool in_m
 /* Reads [x, y] in the problem's units, and checks that it is on the map. */
 gb_status problem_read_point(const problem *self, const yaml_node *node, const char *what,
                              gb_point *cell, gb_error *error);
+
+#endif

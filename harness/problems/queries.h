@@ -1,5 +1,6 @@
 /* The keys `queries`, `every`, `sample` and `spread`. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_QUERIES_H
+#define HARNESS_PROBLEMS_QUERIES_H
 
 #include "problems/problem.h"
 
@@ -38,3 +39,5 @@ gb_status query_selection_read(const yaml_node *entry, query_selection *selectio
 /* Moves the chosen items, in order, to the front of their array, and returns their count. */
 size_t queries_select(const query_selection *selection, uint64_t seed, void *items, size_t count,
                       size_t item_size);
+
+#endif

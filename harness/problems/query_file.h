@@ -1,6 +1,7 @@
 /* Queries from a CSV file that has the columns of our export. It is read once for all the maps of
  * an entry, and each row is given to its own. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_QUERY_FILE_H
+#define HARNESS_PROBLEMS_QUERY_FILE_H
 
 #include "problems/problem.h"
 
@@ -20,3 +21,5 @@ gb_status query_file_read(memory_arena *arena, const char *path, const query_own
 /* Gives a problem whose terrain is complete its queries. */
 gb_status query_file_take(const query_file *file, problem *target, input_file *input,
                           gb_error *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* The largest set of passable cells that straight moves connect. Every movement rule can reach all
  * of it, so queries drawn from it have a path, and are the same in a sweep of the movement. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_REGION_H
+#define HARNESS_PROBLEMS_REGION_H
 
 #include "base/errors.h"
 
@@ -27,3 +28,5 @@ gb_point region_cell(const region *self, size_t rank);
 
 /* Its cells nearest to the map's top-left and bottom-right corners. It is not empty. */
 void region_corners(const region *self, gb_point *top_left, gb_point *bottom_right);
+
+#endif

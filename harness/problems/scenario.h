@@ -1,5 +1,6 @@
 /* Moving AI scenarios, and the dynamic ones of the GPPC. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_SCENARIO_H
+#define HARNESS_PROBLEMS_SCENARIO_H
 
 #include "problems/problem.h"
 
@@ -49,3 +50,5 @@ size_t scenario_keep_from(scenario_query *queries, size_t count, double min_leng
 
 /* Orders queries by map, and then by index. */
 void scenario_group_by_map(scenario_query *queries, size_t count);
+
+#endif

@@ -1,6 +1,7 @@
 /* Cells of text in rows, as spreadsheets and scripts write them: CSV with `#` comments, and with
  * tabs, semicolons, commas, bars or spaces between the cells. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_SHEET_H
+#define HARNESS_PROBLEMS_SHEET_H
 
 #include "problems/lines.h"
 
@@ -52,3 +53,5 @@ location sheet_location(const sheet *self);
 
 /* Passes spaces and the ends of lines. */
 void sheet_skip_space(sheet *self);
+
+#endif

@@ -1,6 +1,7 @@
 /* A stack: an array whose planes are maps, or belong to maps. Its planes are read one at a time, so
  * memory does not grow with its cells. */
-#pragma once
+#ifndef HARNESS_PROBLEMS_STACK_H
+#define HARNESS_PROBLEMS_STACK_H
 
 #include "base/npy.h"
 #include "problems/input.h"
@@ -56,3 +57,5 @@ typedef struct plane_range {
 /* An array that goes with those maps has a plane for each of the whole, or for each chosen one.
  * `*skipped` is what to take from a map's index to get its plane. */
 gb_status stack_match(const stack *self, plane_range maps, uint64_t *skipped, gb_error *error);
+
+#endif

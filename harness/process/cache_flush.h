@@ -1,5 +1,6 @@
 /* Emptying the processor's caches, by reading a block that is twice as large as they are. */
-#pragma once
+#ifndef HARNESS_PROCESS_CACHE_FLUSH_H
+#define HARNESS_PROCESS_CACHE_FLUSH_H
 
 /* Makes the block, unless this process has it. Processes that are forked later inherit it, so that
  * it counts against no search's memory. */
@@ -7,3 +8,5 @@ void cache_flush_prepare(void);
 
 /* Does nothing before cache_flush_prepare. */
 void cache_flush(void);
+
+#endif

@@ -1,6 +1,7 @@
 /* The time limit of whatever this process is measuring. It raises a flag for a search that
  * cooperates, and shows the deadline to a watchdog for one that does not. */
-#pragma once
+#ifndef HARNESS_PROCESS_DEADLINE_H
+#define HARNESS_PROCESS_DEADLINE_H
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -12,3 +13,5 @@ void deadline_clear(void);
 
 /* From now on `kill_at` is written here, where another process can see it. */
 void deadline_show(_Atomic int64_t *kill_at);
+
+#endif

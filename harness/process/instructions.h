@@ -1,5 +1,6 @@
 /* Counting the instructions of a query, by running the whole program under Callgrind. */
-#pragma once
+#ifndef HARNESS_PROCESS_INSTRUCTIONS_H
+#define HARNESS_PROCESS_INSTRUCTIONS_H
 
 #include "base/errors.h"
 
@@ -38,3 +39,5 @@ void instructions_keep(counted_work work);
 typedef void function_visitor(void *user, const char *name, int64_t instructions);
 void instructions_profile(function_visitor *visit, void *user);
 void instructions_clear_profile(void);
+
+#endif

@@ -1,5 +1,6 @@
 /* What Linux says about the memory that a run may use. */
-#pragma once
+#ifndef HARNESS_PROCESS_MACHINE_H
+#define HARNESS_PROCESS_MACHINE_H
 
 #include <stdint.h>
 
@@ -20,3 +21,5 @@ int64_t machine_memory_kills(void);
 
 /* Makes this process the first that the kernel kills for lack of memory. */
 void machine_offer_as_victim(void);
+
+#endif

@@ -1,5 +1,6 @@
 /* The memory of a search under measurement. */
-#pragma once
+#ifndef HARNESS_PROCESS_MEMORY_H
+#define HARNESS_PROCESS_MEMORY_H
 
 #include "process/machine.h"
 
@@ -32,3 +33,5 @@ bool search_memory_was_bypassed(const search_memory *memory, other_memory before
 /* A clock that stands still while `memory` grows. New pages are paid for once, by whatever happens
  * to need them first, and on a virtual machine their price varies twentyfold. */
 int64_t search_clock_ns(const search_memory *memory);
+
+#endif

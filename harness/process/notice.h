@@ -1,6 +1,7 @@
 /* One line by which a child process tells the progress bar what it is busy with. Of several, the
  * last one to write is shown. Each function takes NULL for a notice that nobody looks at. */
-#pragma once
+#ifndef HARNESS_PROCESS_NOTICE_H
+#define HARNESS_PROCESS_NOTICE_H
 
 #include <glib.h>
 
@@ -17,3 +18,5 @@ void notice_withdraw(notice *self);
 
 /* NULL if there is none, or its process has gone. The caller frees it with g_free. */
 char *notice_read(const notice *self);
+
+#endif

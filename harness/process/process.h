@@ -1,6 +1,7 @@
 /* A forked child that exchanges messages with its parent and never outlives it. Nothing that it
  * starts outlives the child. */
-#pragma once
+#ifndef HARNESS_PROCESS_PROCESS_H
+#define HARNESS_PROCESS_PROCESS_H
 
 #include "base/errors.h"
 
@@ -30,3 +31,5 @@ bool message_receive(int channel, GByteArray *bytes);
 /* Zeroed memory that children forked later share with this process. Aborts like g_malloc. */
 void *shared_create(size_t size);
 void shared_destroy(void *block, size_t size);
+
+#endif

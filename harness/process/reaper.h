@@ -1,6 +1,7 @@
 /* A reaper stands between a parent and its child, and runs none of the child's code. Whatever the
  * child starts stays below the reaper, even a daemon, so the reaper can end it all. */
-#pragma once
+#ifndef HARNESS_PROCESS_REAPER_H
+#define HARNESS_PROCESS_REAPER_H
 
 #include <sys/types.h>
 
@@ -14,3 +15,5 @@ int reaper_stop(pid_t reaper);
 
 /* For a process that runs foreign code itself: it ends all that is below it when it exits. */
 void reaper_stand_in(void);
+
+#endif

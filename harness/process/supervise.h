@@ -1,5 +1,6 @@
 /* One piece of work that may run foreign code, done in a watched child. */
-#pragma once
+#ifndef HARNESS_PROCESS_SUPERVISE_H
+#define HARNESS_PROCESS_SUPERVISE_H
 
 #include "process/watchdog.h"
 
@@ -18,3 +19,5 @@ typedef struct supervised {
  * whom to blame: it is GB_FINDING unless the child was killed from outside. `subject` names the
  * work, as in "the audit". */
 gb_status supervise(supervised *job, const char *subject, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* What Linux says that a process, with all that it has started, uses of memory and of the CPU. */
-#pragma once
+#ifndef HARNESS_PROCESS_USAGE_H
+#define HARNESS_PROCESS_USAGE_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -47,3 +48,5 @@ time_mark usage_mark_time(bool may_wait);
 
 /* Whether this thread lost so much time to other work that its wall-clock times are wrong. */
 bool usage_was_disturbed(time_mark since);
+
+#endif

@@ -1,5 +1,6 @@
 /* Waiting for a child that runs a plugin's code, and stopping one that hangs or eats memory. */
-#pragma once
+#ifndef HARNESS_PROCESS_WATCHDOG_H
+#define HARNESS_PROCESS_WATCHDOG_H
 
 #include "process/process.h"
 
@@ -43,3 +44,5 @@ _Noreturn void watchdog_give_up(const char *reason);
 /* How often this process has been stopped, as by Ctrl-Z, since its first child was started. The
  * clock runs on meanwhile, so times that span a stop are wrong. */
 int watchdog_stops(void);
+
+#endif

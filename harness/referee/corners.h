@@ -1,5 +1,6 @@
 /* The referee's shortest any-angle path. Private to referee/. */
-#pragma once
+#ifndef HARNESS_REFEREE_CORNERS_H
+#define HARNESS_REFEREE_CORNERS_H
 
 #include "referee/moves.h"
 
@@ -12,3 +13,5 @@ void corner_search_destroy(corner_search *search);
 /* The length in cells between two passable cells' corners; INFINITY if there is no path. False when
  * memory is short. */
 bool corner_search_optimum(corner_search *search, gb_point start, gb_point goal, double *optimum);
+
+#endif

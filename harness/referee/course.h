@@ -1,5 +1,6 @@
 /* How much a line turns. Private to referee/. */
-#pragma once
+#ifndef HARNESS_REFEREE_COURSE_H
+#define HARNESS_REFEREE_COURSE_H
 
 #include <glib.h>
 #include <math.h>
@@ -26,3 +27,5 @@ static inline void course_follow(course *line, double x, double y) {
     line->x = x;
     line->y = y;
 }
+
+#endif

@@ -1,5 +1,6 @@
 /* The referee's view of smoothing. It shares no geometry with the smoother. */
-#pragma once
+#ifndef HARNESS_REFEREE_CURVE_H
+#define HARNESS_REFEREE_CURVE_H
 
 #include <gridbench/smoothing.h>
 
@@ -17,3 +18,5 @@ typedef struct curve_verdict {
 
 /* `path` is the legal path that `curve` was made from. */
 curve_verdict curve_judge(const gb_terrain *terrain, const gb_path *path, const gb_curve *curve);
+
+#endif

@@ -1,5 +1,6 @@
 /* The referee's Dijkstra. Private to referee/. */
-#pragma once
+#ifndef HARNESS_REFEREE_DIJKSTRA_H
+#define HARNESS_REFEREE_DIJKSTRA_H
 
 #include "referee/heap.h"
 #include "referee/moves.h"
@@ -21,3 +22,5 @@ bool dijkstra_optimum(dijkstra *search, const rules *game, gb_point start, gb_po
 
 bool dijkstra_field(dijkstra *search, const rules *game, gb_point point, field_direction direction,
                     double *distances);
+
+#endif

@@ -1,5 +1,6 @@
 /* The binary heap of the referee's searches. Private to referee/. */
-#pragma once
+#ifndef HARNESS_REFEREE_HEAP_H
+#define HARNESS_REFEREE_HEAP_H
 
 #include <gridbench/base.h>
 
@@ -57,3 +58,5 @@ static inline heap_entry heap_pop(binary_heap *open) {
     heap[place] = last;
     return top;
 }
+
+#endif

@@ -1,5 +1,6 @@
 /* The referee's own reading of the movement rules. Private to referee/. */
-#pragma once
+#ifndef HARNESS_REFEREE_MOVES_H
+#define HARNESS_REFEREE_MOVES_H
 
 #include "referee/referee.h"
 
@@ -35,3 +36,5 @@ static inline double rules_move_cost(const rules *game, gb_point from, gb_point 
     gb_price price = gb_tariff_price(game->tariff, from, to);
     return price.rate * (is_diagonal(from, to) ? game->movement.diagonal_cost : 1) + price.charge;
 }
+
+#endif

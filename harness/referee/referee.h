@@ -3,7 +3,8 @@
  *
  * For one query: referee_walk each answer, referee_settle once with the cheapest of them all, and
  * then referee_check each. referee_judge does all three for an answer that stands alone. */
-#pragma once
+#ifndef HARNESS_REFEREE_REFEREE_H
+#define HARNESS_REFEREE_REFEREE_H
 
 #include <glib.h>
 #include <gridbench/any_angle.h>
@@ -152,3 +153,5 @@ typedef enum field_direction { FIELD_FROM_POINT, FIELD_TO_POINT } field_directio
  * refuses the any-angle rule. */
 gb_status referee_field(referee *judge, gb_point point, field_direction direction,
                         double *distances, gb_error *error);
+
+#endif

@@ -2,7 +2,8 @@
  *
  * A path is legal if it can be followed through free cells, each of which shares a side with the
  * one before, or shares a corner with it that a third free cell touches. */
-#pragma once
+#ifndef HARNESS_REFEREE_SEGMENTS_H
+#define HARNESS_REFEREE_SEGMENTS_H
 
 #include "referee/moves.h"
 
@@ -19,3 +20,5 @@ bool follower_enter(follower *self, gb_point cell);
 /* `from` is the place reached, and `to` may be anything. It is exact if both are
  * whole, and else within REFEREE_GRAZING. */
 bool follower_go(follower *self, gb_waypoint from, gb_waypoint to);
+
+#endif

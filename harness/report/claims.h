@@ -1,5 +1,6 @@
 /* The table of verdicts. */
-#pragma once
+#ifndef HARNESS_REPORT_CLAIMS_H
+#define HARNESS_REPORT_CLAIMS_H
 
 #include "report/summary.h"
 
@@ -9,3 +10,5 @@ char *verdict_counts_text(const size_t counts[CLAIM_OUTCOME_COUNT]);
 /* `sources` are the filled summaries of the claims. Counts each outcome into `counts`. */
 table *verdict_table(const GArray *claims, summary *const *sources, table_format format,
                      size_t counts[CLAIM_OUTCOME_COUNT]);
+
+#endif

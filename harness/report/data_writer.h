@@ -1,5 +1,6 @@
 /* Rows for programs, as CSV or as a JSON array with an object on each line. */
-#pragma once
+#ifndef HARNESS_REPORT_DATA_WRITER_H
+#define HARNESS_REPORT_DATA_WRITER_H
 
 #include "report/json_values.h"
 
@@ -22,3 +23,5 @@ void data_add_integer(data_writer *self, int64_t value);
 void data_add_digits(data_writer *self, const char *digits);
 
 void data_end(data_writer *self);
+
+#endif

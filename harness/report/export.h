@@ -1,5 +1,6 @@
 /* The tables of a results file as CSV or JSON, with names in place of indices. */
-#pragma once
+#ifndef HARNESS_REPORT_EXPORT_H
+#define HARNESS_REPORT_EXPORT_H
 
 #include "experiment/keys.h"
 #include "store/results.h"
@@ -13,3 +14,5 @@ typedef enum export_format { EXPORT_CSV, EXPORT_JSON } export_format;
  * error, which the caller reports. */
 gb_status export_table(const results *file, size_t index, export_format format, const GArray *where,
                        FILE *out, gb_error *error);
+
+#endif

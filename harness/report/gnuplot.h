@@ -1,6 +1,7 @@
 /* A figure is one of the scripts in scripts/plots/ with its settings and its data. This is the only
  * caller of gnuplot, and no text that is given here can become a command. */
-#pragma once
+#ifndef HARNESS_REPORT_GNUPLOT_H
+#define HARNESS_REPORT_GNUPLOT_H
 
 #include "base/errors.h"
 
@@ -63,3 +64,5 @@ gb_status figure_render(const figure *drawing, figure_format format, GBytes **by
 /* Renders in the format that the extension names. With `keep_script`, FILE.gp and its data are
  * written beside FILE.png, and draw the same figure without gridbench. */
 gb_status figure_save(const figure *drawing, const char *path, bool keep_script, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* Values as the JSON outputs write them. */
-#pragma once
+#ifndef HARNESS_REPORT_JSON_VALUES_H
+#define HARNESS_REPORT_JSON_VALUES_H
 
 #include <glib.h>
 #include <gridbench/gridbench.h>
@@ -24,3 +25,5 @@ static inline json_t *text_json(const char *value) {
 static inline json_t *cell_json(gb_point cell) {
     return json_pack("[ii]", cell.x, cell.y);
 }
+
+#endif

@@ -1,6 +1,7 @@
 /* Pictures of maps, with one panel for each algorithm or heuristic. Each function copies what it
  * needs; save or render the figure with report/gnuplot.h. `title` may be NULL. */
-#pragma once
+#ifndef HARNESS_REPORT_PICTURE_H
+#define HARNESS_REPORT_PICTURE_H
 
 #include "report/gnuplot.h"
 #include "trial/recording.h"
@@ -67,3 +68,5 @@ figure *picture_searches(const gb_grid *grid, gb_point start, gb_point goal,
 #define PICTURE_TEXT_KEY_BACKWARD "  x expanded from the goal"
 void picture_in_text(const gb_terrain *terrain, gb_movement movement, gb_point start, gb_point goal,
                      const search_panel *panel, bool coloured, GString *out);
+
+#endif

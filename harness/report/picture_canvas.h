@@ -1,5 +1,6 @@
 /* A map as pixels. A large map is reduced, and a small one enlarged so that no viewer blurs it. */
-#pragma once
+#ifndef HARNESS_REPORT_PICTURE_CANVAS_H
+#define HARNESS_REPORT_PICTURE_CANVAS_H
 
 #include "report/gnuplot.h"
 
@@ -38,3 +39,5 @@ typedef paint painter(const void *user, gb_cell cell, uint32_t bare);
 /* Appends the map to the figure's images, about `pixels` wide, in the colours of `paint_cell`. */
 void canvas_append(figure *drawing, const ground *map, int32_t pixels, painter *paint_cell,
                    const void *user);
+
+#endif

@@ -1,5 +1,6 @@
 /* Plots of results files. Save or render the figure with report/gnuplot.h. */
-#pragma once
+#ifndef HARNESS_REPORT_PLOT_H
+#define HARNESS_REPORT_PLOT_H
 
 #include "analysis/summary.h"
 #include "report/gnuplot.h"
@@ -42,3 +43,5 @@ gb_status plot_create(const results *const *files, size_t file_count, const plot
 
 /* By label: an algorithm's place in the palette, from 1. The caller unrefs it. */
 GHashTable *plot_colours(const results *const *files, size_t count);
+
+#endif

@@ -1,5 +1,6 @@
 /* The numbers of a plot, in panels and series, before they get their units, colours and layout. */
-#pragma once
+#ifndef HARNESS_REPORT_PLOT_CHART_H
+#define HARNESS_REPORT_PLOT_CHART_H
 
 #include "base/quantity.h"
 #include "report/gnuplot.h"
@@ -68,3 +69,5 @@ void chart_unjoin(chart *self);
 
 /* Hands over the figure. Refuses a chart that is empty or too crowded to read. */
 gb_status chart_finish(chart *self, figure_page page, figure **drawing, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* What the kinds of plot share. */
-#pragma once
+#ifndef HARNESS_REPORT_PLOT_KINDS_H
+#define HARNESS_REPORT_PLOT_KINDS_H
 
 #include "report/plot.h"
 #include "report/plot_chart.h"
@@ -51,3 +52,5 @@ gb_status plot_summarise(const plot_job *job, const results *file, const char *c
 /* Adds a row of plot_summarise to the lines of each metric's panel. */
 void plot_add_to_lines(const plot_job *job, const summary_row *row, const char *title,
                        size_t series, chart_axis x_axis, double x);
+
+#endif

@@ -1,5 +1,6 @@
 /* Published figures beside the measured ones. */
-#pragma once
+#ifndef HARNESS_REPORT_PUBLISHED_H
+#define HARNESS_REPORT_PUBLISHED_H
 
 #include "analysis/reproduction.h"
 #include "report/summary.h"
@@ -12,3 +13,5 @@ table *published_list(const GPtrArray *all);
 
 /* Adds the verdict of each figure that has one to `counts`. */
 void count_verdicts(const reproduction *done, size_t counts[CLAIM_OUTCOME_COUNT]);
+
+#endif

@@ -1,5 +1,6 @@
 /* Descriptions of what a registry holds, made from the descriptors alone. */
-#pragma once
+#ifndef HARNESS_REPORT_REFERENCE_H
+#define HARNESS_REPORT_REFERENCE_H
 
 #include "report/table.h"
 
@@ -15,3 +16,5 @@ void reference_append_entry(const gb_descriptor *entry, table_format format, GSt
 
 /* Every entry in full. In Markdown, this is docs/reference.md. */
 void reference_append_all(const gb_registry *registry, table_format format, GString *out);
+
+#endif

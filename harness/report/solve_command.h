@@ -1,5 +1,6 @@
 /* The `gridbench solve` command that repeats one query of an experiment. */
-#pragma once
+#ifndef HARNESS_REPORT_SOLVE_COMMAND_H
+#define HARNESS_REPORT_SOLVE_COMMAND_H
 
 #include <glib.h>
 #include <gridbench/base.h>
@@ -21,3 +22,5 @@ char *solve_command(const solve_reference *reference);
 
 /* After a space, and quoted if it needs that. */
 void append_shell_word(GString *command, const char *word);
+
+#endif

@@ -1,5 +1,6 @@
 /* The tables that sum up a results file. */
-#pragma once
+#ifndef HARNESS_REPORT_SUMMARY_H
+#define HARNESS_REPORT_SUMMARY_H
 
 #include "analysis/verdicts.h"
 #include "report/table.h"
@@ -74,3 +75,5 @@ gb_status summary_tables_enforce(const summary_tables *tables, gb_error *error);
 
 /* What a run ends with: the summaries, and how to see the rest. With `strict`, the verdicts too. */
 gb_status summary_print(const char *path, bool strict, gb_error *error);
+
+#endif

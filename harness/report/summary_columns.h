@@ -1,5 +1,6 @@
 /* The columns of a summary's table: those that were asked for, or the default ones. */
-#pragma once
+#ifndef HARNESS_REPORT_SUMMARY_COLUMNS_H
+#define HARNESS_REPORT_SUMMARY_COLUMNS_H
 
 #include "report/summary.h"
 
@@ -50,3 +51,5 @@ gb_status summary_columns_choose(const results *file, summary_part part,
 
 bool summary_column_is_shown(const summary_column *column, const summary *source,
                              table_format format);
+
+#endif

@@ -1,5 +1,6 @@
 /* Arranges a summary's rows in the lines and column groups of a table. */
-#pragma once
+#ifndef HARNESS_REPORT_SUMMARY_LAYOUT_H
+#define HARNESS_REPORT_SUMMARY_LAYOUT_H
 
 #include "analysis/summary.h"
 
@@ -31,3 +32,5 @@ summary_layout summary_layout_make(const summary *source, const GPtrArray *rows,
                                    bool has_labels);
 void summary_layout_clear(summary_layout *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(summary_layout, summary_layout_clear)
+
+#endif

@@ -1,5 +1,6 @@
 /* What must be said under figures that come from summaries. */
-#pragma once
+#ifndef HARNESS_REPORT_SUMMARY_NOTES_H
+#define HARNESS_REPORT_SUMMARY_NOTES_H
 
 #include "report/summary_rows.h"
 
@@ -17,3 +18,5 @@ void add_timing_notes(table *out, const summary *source, const GPtrArray *rows, 
 
 /* For a table that shows how long preparations took. */
 void add_preparation_note(table *out, const summary *source, const GPtrArray *rows);
+
+#endif

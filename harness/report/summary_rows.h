@@ -1,5 +1,6 @@
 /* What all tables of summary rows share: the columns that name a row, and the notes. */
-#pragma once
+#ifndef HARNESS_REPORT_SUMMARY_ROWS_H
+#define HARNESS_REPORT_SUMMARY_ROWS_H
 
 #include "analysis/summary.h"
 #include "report/table.h"
@@ -38,3 +39,5 @@ bool is_from_other_run(const measure *shown, const summary_row *row);
 /* With its marks. */
 void add_measurement(table *out, const measure *shown, const summary_row *row, size_t place,
                      table_format format);
+
+#endif

@@ -1,5 +1,6 @@
 /* The table of a summary, long or wide, with its notes. */
-#pragma once
+#ifndef HARNESS_REPORT_SUMMARY_VIEW_H
+#define HARNESS_REPORT_SUMMARY_VIEW_H
 
 #include "report/summary.h"
 
@@ -17,3 +18,5 @@ gb_status summary_view_create(const results *file, summary_part part,
 void summary_view_clear(summary_view *view);
 
 table *summary_view_table(const summary_view *view);
+
+#endif

@@ -1,7 +1,8 @@
 /* The one table model. Add the columns, then each row's cells from left to right, then render it.
  * Every string is copied and is plain text: each renderer escapes its own output. People get units
  * and rounded numbers; CSV and JSON get the keys, and the numbers as they were given. */
-#pragma once
+#ifndef HARNESS_REPORT_TABLE_H
+#define HARNESS_REPORT_TABLE_H
 
 #include "base/quantity.h"
 
@@ -106,3 +107,5 @@ char *quantity_text(quantity kind, double value);
 
 /* Likewise: "12.3 to 15.1 ms". */
 char *range_text(quantity kind, double low, double high);
+
+#endif

@@ -1,5 +1,6 @@
 /* The inside of a table, for its renderers. */
-#pragma once
+#ifndef HARNESS_REPORT_TABLE_CELLS_H
+#define HARNESS_REPORT_TABLE_CELLS_H
 
 #include "report/table.h"
 
@@ -86,3 +87,5 @@ void render_markdown(const shown_table *shown, GString *out);
 void render_latex(const shown_table *shown, GString *out);
 void render_html(const shown_table *shown, GString *out);
 void render_data(const table *self, bool is_json, GString *out);
+
+#endif

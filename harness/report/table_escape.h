@@ -1,6 +1,7 @@
 /* Users' text, appended so that it stays plain text in each format. Invalid UTF-8 becomes U+FFFD.
  * Outside CSV, a control character becomes a space. */
-#pragma once
+#ifndef HARNESS_REPORT_TABLE_ESCAPE_H
+#define HARNESS_REPORT_TABLE_ESCAPE_H
 
 #include <glib.h>
 
@@ -20,3 +21,5 @@ void append_csv_number(GString *out, double value);
 
 /* The columns that valid UTF-8 takes in a terminal. */
 size_t text_width(const char *text);
+
+#endif

@@ -1,5 +1,6 @@
 /* The crashes and wrong answers of a finished run. */
-#pragma once
+#ifndef HARNESS_RUN_FINDINGS_H
+#define HARNESS_RUN_FINDINGS_H
 
 #include "experiment/experiment.h"
 
@@ -7,3 +8,5 @@
  * A fault of foreign code is tried again, to find the earlier queries that it needs.
  * GB_FINDING if a search crashed or gave a wrong answer; one that was killed at a limit is none. */
 gb_status findings_report(const experiment *source, const char *results_path, gb_error *error);
+
+#endif

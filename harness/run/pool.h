@@ -1,5 +1,6 @@
 /* The workers of a run, and the loop that puts their rows into the journal. */
-#pragma once
+#ifndef HARNESS_RUN_POOL_H
+#define HARNESS_RUN_POOL_H
 
 #include "run/tally.h"
 #include "run/worker.h"
@@ -9,3 +10,5 @@
  * `*stopped_by`. By then no worker is left, and the journal is durable. */
 gb_status pool_run(worker_orders *orders, journal *log, tally *count, int *stopped_by,
                    gb_error *error);
+
+#endif

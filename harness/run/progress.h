@@ -1,5 +1,6 @@
 /* A progress bar with the time left, drawn on stderr when that is a terminal. */
-#pragma once
+#ifndef HARNESS_RUN_PROGRESS_H
+#define HARNESS_RUN_PROGRESS_H
 
 #include "experiment/experiment.h"
 
@@ -28,3 +29,5 @@ void progress_erase(const progress *self);
 
 /* The line for a terminal of `columns` columns. The caller frees it with g_free. */
 char *progress_line(const progress *self, workload done, int64_t elapsed_ns, int columns);
+
+#endif

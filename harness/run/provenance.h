@@ -1,6 +1,7 @@
 /* What a results file says about the experiment that made it, and what must not change between
  * the parts of one run. */
-#pragma once
+#ifndef HARNESS_RUN_PROVENANCE_H
+#define HARNESS_RUN_PROVENANCE_H
 
 #include "run/vetting.h"
 #include "store/catalog.h"
@@ -27,3 +28,5 @@ char *provenance_conditions(const catalog *contents);
 /* Makes the catalog cover earlier conditions too: it keeps the most workers, and lists every host
  * and CPU. */
 void provenance_add_conditions(catalog *contents, const char *conditions);
+
+#endif

@@ -1,5 +1,6 @@
 /* Running an experiment into a results file. */
-#pragma once
+#ifndef HARNESS_RUN_RUN_H
+#define HARNESS_RUN_RUN_H
 
 #include "experiment/experiment.h"
 #include "run/schedule.h"
@@ -22,3 +23,5 @@ typedef struct run_end {
 /* GB_OK means that the results file is whole, whatever its rows show. */
 gb_status run_experiment(const experiment *source, const run_options *options, run_end *end,
                          gb_error *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* Which queries this run has to do, and who does them. The unit of work is a query with all its
  * algorithms and repetitions. Workers take portions of them through shared memory. */
-#pragma once
+#ifndef HARNESS_RUN_SCHEDULE_H
+#define HARNESS_RUN_SCHEDULE_H
 
 #include "trial/service.h"
 
@@ -29,3 +30,5 @@ bool schedule_has_left(const schedule *self, size_t index);
 
 /* Takes up to `wanted` of its queries, always beyond those taken before. False if none is left. */
 bool schedule_take(schedule *self, size_t index, size_t wanted, span *portion);
+
+#endif

@@ -1,5 +1,6 @@
 /* From answers to rows: the referee's verdict on a query, and what is stored of it. */
-#pragma once
+#ifndef HARNESS_RUN_SCORING_H
+#define HARNESS_RUN_SCORING_H
 
 #include "run/progress.h"
 #include "trial/service.h"
@@ -26,3 +27,5 @@ typedef struct portion {
  */
 gb_status score_queries(const portion *posed, size_t first, size_t *end, row_batch *batch,
                         receipt *note, gb_error *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* The checks before a run: every input is loaded and every combination accepted before any output
  * exists. Problems are looked at one at a time, and workers load them again. */
-#pragma once
+#ifndef HARNESS_RUN_SURVEY_H
+#define HARNESS_RUN_SURVEY_H
 
 #include "run/progress.h"
 #include "run/schedule.h"
@@ -34,3 +35,5 @@ void survey_warn(const survey *self);
 
 /* Like problem_load, but fails if the problem is no longer the one that was surveyed. */
 gb_status survey_load(survey *self, size_t index, problem **task, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* What a run has done and found so far. */
-#pragma once
+#ifndef HARNESS_RUN_TALLY_H
+#define HARNESS_RUN_TALLY_H
 
 #include "run/scoring.h"
 #include "run/survey.h"
@@ -21,3 +22,5 @@ receipt tally_add(tally *self, const row_batch *batch);
 /* Warns of scenario files whose lengths do not fit their maps, of algorithms whose answers depend
  * on earlier queries, and of programs that spent most of `worked_ns` on starting. */
 void tally_warn(const tally *self, const survey *surveyed, int64_t worked_ns);
+
+#endif

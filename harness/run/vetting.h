@@ -1,6 +1,7 @@
 /* Whether every algorithm of an experiment can do a problem right. Where plugins may have a say in
  * that, they are asked through the trial service. */
-#pragma once
+#ifndef HARNESS_RUN_VETTING_H
+#define HARNESS_RUN_VETTING_H
 
 #include "experiment/experiment.h"
 #include "process/watchdog.h"
@@ -32,3 +33,5 @@ gb_status vet_problem(vetter *self, size_t index, const problem *task, vetting *
 
 /* On the last problem. */
 weak_heuristic vetter_weak_heuristic(const vetter *self, size_t index);
+
+#endif

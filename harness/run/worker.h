@@ -1,6 +1,7 @@
 /* A worker: it takes queries, has every algorithm answer them in turn, and sends the judged rows
  * to the process that keeps the journal. */
-#pragma once
+#ifndef HARNESS_RUN_WORKER_H
+#define HARNESS_RUN_WORKER_H
 
 #include "run/survey.h"
 
@@ -24,3 +25,5 @@ typedef enum worker_message {
 
 /* The body of a worker's process; `orders` is a worker_orders. */
 void worker_run(void *orders, int channel);
+
+#endif

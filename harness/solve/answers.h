@@ -1,5 +1,6 @@
 /* Each algorithm's answer to the one query of `solve`. */
-#pragma once
+#ifndef HARNESS_SOLVE_ANSWERS_H
+#define HARNESS_SOLVE_ANSWERS_H
 
 #include "solve/request.h"
 #include "trial/service.h"
@@ -23,3 +24,5 @@ static inline const void *answer_first_row(const solve_answer *answer, row_kind 
     const GArray *rows = answer->reply.rows->rows[kind];
     return rows->len > 0 ? rows->data : NULL;
 }
+
+#endif

@@ -1,5 +1,6 @@
 /* What `solve` prints and draws. `answers` is an array of solve_answer. */
-#pragma once
+#ifndef HARNESS_SOLVE_OUTPUT_H
+#define HARNESS_SOLVE_OUTPUT_H
 
 #include "report/gnuplot.h"
 #include "solve/answers.h"
@@ -24,3 +25,5 @@ static inline metric_point position_in_metres(const problem *task, double x, dou
     double inward = gb_is_any_angle(task->movement) ? 0 : 0.5;
     return frame_to_metres(&task->frame, task->terrain.height, x + inward, y + inward);
 }
+
+#endif

@@ -1,5 +1,6 @@
 /* The one query that `solve` is asked, from a map and flags, or from an experiment. */
-#pragma once
+#ifndef HARNESS_SOLVE_REQUEST_H
+#define HARNESS_SOLVE_REQUEST_H
 
 #include "experiment/stored.h"
 #include "measure/instance.h"
@@ -26,3 +27,5 @@ gb_status solve_request_read(const solve_arguments *arguments, solve_request *re
                              gb_error *error);
 void solve_request_clear(solve_request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(solve_request, solve_request_clear)
+
+#endif

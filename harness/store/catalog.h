@@ -1,6 +1,7 @@
 /* All of a results file but its measured rows: what the indices stand for, and the provenance.
  * Strings belong to the catalog (see catalog_keep). A NULL one is stored, and read back, as "". */
-#pragma once
+#ifndef HARNESS_STORE_CATALOG_H
+#define HARNESS_STORE_CATALOG_H
 
 #include <glib.h>
 #include <gridbench/base.h>
@@ -150,3 +151,5 @@ static inline int64_t catalog_time_limit_ns(const catalog *contents, int32_t ind
     int64_t own = catalog_problem(contents, index)->time_limit_ns;
     return own > 0 ? own : contents->time_limit_ns;
 }
+
+#endif

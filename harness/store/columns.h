@@ -1,7 +1,8 @@
 /* The one declaration of every column: its type, how it folds, and what it means as a metric. The
  * HDF5 types, the exports, and the metrics of tables, plots, claims and the gate are made from it.
  */
-#pragma once
+#ifndef HARNESS_STORE_COLUMNS_H
+#define HARNESS_STORE_COLUMNS_H
 
 #include "base/quantity.h"
 #include "store/catalog.h"
@@ -129,3 +130,5 @@ int stored_compare(const stored_table *table, const void *first, const void *sec
 
 /* Rows with one key keep their order. */
 void stored_sort(const stored_table *table, GArray *rows);
+
+#endif

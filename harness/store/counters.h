@@ -1,6 +1,7 @@
 /* The counters that searches declare. Each is a row of /counters, and a column of /runs after the
  * fixed ones. Its place in the catalog is its place in run_row.declared. */
-#pragma once
+#ifndef HARNESS_STORE_COUNTERS_H
+#define HARNESS_STORE_COUNTERS_H
 
 #include "store/columns.h"
 
@@ -22,3 +23,5 @@ static inline const stored_column *counter_column(const catalog *contents, size_
 
 /* Of stored_column: the table's own, and for runs the counters. The caller unrefs it. */
 GArray *catalog_columns(const catalog *contents, row_kind kind);
+
+#endif

@@ -1,5 +1,6 @@
 /* What the reader and the writer share of HDF5: types made from columns, and tables of rows. */
-#pragma once
+#ifndef HARNESS_STORE_HDF_H
+#define HARNESS_STORE_HDF_H
 
 #include "store/columns.h"
 
@@ -47,3 +48,5 @@ int64_t hdf_format_version(hid_t file);
  * stored_column for each of the catalog's tables and then for its attributes, in which those that
  * the file has are kept. */
 const char *hdf_catalog_read(hid_t file, catalog *contents, GArray *const *columns);
+
+#endif

@@ -83,7 +83,8 @@ char *inputs_find(const catalog *contents, const char *results_path) {
     const char *folder = contents->experiment_folder;
     search self = {.contents = contents, .score = -1};
     /* The gate keeps the checkout that gave new.h5 in new/. */
-    g_autofree char *checkout = g_strndup(itself, strlen(itself) - (g_str_has_suffix(itself, ".h5") ? strlen(".h5") : 0));
+    g_autofree char *checkout =
+        g_strndup(itself, strlen(itself) - (g_str_has_suffix(itself, ".h5") ? strlen(".h5") : 0));
     try_folder(&self, checkout, folder, true);
     try_folder(&self, current, folder, false);
     try_folder(&self, beside, folder, false);

@@ -1,6 +1,7 @@
 /* Where the inputs of a results file are now. It holds their paths as they were typed, so they are
  * looked for from the file and from the current folder, and their hashes decide. */
-#pragma once
+#ifndef HARNESS_STORE_INPUT_FILES_H
+#define HARNESS_STORE_INPUT_FILES_H
 
 #include "store/catalog.h"
 
@@ -12,3 +13,5 @@ char **inputs_changed(const catalog *contents, const char *folder);
 
 /* Keeps outputs from replacing them. */
 void inputs_protect(const catalog *contents, const char *results_path);
+
+#endif

@@ -1,5 +1,6 @@
 /* Sorted sequences of rows, written as one. */
-#pragma once
+#ifndef HARNESS_STORE_INTERLEAVE_H
+#define HARNESS_STORE_INTERLEAVE_H
 
 #include "store/writer.h"
 
@@ -18,3 +19,5 @@ typedef gb_status row_source_advance(void *user, row_source *source, gb_error *e
 gb_status interleave_rows(results_writer *writer, row_kind kind, row_source *sources, size_t count,
                           row_source_advance *advance, void *user, size_t *doubled,
                           gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* Several results files read as one. Only results.c calls this; see results_open_joined. */
-#pragma once
+#ifndef HARNESS_STORE_JOIN_H
+#define HARNESS_STORE_JOIN_H
 
 #include "store/results.h"
 
@@ -35,3 +36,5 @@ join_cursor *join_cursor_create(const join *source, const catalog *contents, row
 void join_cursor_destroy(join_cursor *self);
 const void *join_cursor_next(join_cursor *self);
 gb_status join_cursor_status(const join_cursor *self, gb_error *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* A run's rows as they are measured: an append-only file of checksummed batches, from which the
  * results file is made. A crash loses only the batches after the last whole one. */
-#pragma once
+#ifndef HARNESS_STORE_JOURNAL_H
+#define HARNESS_STORE_JOURNAL_H
 
 #include "store/catalog.h"
 #include "store/rows.h"
@@ -44,3 +45,5 @@ gb_status journal_write_results(journal *log, const catalog *contents, gb_error 
 
 /* Call it once the results file is complete. The lock lasts until journal_close. */
 void journal_remove(journal *log);
+
+#endif

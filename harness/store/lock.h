@@ -1,5 +1,6 @@
 /* Opening a file that only one process may write at a time. */
-#pragma once
+#ifndef HARNESS_STORE_LOCK_H
+#define HARNESS_STORE_LOCK_H
 
 #include "base/errors.h"
 
@@ -14,3 +15,5 @@ gb_status open_locked(const char *path, const char *target, lock_owner owner, in
 
 /* Makes the creation or renaming of `path` survive a power cut. */
 void sync_folder_of(const char *path);
+
+#endif

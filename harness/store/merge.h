@@ -1,5 +1,6 @@
 /* Making one results file from others. */
-#pragma once
+#ifndef HARNESS_STORE_MERGE_H
+#define HARNESS_STORE_MERGE_H
 
 #include "store/results.h"
 
@@ -10,3 +11,5 @@ gb_status merge_shards(const char *const *paths, const char *target, gb_error *e
 /* Writes the rows of `files`, which have no key in common, under the catalog `contents`. */
 gb_status merge_rows(results *const *files, size_t count, const catalog *contents,
                      const char *target, gb_error *error);
+
+#endif

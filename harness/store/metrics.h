@@ -1,6 +1,7 @@
 /* The metrics that tables, plots, claims and thresholds can name: the columns that are declared as
  * such (store/columns.c), those that are computed from them, and a file's declared counters. */
-#pragma once
+#ifndef HARNESS_STORE_METRICS_H
+#define HARNESS_STORE_METRICS_H
 
 #include "store/columns.h"
 
@@ -32,3 +33,5 @@ metric_reader metric_reader_for(const catalog *contents, const metric_info *metr
 
 /* `row` is of the metric's source. NaN when the value is unknown. */
 double metric_read(const metric_reader *reader, const void *row);
+
+#endif

@@ -1,6 +1,7 @@
 /* People publish results, so these hold nothing that names the machine or its folders, unless the
  * user typed it. The caller frees each result with g_free. */
-#pragma once
+#ifndef HARNESS_STORE_PRIVACY_H
+#define HARNESS_STORE_PRIVACY_H
 
 #include "store/catalog.h"
 
@@ -18,3 +19,5 @@ char *private_text(const catalog *contents, const char *text);
  * so, or else ELSEWHERE and its name. */
 char *private_input_path(const catalog *contents, const char *path, bool is_typed);
 #define ELSEWHERE ".../"
+
+#endif

@@ -4,7 +4,8 @@
  *     for (const run_row *row; (row = row_cursor_next(cursor));) { ... }
  *     TRY(row_cursor_status(cursor, error));
  */
-#pragma once
+#ifndef HARNESS_STORE_RESULTS_H
+#define HARNESS_STORE_RESULTS_H
 
 #include "store/columns.h"
 
@@ -63,3 +64,5 @@ const void *row_cursor_find(row_cursor *cursor, const void *key, size_t parts);
 
 /* Makes this row the next, from 0 to the row count. Not for joined files. */
 void row_cursor_seek(row_cursor *cursor, size_t index);
+
+#endif

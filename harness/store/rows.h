@@ -1,7 +1,8 @@
 /* The measured rows of a results file. A number that is missing is NaN, or -1 in an integer.
  * The structs have no padding, so that they are stored and read without conversion.
  * A new field goes after the others, and gets its column in store/columns.c. */
-#pragma once
+#ifndef HARNESS_STORE_ROWS_H
+#define HARNESS_STORE_ROWS_H
 
 #include <glib.h>
 #include <gridbench/search.h>
@@ -183,3 +184,5 @@ void row_batch_pack(const row_batch *batch, GByteArray *bytes);
 
 /* Adds what row_batch_pack wrote to `batch`. False if the bytes are not a whole batch. */
 bool row_batch_unpack(row_batch *batch, const void *bytes, size_t size);
+
+#endif

@@ -1,5 +1,6 @@
 /* Writing a results file in little memory. It appears under its name only once it is whole. */
-#pragma once
+#ifndef HARNESS_STORE_WRITER_H
+#define HARNESS_STORE_WRITER_H
 
 #include "store/catalog.h"
 #include "store/rows.h"
@@ -21,3 +22,5 @@ gb_status results_writer_add(results_writer *writer, row_kind kind, const void *
 
 /* Syncs the file and renames it into place, over any file of that name. */
 gb_status results_writer_finish(results_writer *writer, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* What a trial says to one query, and the rows that are made of it. */
-#pragma once
+#ifndef HARNESS_TRIAL_ANSWER_H
+#define HARNESS_TRIAL_ANSWER_H
 
 #include "measure/smoothing.h"
 #include "measure/timed_search.h"
@@ -62,3 +63,5 @@ typedef struct answered_query {
  * which lasts until `rows` changes. */
 const run_row *answer_add_rows(const trial_answer *answer, const row_batch *details,
                                const answered_query *asked, row_batch *rows);
+
+#endif

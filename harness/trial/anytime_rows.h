@@ -1,6 +1,7 @@
 /* The rows of /solutions. They are made where the search runs, and judged where the optimum is
  * known. */
-#pragma once
+#ifndef HARNESS_TRIAL_ANYTIME_ROWS_H
+#define HARNESS_TRIAL_ANYTIME_ROWS_H
 
 #include "measure/anytime.h"
 #include "store/rows.h"
@@ -12,3 +13,5 @@ void anytime_add_details(const GArray *solutions, int64_t earlier_ns, row_batch 
 /* Holds each solution_row from `first` on to its bound. Returns the first finding, or CHECK_OK. If
  * that is a broken bound, `reason` gets a text to be freed with g_free. */
 check anytime_judge(GArray *rows, guint first, const truth *settled, char **reason);
+
+#endif

@@ -1,5 +1,6 @@
 /* What the trial service and its children share. Private to trial/. */
-#pragma once
+#ifndef HARNESS_TRIAL_BOARD_H
+#define HARNESS_TRIAL_BOARD_H
 
 #include "process/usage.h"
 #include "trial/service.h"
@@ -98,3 +99,5 @@ void child_note_memory(const service_child *self);
 
 /* Makes the attempts that are not done yet, with the open trial. */
 gb_status child_make_pass(service_child *self, const pass_request *request, gb_error *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* The kinds of trial: queries on a fixed map, queries on a map that is patched between them, and
  * journeys. Each is a descriptor, and trial.c does what they have in common. */
-#pragma once
+#ifndef HARNESS_TRIAL_KIND_H
+#define HARNESS_TRIAL_KIND_H
 
 #include "trial/trial.h"
 
@@ -28,3 +29,5 @@ gb_status trial_record_path(trial *self, const problem_query *query, recording_r
                             recording *made, gb_error *error);
 
 extern const trial_kind fixed_map_kind, patched_map_kind, journey_kind;
+
+#endif

@@ -1,5 +1,6 @@
 /* What there is to see of an answer, for pictures, traces and replays. */
-#pragma once
+#ifndef HARNESS_TRIAL_RECORDING_H
+#define HARNESS_TRIAL_RECORDING_H
 
 #include "problems/problem.h"
 
@@ -81,3 +82,5 @@ recorder recorder_begin(const gb_grid *grid, const gb_query *query, recording_re
                         recording *made);
 void recorder_add(void *user, const gb_event *event); /* for gb_query.trace */
 void recorder_end(const recorder *self, gb_outcome outcome);
+
+#endif

@@ -9,7 +9,8 @@
  *       service_pass
  *     service_unload      before the problem is freed
  */
-#pragma once
+#ifndef HARNESS_TRIAL_SERVICE_H
+#define HARNESS_TRIAL_SERVICE_H
 
 #include "process/watchdog.h"
 #include "trial/trial.h"
@@ -173,3 +174,5 @@ typedef gb_status service_work(const service_definition *definition, const insta
  * otherwise its outcome is GB_SOLVED. */
 gb_status service_call(service *self, service_work *work, GByteArray *bytes, fault *died,
                        gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* What the two halves of the trial service share. Private to trial/. */
-#pragma once
+#ifndef HARNESS_TRIAL_SERVICE_STATE_H
+#define HARNESS_TRIAL_SERVICE_STATE_H
 
 #include "trial/board.h"
 
@@ -44,3 +45,5 @@ gb_status service_make_ready(service *self, child *who, gb_error *error);
 
 /* A problem that cannot be made is the caller's error, and a death meanwhile the cost model's. */
 gb_status service_explain_loading(service *self, ending *end, gb_error *error);
+
+#endif

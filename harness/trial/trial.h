@@ -1,6 +1,7 @@
 /* One algorithm on one problem. A trial runs foreign code, so only a child of the trial service
  * opens one. */
-#pragma once
+#ifndef HARNESS_TRIAL_TRIAL_H
+#define HARNESS_TRIAL_TRIAL_H
 
 #include "trial/answer.h"
 #include "trial/recording.h"
@@ -41,3 +42,5 @@ void trial_warm_up(trial *self, const problem_query *query);
 /* Shows the answer to `query`, which is the last one that was asked. */
 gb_status trial_record(trial *self, const problem_query *query, recording_request wanted,
                        recording *made, gb_error *error);
+
+#endif

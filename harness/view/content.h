@@ -1,6 +1,7 @@
 /* All that the page can show. `view` makes each piece when it is asked for, and `report` puts the
  * same pieces into one file. */
-#pragma once
+#ifndef HARNESS_VIEW_CONTENT_H
+#define HARNESS_VIEW_CONTENT_H
 
 #include "experiment/stored.h"
 #include "report/summary.h"
@@ -49,3 +50,5 @@ typedef struct replay_request {
 /* A query's map, true distances and best path; and one algorithm's search on it. */
 gb_status content_ground(const results *file, replay_request request, packet *out, gb_error *error);
 gb_status content_replay(const results *file, replay_request request, packet *out, gb_error *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* The report: the page with its content in one file. */
-#pragma once
+#ifndef HARNESS_VIEW_ONE_FILE_H
+#define HARNESS_VIEW_ONE_FILE_H
 
 #include "view/page.h"
 
@@ -23,3 +24,5 @@ gb_status one_file_add(one_file *self, guint source, const summary_options *opti
 
 /* Refuses to replace a page that has plots with one that has none. */
 gb_status one_file_save(one_file *self, const char *path, gb_error *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* What the page is sent: the length of a JSON text in four bytes, that text, and arrays of numbers
  * that it refers to. page/packet.js reads it. */
-#pragma once
+#ifndef HARNESS_VIEW_PACKET_H
+#define HARNESS_VIEW_PACKET_H
 
 #include "report/json_values.h"
 
@@ -24,3 +25,5 @@ void *packet_room(packet *self, const char *name, const char *type, size_t size)
 
 /* The packet says `error` instead, unless that is NULL. */
 GBytes *packet_finish(packet *self, const char *error);
+
+#endif

@@ -1,5 +1,6 @@
 /* The one HTML page. It holds its own scripts and styles, and loads nothing from elsewhere. */
-#pragma once
+#ifndef HARNESS_VIEW_PAGE_H
+#define HARNESS_VIEW_PAGE_H
 
 #include "view/content.h"
 
@@ -14,3 +15,5 @@ typedef struct page_parts {
 void page_write(const GPtrArray *sources, page_parts parts, GString *out);
 
 void page_provenance(const catalog *contents, GString *out);
+
+#endif
