@@ -195,7 +195,7 @@ def test_a_learned_heuristic(source):
     assert float(trained) < float(untrained)
     assert "Algorithm & Expanded & Expanded p-value & Excess & Excess p-value" in printed
     folder = source / "scenarios/learned"
-    run(re.search(r"gridbench solve .*", printed)[0] + " --label plain", folder)
+    run(re.search(r"gridbench solve .*", printed)[0], folder)
     assert is_picture(folder / "worst-1.png")
     runs = rows("learned.h5", folder)
     assert len(runs) == 8 * 15 * 3 and {row["check"] for row in runs} == {"ok"}
