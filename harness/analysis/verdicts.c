@@ -9,7 +9,7 @@ const char too_few_samples[] = "too few samples";
 const char too_few_repetitions[] = "too few repetitions";
 const char queries_cut_short[] = "queries met a limit";
 const char values_lacking[] = "values are lacking";
-const char passes_disturbed[] = "passes were disturbed";
+const char times_disturbed[] = "other work disturbed the times";
 const char partial_results[] = "partial results";
 
 /* Sums of equal costs differ by this share, so nearer values count as equal. */
@@ -67,7 +67,7 @@ static const char *name_gap(evidence_gaps gaps) {
     if (gaps.cut > 0) {
         return queries_cut_short;
     }
-    return gaps.lacking > 0 ? values_lacking : passes_disturbed;
+    return gaps.lacking > 0 ? values_lacking : times_disturbed;
 }
 
 /* Likewise, whatever the values in the gaps of the evidence are. NULL if it has none. */
@@ -90,7 +90,7 @@ static const char *bound_values(const claim *judged, const catalog *contents,
                         (row->timing.disturbed > 0 || row->timing.baseline_disturbed);
     if (!measure_has_bounds(&judged->measure, judged->average) && (is_lacking || is_disturbed)) {
         *possible = (estimate){possible->value, -INFINITY, INFINITY};
-        gap = gap ? gap : (is_lacking ? values_lacking : passes_disturbed);
+        gap = gap ? gap : (is_lacking ? values_lacking : times_disturbed);
     }
     if (metric_covers_queries(judged->measure.metric) &&
         (is_own_cut || row->baseline_is_incomplete)) {

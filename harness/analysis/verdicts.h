@@ -17,7 +17,7 @@ typedef struct claim_verdict {
 
 /* Some of the reasons. */
 extern const char too_few_samples[], too_few_repetitions[], queries_cut_short[], values_lacking[],
-    passes_disturbed[], partial_results[];
+    times_disturbed[], partial_results[];
 
 /* A summary, not yet filled, with one measure and a row for each of the claim's groups. */
 gb_status claim_summary_create(const catalog *contents, const claim *judged, summary **result,

@@ -40,7 +40,7 @@ static gb_status read_options(const fuzz_flags *flags, const experiment *source,
                      error));
     TRY(yaml_integer(flag_node(source, flags->seed), "--seed", 0, INT64_MAX, &seed, error));
     options->seed = (uint64_t)seed;
-    options->budget_ns = budget_ns / (int64_t)source->algorithm_count;
+    options->budget_ns = budget_ns;
     return GB_OK;
 }
 

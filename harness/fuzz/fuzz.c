@@ -6,7 +6,12 @@
 #include <math.h>
 
 /* One case may shrink to a dead end where another goes further, so several are tried. */
-enum { EFFORT_A_KIND = 4000, LEAST_REPLAY_NS = 1000000000 };
+enum {
+    EFFORT_A_KIND = 4000,
+    LEAST_REPLAY_NS = 1000000000,
+    LEAST_MAPS = 50, /* so that a slow start or a busy machine does not end in an empty pass */
+    USERS_SHARE = 10 /* of the budget, where a built-in gets 1 */
+};
 
 typedef struct campaign {
     const GPtrArray *grounds;
@@ -14,6 +19,7 @@ typedef struct campaign {
     examiner *judge;
     fuzz_result *result;
     uint64_t cases;
+    int64_t budget_ns;
 } campaign;
 
 static void make_case(const campaign *self, uint64_t number, fuzz_case *made) {
@@ -117,9 +123,9 @@ static bool goes_on(const campaign *self) {
     if (*options->interrupted) {
         return self->cases == 0;
     }
-    return options->maps
-               ? self->cases < (uint64_t)options->maps
-               : self->cases < self->grounds->len || self->result->elapsed_ns < options->budget_ns;
+    return options->maps ? self->cases < (uint64_t)options->maps
+                         : self->cases < MAX(self->grounds->len, LEAST_MAPS) ||
+                               self->result->elapsed_ns < self->budget_ns;
 }
 
 /* Whether a kept fault is now more frequent, beyond doubt and by half. A new bug of its kind would
@@ -151,10 +157,19 @@ static gb_status look_for_rule(const campaign *self, gb_error *error) {
     return GB_OK;
 }
 
+static int64_t share_of(const algorithm *search) {
+    return config_is_foreign(search->config) ? USERS_SHARE : 1;
+}
+
 gb_status fuzz(const experiment *source, const algorithm *search, const GPtrArray *grounds,
                const fuzz_options *options, fuzz_result *result, gb_error *error) {
     g_autoptr(examiner) judge = examiner_create(source, search);
-    campaign self = {grounds, options, judge, result, 0};
+    int64_t shares = 0;
+    for (size_t i = 0; i < source->algorithm_count; i++) {
+        shares += share_of(&source->algorithms[i]);
+    }
+    campaign self = {grounds, options, judge,
+                     result,  0,       options->budget_ns / MAX(shares, 1) * share_of(search)};
     result->search = search;
     TRY(options->known ? fault_files_read(options->known, result, error) : GB_OK);
     while (goes_on(&self)) {

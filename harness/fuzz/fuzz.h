@@ -10,7 +10,7 @@
 typedef struct fuzz_options {
     uint64_t seed;
     int64_t maps;      /* for each algorithm; 0 to go by the budget */
-    int64_t budget_ns; /* for each algorithm, apart from shrinking */
+    int64_t budget_ns; /* for all algorithms, apart from shrinking */
     const char *known; /* a folder of faults that the user has kept; or NULL */
     const volatile sig_atomic_t *interrupted;
 } fuzz_options;

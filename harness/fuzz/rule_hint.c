@@ -34,7 +34,8 @@ char *rule_hint_text(const rule_hint *self, char **lines) {
     }
     *lines = rule_set_nearest(&self->rules, self->made_of);
     return g_strdup_printf("It may follow another rule, which all %" PRId64 " answers that were "
-                           "tried fit. If that is intended, write in the experiment:",
+                           "tried fit. A bug can look like that too. "
+                           "If the rule is intended, write in the experiment:",
                            self->answers);
 }
 

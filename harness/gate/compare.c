@@ -35,7 +35,7 @@ static const char *describe_number(gate_outcome *out, const comparison *compared
                                    const change *found) {
     static const char *const doubts[] = {
         [DOUBT_NONE] = "",
-        [DOUBT_DISTURBED] = "; passes were disturbed, and their times could decide it either way",
+        [DOUBT_DISTURBED] = "; other work disturbed the times, which could decide it either way",
         [DOUBT_CUT_SHORT] = "; it covers queries that were cut short",
         [DOUBT_ONE_DELAY] = "; one delay of the machine could explain that",
     };

@@ -155,7 +155,8 @@ gb_status summary_tables_enforce(const summary_tables *tables, gb_error *error) 
     size_t failing = tables->verdicts[CLAIM_FAILS];
     if (failing > 0) {
         return gb_fail(error, GB_FINDING, "%zu %s", failing,
-                       failing == 1 ? "claim fails" : "claims fail");
+                       failing == 1 ? "claim or published figure fails"
+                                    : "claims or published figures fail");
     }
     if (tables->verdicts[CLAIM_HOLDS] + tables->verdicts[CLAIM_UNDECIDED] == 0) {
         warning("--strict has no claims to judge");

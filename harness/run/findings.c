@@ -142,8 +142,9 @@ gb_status findings_report(const experiment *source, const char *results_path, gb
     }
     g_free(groups);
     if (status == GB_OK && findings > 0) {
-        return gb_fail(error, GB_FINDING, "%" PRId64 " %s a crash or a wrong answer", findings,
-                       findings == 1 ? "row shows" : "rows show");
+        return gb_fail(error, GB_FINDING, "%" PRId64 " %s a crash or a wrong answer%s", findings,
+                       findings == 1 ? "row shows" : "rows show",
+                       source->repetitions > 1 ? "; each repetition is a row" : "");
     }
     return status;
 }

@@ -167,7 +167,7 @@ Test(claims, a_disturbed_time_is_only_an_upper_bound_and_the_claim_says_so) {
     assert_verdict("holds", "metric: time, algorithm: a, below: 1ms");
     assert_verdict("undecided", "metric: time, algorithm: a, below: 50us");
     assert_cell(one_claim("metric: time, algorithm: a, below: 1ms"), "reason", 0,
-                "passes were disturbed");
+                "other work disturbed the times");
     assert_cell(one_claim("metric: expanded, algorithm: a, below: 50"), "reason", 0, "");
 }
 

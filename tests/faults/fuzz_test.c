@@ -176,7 +176,7 @@ Test(fuzz, right_searches_pass_and_one_that_answers_nothing_does_not) {
     assert_contains(text, "jps refused ");
     assert_contains(text, "greedy: 0 new faults in ");
     write_text("e.yaml", "algorithms: [dstar_lite]\n" JOURNEYS);
-    shell_ok("gridbench fuzz e.yaml --budget 50ms");
+    assert_contains(shell_ok("gridbench fuzz e.yaml --budget 1ns"), " on 50 maps");
     cr_assert(!exists("faults"));
 
     write_text("e.yaml", "algorithms: [jps, theta]\nmovement: {any_angle: true}\n");

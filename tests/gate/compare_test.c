@@ -295,7 +295,7 @@ Test(compare, a_time_that_disturbed_passes_could_explain_is_undecided) {
     write_stalling("old.h5", 1, false);
     write_stalling("new.h5", 281, true);
     expect("old.h5 new.h5 --threshold instructions=off --threshold time=50%", 0,
-           "passes were disturbed");
+           "other work disturbed the times");
     expect("old.h5 new.h5 --threshold instructions=off --threshold time=300% --strict", 0, "PASS");
 }
 
