@@ -178,12 +178,30 @@ static void add_to_stretch(pass *self, size_t index) {
     }
 }
 
+/* Journeys have no warm-up that would show whether foreign code remembers them, so the first is
+ * made twice. */
+static gb_status check_first_journey(pass *self, size_t position, const trial_answer *first,
+                                     gb_error *error) {
+    board_state *state = self->shared->state;
+    if (!first->is_journey || !self->child->is_foreign || !self->request->warms_up ||
+        state->answered_count > 0 || first->time_ns >= LONGEST_REPEATED_NS ||
+        first->walked.outcome != GB_SOLVED || instructions_counted()) {
+        return GB_OK;
+    }
+    trial_answer again;
+    g_autoptr(row_batch) unused = row_batch_create();
+    TRY(ask(self, position, &again, unused, error));
+    state->report.depends_on_earlier |= answers_differ(first, &again);
+    return GB_OK;
+}
+
 static gb_status find_answer(pass *self, size_t position, int32_t repetition, trial_answer *answer,
                              gb_error *error) {
     size_t offset = position - self->request->first;
     if (repetition != self->request->first_repetition || offset >= self->first_count ||
         !self->firsts[offset].details) {
-        return ask(self, position, answer, self->details, error);
+        TRY(ask(self, position, answer, self->details, error));
+        return check_first_journey(self, position, answer, error);
     }
     const first_answer *first = &self->firsts[offset];
     if (first->answer.time_ns > LONG_QUERY_NS || first->answer.walked.outcome == GB_CRASHED ||

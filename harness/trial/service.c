@@ -161,7 +161,11 @@ void service_load(service *self, const service_problem *next) {
     self->disqualified = next->broken;
     self->disqualification = next->broken ? *next->broken : (fault){0};
     board_state *state = self->shared.state;
+    /* A process that remembers queries may answer from an earlier map, and then does so each time.
+     */
+    bool remembers = state->report.depends_on_earlier && self->children->guard.child.id != 0;
     state->report = (service_report){.bound = NAN,
+                                     .depends_on_earlier = remembers,
                                      .figures = PREPARATION_UNKNOWN,
                                      .process_bytes = -1,
                                      .startup_ns = state->report.startup_ns};

@@ -291,3 +291,20 @@ def test_the_javascript_starter_is_right_under_every_rule_and_is_told_of_changes
                      for name, file in (("mine", "mine.cjs"), ("told", "other.js"))],
         "problems": [ROOMS, swamp, corners, four, *walks], "algorithms": ["mine", "told"]})
     assert set(runs.check) == {"ok"} and set(runs.status) == {"solved"} and runs.expanded.min() > 0
+
+
+def test_a_cache_that_outlives_its_map_is_known_on_the_next(tmp_path):
+    (tmp_path / "keeper.py").write_text("""
+import gridbench
+seen = set()
+
+@gridbench.search(reuse=True)
+def keeper(grid, start, goal):
+    grid.counters["expanded"] = 0 if goal in seen else 3
+    seen.add(goal)
+    return [start, goal]
+""")
+    problems = [{"name": name, "map": {"rows": ["..."]}, "queries": "corners"} for name in "ab"]
+    experiment = {"plugins": ["keeper.py"], "problems": problems, "algorithms": ["keeper"]}
+    prepared = gridbench.run(experiment, folder=tmp_path, table="preparations")
+    assert list(prepared.depends_on_earlier) == [1, 1]

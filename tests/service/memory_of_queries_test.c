@@ -31,6 +31,17 @@ Test(earlier_queries, so_does_every_repetition_even_where_several_share_a_proces
     assert_text(shell_ok("uniq -c counts | xargs"), "45 5 45 3\n");
 }
 
+Test(earlier_queries, a_journey_that_is_remembered_is_noticed_too) {
+    shell_ok("cp %s .", source_path("tests/service/stateful.c"));
+    write_text("e.yaml", "plugins: [stateful.c]\n"
+                         "problems:\n"
+                         "  - {map: {rows: ['......']}, queries: corners, journey: {known: all}}\n"
+                         "algorithms: [{name: stateful, habit: [cache, tell]}]\n");
+    shell_ok("gridbench run e.yaml");
+    assert_text(exported("e.h5", "expanded"), "5\n5\n");
+    assert_text(exported("e.h5 --table preparations", "depends_on_earlier"), "1\n0\n");
+}
+
 Test(earlier_queries, a_search_without_memory_is_not_accused) {
     output run = run_in_corridor("tell", two_goals, 3);
     assert_text(exported("e.h5 --table preparations", "depends_on_earlier"), "0\n");
