@@ -29,13 +29,14 @@ static void read_counters(program_session *self, const json_t *reply, const gb_q
  * two wake-ups and a short request, and writing the reply. */
 enum { PROTOCOL_NS = 150000, PROTOCOL_NS_PER_BYTE = 100 };
 
-/* A program's own clock is believed only if it accounts for the round trip. That of a GPPC entry is
+/* A program's own clock is believed only if it accounts for the round trip. One that says 0
+ * is too coarse to have measured anything. That of a GPPC entry is
  * in our main.cpp. */
 static void read_time(program_session *self, const json_t *reply, const gb_query *query) {
     round_trip trip = conversation_round_trip(self->process->talk);
     int64_t own = session_amount(self, json_object_get(reply, "time_ns"), "time_ns");
     int64_t protocol_ns = PROTOCOL_NS + PROTOCOL_NS_PER_BYTE * (int64_t)trip.reply_bytes;
-    bool stands = own >= 0 && own <= trip.time_ns &&
+    bool stands = own > 0 && own <= trip.time_ns &&
                   (self->source->is_gppc || trip.time_ns - trip.queued_ns - own <= protocol_ns);
     gb_report_counter(query, PROGRAM_ROUND_TRIP, trip.time_ns);
     self->report->timed = true;

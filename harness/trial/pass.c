@@ -111,12 +111,28 @@ static gb_status ask_again(pass *self, size_t position, const first_answer *firs
     return GB_OK;
 }
 
+/* A fault may show only in the query after the one that caused it, as a second reply does. So a
+ * pass that goes on after a fault warms up on just the next query, or each restart would cost a
+ * row. */
+static size_t own_warm_up_count(const pass *self) {
+    const pass_request *request = self->request;
+    size_t count = MIN(request->end - request->first, WARM_UP_QUERIES);
+    size_t next = count;
+    bool goes_on = false;
+    for (size_t i = request->end - request->first; i-- > 0;) {
+        size_t index = attempt_index(self->shared, request->first + i, request->first_repetition);
+        goes_on |= self->shared->done[index];
+        next = self->shared->done[index] ? next : i;
+    }
+    return goes_on && self->child->is_foreign ? MIN(count, next + 1) : count;
+}
+
 /* The first round on a map has only its own queries to warm up on. Foreign code might remember
  * them, so these answers are measured and kept, and the first query is at once asked again. */
 static gb_status warm_up_on_own(pass *self, gb_error *error) {
     const pass_request *request = self->request;
     board_state *state = self->shared->state;
-    size_t count = MIN(request->end - request->first, WARM_UP_QUERIES);
+    size_t count = own_warm_up_count(self);
     int64_t end = clock_ns() + WARM_UP_NS;
     bool must_check = self->child->is_foreign;
     for (size_t i = 0; i < count && clock_ns() < end && !state->report.depends_on_earlier; i++) {

@@ -95,6 +95,7 @@ static GArray *pending_attempts(const service *self, const pass_request *request
 
 static void record_fault(service *self, const child_request *request, const ending *end) {
     board_state *state = self->shared.state;
+    state->answered_count = 0; /* warming up on one of them may be what caused it */
     if (state->stage != STAGE_ANSWERING) {
         self->disqualified = true;
         self->disqualification = end->cause;

@@ -146,12 +146,31 @@ Test(programs, its_own_time_stands_only_where_it_accounts_for_the_round_trip) {
         {ANSWER("\"time_ns\": 1e15"), "same\n"},
         /* A long reply may take long to write, however busy the machine is. */
         {"printf '{\"path\": [[0,0],[2,0]], \"time_ns\": 7%1000000s}\\n'", "own\n"},
+        {"printf '{\"path\": [[0,0],[2,0]], \"time_ns\": 0%1000000s}\\n'", "same\n"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         write_walker(cases[i][0], "counters: []", NULL);
         run();
         assert_text(shell_ok(same, exported("e.h5", "time_ns,round_trip_ns")), cases[i][1]);
     }
+}
+
+Test(programs, warming_up_does_not_bring_a_second_reply_back_after_each_restart) {
+    write_text("twice.sh", "while read -r line; do\n"
+                           "  case $line in\n"
+                           "  *prepare*) echo '{}' ;;\n"
+                           "  *) x=${line##*'\"goal\": ['}; x=${x%%,*}\n"
+                           "     reply=\"{\\\"path\\\": [[0,0],[$x,0]]}\"\n"
+                           "     echo \"${late:-$reply}\"\n"
+                           "     if [ -n \"$late\" ] || [ $x = 2 ]; then late=$reply; fi ;;\n"
+                           "  esac\ndone\n");
+    shell_ok("(echo start_x,start_y,goal_x,goal_y; seq -f 0,0,%%g,0 9) >q.csv");
+    write_text("e.yaml", "programs: [{name: twice, command: [sh, twice.sh], counters: []}]\n"
+                         "problems: [{map: {rows: ['..........']}, queries: q.csv}]\n"
+                         "algorithms: [twice]\n");
+    cr_assert_eq(run().exit_code, 1);
+    write_text("statuses", exported("e.h5", "status"));
+    cr_assert_geq(strtol(shell("grep -c solved statuses").out, NULL, 10), 6);
 }
 
 Test(programs, a_late_second_reply_costs_one_row_and_is_never_judged) {
