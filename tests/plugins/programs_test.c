@@ -255,6 +255,9 @@ Test(programs, its_code_and_the_data_that_it_declares_are_fingerprinted) {
 }
 
 Test(programs, instructions_are_refused_since_they_would_count_only_the_bridge) {
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("Valgrind cannot run a program that was built with ASan");
+#endif
     write_walker(ANSWER("\"x\": 0"), "", NULL);
     output ran = shell("gridbench run e.yaml -o e.h5 --instructions");
     cr_assert_eq(ran.exit_code, 2, "%s", ran.err);
