@@ -24,6 +24,7 @@ support = static_library('support', support_sources,
 strict = {
   'ASAN_OPTIONS': 'abort_on_error=1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
   'G_SLICE': 'always-malloc',
 }
 

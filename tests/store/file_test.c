@@ -7,10 +7,6 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
-
 SCRATCH_SUITE(file);
 
 static void write_small_file(const char *path) {
@@ -55,9 +51,6 @@ Test(file, rows_have_no_padding_and_no_field_without_a_column) {
 }
 
 Test(file, a_flipped_bit_is_refused_or_changes_nothing) {
-#ifdef __SANITIZE_ADDRESS__
-    __lsan_disable(); /* HDF5 leaks what it has read of a damaged header */
-#endif
     write_small_file("r.h5");
     guint intact = contents_hash("r.h5");
     cr_assert_neq(intact, 0);
