@@ -12,6 +12,7 @@
 
 enum {
     MANY_PROBLEMS = 500,
+    FEW_QUERIES = 100,
     SMALL_MAP_CELLS = 128 * 128,
 
     /* What a child needs beside the search: stack, pages of the parent's that it writes to, and
@@ -123,6 +124,18 @@ void service_restart(service *self) {
     self->shared.state->answered_count = 0;
 }
 
+static bool is_small(const problem *task) {
+    return (int64_t)task->terrain.width * task->terrain.height <= SMALL_MAP_CELLS;
+}
+
+/* The first child of each problem shows its `process_bytes`. Those of later repetitions need not be
+ * new, and a small problem is made again sooner than a process. */
+static bool may_be_reused(const service *self, const child *who, const service_problem *given) {
+    return given->takes_any_child || self->shared.state->has_programs ||
+           (who != self->children && !self->is_foreign && is_small(given->task) &&
+            given->task->query_count <= FEW_QUERIES);
+}
+
 void service_unload(service *self) {
     const service_definition *definition = &self->definition;
     bool may_reuse = definition->make_problem && !instructions_counted() &&
@@ -136,7 +149,7 @@ void service_unload(service *self) {
             who->is_loaded = false;
             who->is_reused = who->guard.child.id != 0;
         }
-        if (!may_reuse || !(self->loaded.takes_any_child || self->shared.state->has_programs)) {
+        if (!may_reuse || !may_be_reused(self, who, &self->loaded)) {
             service_end_child(self, who);
         }
     }
@@ -148,14 +161,15 @@ size_t service_lookahead(const algorithm *search) {
 }
 
 bool is_one_of_many_small(const experiment *source, const problem *task) {
-    return source->problem_count > MANY_PROBLEMS &&
-           (int64_t)task->terrain.width * task->terrain.height <= SMALL_MAP_CELLS;
+    return source->problem_count > MANY_PROBLEMS && is_small(task);
 }
 
 void service_load(service *self, const service_problem *next) {
     service_unload(self);
-    if (!next->takes_any_child && !self->shared.state->has_programs) {
-        service_restart(self);
+    for (child *who = self->children; who < self->children + MOST_REPETITION_BLOCKS; who++) {
+        if (!may_be_reused(self, who, next)) {
+            service_end_child(self, who);
+        }
     }
     self->loaded = *next;
     self->disqualified = next->broken;

@@ -81,3 +81,12 @@ Test(processes, a_crash_in_the_probe_for_counters_is_reported) {
     assert_contains(run.err, "once crashed on query 0");
     assert_text(exported("e.h5", "status"), "solved\n");
 }
+
+Test(processes, every_small_map_has_its_memory_though_later_repetitions_share_theirs) {
+    write_text("e.yaml", "problems: [{map: {generate: rooms, width: 30, height: 30, count: 4}, "
+                         "queries: {random: 2}}]\nalgorithms: [astar]\nrepetitions: 3\n");
+    shell_ok("gridbench run e.yaml");
+    cr_assert_eq(count_known_process_bytes(), 4);
+    write_text("counts", exported("e.h5", "problem,query,cost,expanded"));
+    assert_text(shell_ok("uniq -c counts | awk '{ print $1 }' | xargs"), "3 3 3 3 3 3 3 3\n");
+}
