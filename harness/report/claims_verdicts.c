@@ -149,7 +149,7 @@ static void fill_for_people(table *out, const GArray *lines) {
                        "could be anything.");
     }
     if (was_disturbed) {
-        table_add_note(out, "Other work took the core during some passes. Their times count only "
+        table_add_note(out, "Other work took the core during some queries. Their times count only "
                             "as upper bounds; run again on an idle machine.");
     }
     if (lacks_repetitions) {
