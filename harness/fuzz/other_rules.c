@@ -90,7 +90,7 @@ gb_status rule_set_narrow(rule_set *self, const instance *map, const problem_que
     double claimed = answer->claimed_cost * (double)map->grid->unit;
     gb_result result = {.outcome = answer->outcome,
                         .cost = isnan(claimed) ? -1 : llround(claimed),
-                        .path = {cells, path.count},
+                        .path = {.points = cells, .count = path.count},
                         .bad_estimates = answer->bad_estimates};
     question asked = {.start = query->start, .goal = query->goal, .verify = VERIFY_EXACT};
     g_autofree uint8_t *letters = problem_letters_at(map->task, query);

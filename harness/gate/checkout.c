@@ -166,7 +166,8 @@ gb_status checkout_borrow(const char *top, const char *experiment, const char *t
     const yaml_node *root = NULL;
     TRY(yaml_parse_file(arena, file, &root, error));
     self.folder = arena_keep(arena, g_path_get_dirname(file));
-    g_auto(GStrv) none = self.renamed = g_new0(char *, 1);
+    char *none[] = {NULL};
+    self.renamed = none;
     g_autofree char *own_folder = g_path_get_dirname(experiment);
     bool has_folder = checkout_has(&self, own_folder);
     TRY(borrow_file(&self, experiment, error));
@@ -176,7 +177,8 @@ gb_status checkout_borrow(const char *top, const char *experiment, const char *t
     TRY(git_run(target, &commit, error, "rev-parse", "HEAD", NULL));
     TRY(git_run(top, &names, error, "-c", "core.quotePath=false", "diff", "--find-renames",
                 "--name-only", "--diff-filter=R", commit, "--", NULL));
-    g_auto(GStrv) renamed = self.renamed = g_strsplit(names, "\n", -1);
+    g_auto(GStrv) renamed = g_strsplit(names, "\n", -1);
+    self.renamed = renamed;
     TRY(borrow_named(&self, root, error));
     /* A folder that came with the experiment holds what its adapter includes or imports. */
     return has_folder ? GB_OK : borrow_matches(&self, ".", error);
